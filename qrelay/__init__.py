@@ -1,0 +1,1 @@
+"""Low-cost evaluation of search systems. Needs no Django and no Celery."""

@@ -1,0 +1,53 @@
+"""Arguments that several commands share."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+EXISTING_PATH = click.Path(exists=True, path_type=Path)
+
+min_grade_option = click.option(
+    "--min-grade",
+    type=click.IntRange(min=1),
+    default=1,
+    show_default=True,
+    help="The least grade that counts as relevant.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+output_option = click.option(
+    "-o",
+    "--output",
+    type=click.File("w", encoding="utf-8", atomic=True),
+    default="-",
+    help="Write to this file, not to standard output.",
+)
+
+
+class CommaSeparated(click.ParamType):
+    name = "list"
+
+    def __init__(self, item: click.ParamType) -> None:
+        self.item = item
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return [self.item.convert(part.strip(), param, ctx) for part in value.split(",")]
+
+
+class GreedyCommand(click.Command):
+    """Lets a repeatable option take many values, so that `--runs runs/*` works."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, list(self._repeat_flags(args)))
+
+    def _repeat_flags(self, args: list[str]) -> Iterator[str]:
+        repeatable = {flag for param in self.params if param.multiple for flag in param.opts}
+        flag = previous = ""
+        for word in args:
+            if word.startswith("-"):
+                flag = word
+            elif flag in repeatable and previous != flag:
+                yield flag
+            yield word
+            previous = word
