@@ -1,0 +1,3 @@
+from evaluation.urls import dashboard, reports
+
+urlpatterns = [*dashboard.urlpatterns, *reports.urlpatterns]

@@ -1,0 +1,106 @@
+"""Background work. The database records what is owed; a Celery message only says "look now".
+
+Work is done at least once, by one worker at a time, so it must be safe to repeat.
+"""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Literal
+from uuid import UUID, uuid4
+
+from celery import current_app, shared_task
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from judging.models import Job
+
+logger = logging.getLogger(__name__)
+
+LEASE = timedelta(seconds=15)
+LONGEST_BACKOFF_SECONDS = 600
+
+QueueName = Literal["picks", "reports", "imports"]
+Work = Callable[[int], None]
+
+
+class Background:
+    def __init__(self, work: Work, queue: QueueName) -> None:
+        self.work = work
+        self.name = f"{work.__module__}.{work.__name__}"
+
+        @shared_task(name=self.name, queue=queue)
+        def task(subject_id: int) -> None:
+            self.run_if_due(subject_id)
+
+        self.task = task
+
+    def job(self, subject_id: int) -> QuerySet[Job]:
+        return Job.objects.filter(task=self.name, subject_id=subject_id)
+
+    def request(self, subject_id: int) -> None:
+        """Owe the work, in the caller's transaction. Requests that pile up are served together."""
+        if not self.job(subject_id).update(wanted=F("wanted") + 1):
+            _, created = Job.objects.get_or_create(task=self.name, subject_id=subject_id)
+            if not created:
+                self.job(subject_id).update(wanted=F("wanted") + 1)
+        # robust: a broker outage must not report a saved judgment as a failure.
+        transaction.on_commit(lambda: self.task.delay(subject_id), robust=True)
+
+    def run_if_due(self, subject_id: int) -> None:
+        holder = uuid4()
+        due = Job.objects.due() & self.job(subject_id)
+        if not due.exists():
+            return
+        if due.update(holder=holder, held_until=timezone.now() + LEASE, attempts=F("attempts") + 1):
+            self.run_as(holder, subject_id)
+
+    def run_as(self, holder: UUID, subject_id: int) -> None:
+        held = self.job(subject_id).filter(holder=holder)
+        job = held.get()
+        try:
+            with renewing(held):
+                self.work(subject_id)
+        except Exception as error:
+            logger.exception("%s failed on try %d", job, job.attempts)
+            backoff = timedelta(seconds=min(2**job.attempts, LONGEST_BACKOFF_SECONDS))
+            held.update(holder=None, held_until=timezone.now() + backoff, error=repr(error))
+        else:
+            held.update(
+                holder=None, held_until=timezone.now(), done=job.wanted, attempts=0, error=""
+            )
+
+
+def background(queue: QueueName) -> Callable[[Work], Background]:
+    return lambda work: Background(work, queue)
+
+
+@contextmanager
+def renewing(held: QuerySet[Job]) -> Iterator[None]:
+    """Keep the lease for as long as this process lives and works."""
+    finished = threading.Event()
+
+    def renew() -> None:
+        while not finished.wait(LEASE.total_seconds() / 4):
+            try:
+                held.update(held_until=timezone.now() + LEASE)
+            except DatabaseError as error:
+                logger.warning("A lease could not be renewed: %s", error)
+            finally:
+                connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()
+
+
+def run_due_jobs() -> None:
+    """Do all owed work in this process."""
+    current_app.loader.import_default_modules()
+    while job := Job.objects.due().order_by("held_until").first():
+        current_app.tasks[job.task](job.subject_id)

@@ -1,0 +1,58 @@
+from datetime import timedelta
+from typing import Self
+
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+WORKER_SILENCE = timedelta(seconds=20)
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def owed(self) -> Self:
+        return self.filter(wanted__gt=F("done"))
+
+    def due(self) -> Self:
+        return self.owed().filter(held_until__lte=timezone.now())
+
+
+class Job(models.Model):
+    """Work on one subject. It is owed while it has been wanted more often than done."""
+
+    task = models.CharField(max_length=100)
+    subject_id = models.BigIntegerField()
+    wanted = models.PositiveBigIntegerField(default=1)
+    done = models.PositiveBigIntegerField(default=0)
+    # A running worker's lease, or the wait before another try.
+    held_until = models.DateTimeField(default=timezone.now)
+    holder = models.UUIDField(null=True)
+    attempts = models.PositiveIntegerField(default=0)
+    error = models.TextField(blank=True)
+
+    objects = JobQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["held_until"], condition=Q(wanted__gt=F("done")), name="owed_jobs")
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["task", "subject_id"], name="one_job_per_subject")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.task}({self.subject_id})"
+
+
+class WorkerQuerySet(models.QuerySet["Worker"]):
+    def alive(self) -> Self:
+        return self.filter(seen_at__gt=timezone.now() - WORKER_SILENCE)
+
+
+class Worker(models.Model):
+    host = models.CharField(max_length=255, unique=True)
+    seen_at = models.DateTimeField()
+
+    objects = WorkerQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.host

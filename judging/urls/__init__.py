@@ -1,0 +1,3 @@
+from judging.urls import campaigns, desk, people
+
+urlpatterns = [*campaigns.urlpatterns, *desk.urlpatterns, *people.urlpatterns]

@@ -1,0 +1,22 @@
+"""Getting Django and its database ready, for any process that needs the site."""
+
+import os
+from importlib import import_module
+
+import django
+from django.conf import settings
+from django.core.management import call_command
+from filelock import FileLock
+
+
+def load_site() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "qrelay_site.settings")
+    # Our matrices are small, and idle BLAS threads spin on cores that requests need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    django.setup()
+    import_module("qrelay_site.celery")
+
+
+def migrate_database() -> None:
+    with FileLock(settings.DATA_FOLDER / "migrate.lock"):
+        call_command("migrate", verbosity=0)

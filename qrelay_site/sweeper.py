@@ -1,0 +1,49 @@
+"""Resends the work that the database says is owed, so that no lost message matters."""
+
+import logging
+import socket
+import threading
+import time
+
+from celery import current_app
+from django.db import close_old_connections
+from django.utils import timezone
+
+from evaluation.snapshots import request_stale_snapshots
+from judging.models import Job, Worker
+
+logger = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 0.5
+RESEND_SECONDS = 5.0
+
+
+class Sweeper(threading.Thread):
+    def __init__(self) -> None:
+        super().__init__(name="sweeper", daemon=True)
+        self.sent_at: dict[tuple[int, int], float] = {}
+        self.reported_at = -RESEND_SECONDS
+
+    def run(self) -> None:
+        current_app.loader.import_default_modules()
+        while True:
+            try:
+                close_old_connections()
+                self.sweep(time.monotonic())
+            except Exception as error:
+                logger.warning("The sweep failed and will be tried again: %s", error)
+                time.sleep(RESEND_SECONDS)
+            time.sleep(SWEEP_SECONDS)
+
+    def sweep(self, now: float) -> None:
+        request_stale_snapshots()
+        self.sent_at = {key: at for key, at in self.sent_at.items() if now - at < RESEND_SECONDS}
+        for job in Job.objects.due():
+            if (job.pk, job.done) not in self.sent_at:
+                current_app.tasks[job.task].delay(job.subject_id)
+                self.sent_at[job.pk, job.done] = now
+        if now - self.reported_at >= RESEND_SECONDS:
+            Worker.objects.update_or_create(
+                host=socket.gethostname(), defaults={"seen_at": timezone.now()}
+            )
+            self.reported_at = now
