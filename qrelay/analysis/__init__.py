@@ -1,0 +1,1 @@
+"""What the judgments say about the campaign itself: how reliable, how costly, how hard."""

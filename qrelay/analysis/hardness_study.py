@@ -1,0 +1,74 @@
+"""Did the divergence among runs foretell the hard topics, and how many runs did it take?"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.stats import kendalltau
+
+from qrelay.analysis.hardness import divergence_among
+from qrelay.pools import Pool
+
+GROUP_SIZES = (2, 5, 10, 20)
+DRAWS = 10
+
+
+class Correlation(NamedTuple):
+    """Positive when more divergence goes with lower scores. None if either never varies."""
+
+    runs: int
+    against: str
+    rho: float | None
+    tau: float | None
+
+
+class HardnessStudy(NamedTuple):
+    # These two hold one entry a topic, for a plot.
+    hardness: NDArray[np.float64]
+    mean_score: NDArray[np.float64]
+    correlations: list[Correlation]
+
+
+def study_hardness(
+    pools: Iterable[Pool], scores: NDArray[np.float64], rng: np.random.Generator
+) -> HardnessStudy:
+    """`scores` is topics by runs, and `pools` gives the same topics in the same order.
+
+    A figure for fewer runs than there are is the mean over random groups of that size.
+    """
+    groups = _draw_groups(scores.shape[1], rng)
+    hardness = np.array([divergence_among(pool, groups) for pool in pools]).T
+    sizes = groups.sum(axis=1)
+    correlations = [
+        Correlation(size, against, *_correlate(hardness[sizes == size], -summary))
+        for size in np.unique(sizes).tolist()
+        for against, summary in _summarise(scores).items()
+    ]
+    return HardnessStudy(hardness[-1], scores.mean(axis=1), correlations)
+
+
+def _draw_groups(run_count: int, rng: np.random.Generator) -> NDArray[np.bool_]:
+    """Groups by runs; the last group holds them all."""
+    sizes = [size for size in GROUP_SIZES if size < run_count] * DRAWS
+    return np.array([rng.permutation(run_count) < size for size in [*sizes, run_count]])
+
+
+def _summarise(scores: NDArray[np.float64]) -> dict[str, NDArray[np.float64]]:
+    median_run = np.argsort(scores.mean(axis=0), kind="stable")[scores.shape[1] // 2]
+    return {
+        "mean": scores.mean(axis=1),
+        "median": np.median(scores, axis=1),
+        "median run": scores[:, median_run],
+    }
+
+
+def _correlate(
+    predictions: NDArray[np.float64], difficulty: NDArray[np.float64]
+) -> tuple[float | None, float | None]:
+    predictions = predictions[np.ptp(predictions, axis=1) > 0]
+    if not len(predictions) or not np.ptp(difficulty):
+        return None, None
+    rho = np.corrcoef(difficulty, predictions)[0, 1:]
+    tau = [kendalltau(difficulty, prediction).statistic for prediction in predictions]
+    return float(rho.mean()), float(np.mean(tau))
