@@ -66,7 +66,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["django.contrib.humanize.templatetags.humanize"],
+            "builtins": ["django.contrib.humanize.templatetags.humanize", "judging.page_tags"],
         },
     }
 ]
@@ -86,10 +86,12 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-DATABASE: dict[str, Any] = dict(dj_database_url.config()) or {
+DATABASE: dict[str, Any] = {
     "ENGINE": "django.db.backends.sqlite3",
     "NAME": DATA_FOLDER / "qrelay.sqlite3",
 }
+if database_url := os.environ.get("DATABASE_URL"):
+    DATABASE = dict(dj_database_url.parse(database_url))
 if DATABASE["ENGINE"].endswith("sqlite3"):
     DATABASE["CONN_MAX_AGE"] = None
     DATABASE["OPTIONS"] = {

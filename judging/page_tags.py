@@ -1,0 +1,20 @@
+"""Template tags that every page may use."""
+
+from django import template
+from django.utils.html import format_html
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.RequestContext, label: str, address: str, exact: bool = False) -> str:
+    """A link of the campaign's menu, marked when the page lies under it."""
+    path = context.request.path
+    is_current = bool(address) and (path == address if exact else path.startswith(address))
+    state = "page" if is_current else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', address, state, label)
+
+
+@register.filter
+def percent(share: float | None, decimals: int = 0) -> str:
+    return "–" if share is None else f"{share:.{decimals}%}"
