@@ -1,0 +1,35 @@
+"""What is judged."""
+
+import html
+import re
+from typing import NamedTuple
+
+_BLOCK_TAG = re.compile(
+    r"<(?=/?(?:address|article|aside|blockquote|body|br|d[dlt]|div|footer|h[1-6r]|header|li|nav"
+    r"|option|p|pre|section|t[dhr]|table)\b)",
+    re.IGNORECASE,
+)
+
+
+class Document(NamedTuple):
+    id: str
+    title: str
+    # The raw page when `is_html`.
+    text: str
+    is_html: bool = False
+
+    @property
+    def shown_text(self) -> str:
+        """The title and the text, without markup."""
+        text = strip_markup(self.text) if self.is_html else self.text
+        return "\n".join(part for part in (self.title, text) if part)
+
+
+def strip_markup(page: str) -> str:
+    """A page's visible words, a line to each block."""
+    import nh3
+
+    hidden = {"script", "style", "title", "template"}
+    text = nh3.clean(_BLOCK_TAG.sub("\n<", page), tags=set(), clean_content_tags=hidden)
+    lines = (" ".join(line.split()) for line in html.unescape(text).split("\n"))
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,86 @@
+"""Judgments, of every kind that a file can hold."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import NamedTuple, Self, TypeVar
+
+from qrelay.errors import InputError
+from qrelay.topics import sort_topics
+
+T = TypeVar("T")
+# By topic, then by document.
+ByPair = dict[str, dict[str, T]]
+
+SUBTOPIC_RULES = ("first", "highest")
+
+
+class Kind(StrEnum):
+    PLAIN = "qrels"
+    PRELS = "prels"
+    STRATIFIED = "stratified qrels"
+    SUBTOPICS = "subtopic qrels"
+    SESSION = "session qrels"
+    PROBABILITIES = "probabilities"
+
+
+class Draw(NamedTuple):
+    """How a document of a prels file was chosen: NIST's method code, and its chance."""
+
+    method: int
+    pi: float
+
+
+@dataclass(frozen=True, repr=False)
+class Qrels:
+    """A negative grade means pooled but not judged. Each kind fills its own field besides."""
+
+    # Of a session, the first query's grades. Of subtopic qrels, each document's highest.
+    grades: ByPair[int]
+    kind: Kind = Kind.PLAIN
+    draws: ByPair[Draw] = field(default_factory=dict)
+    strata: ByPair[str] = field(default_factory=dict)
+    # Each document's grade by subtopic.
+    subtopics: ByPair[dict[str, int]] = field(default_factory=dict)
+    # Of a session, the grades for the reformulation.
+    second_grades: ByPair[int] = field(default_factory=dict)
+    probabilities: ByPair[float] = field(default_factory=dict)
+    # What the reader had to assume or skip.
+    notes: tuple[str, ...] = field(default=(), compare=False)
+
+    @classmethod
+    def from_subtopics(cls, subtopics: ByPair[dict[str, int]]) -> Self:
+        grades = {
+            topic: {document: max(by.values(), default=0) for document, by in judged.items()}
+            for topic, judged in subtopics.items()
+        }
+        return cls(grades, Kind.SUBTOPICS, subtopics=subtopics)
+
+    def __repr__(self) -> str:
+        return f"<Qrels: {self.kind}, {len(self.grades)} topics>"
+
+    def ad_hoc(self, rule: str | None = None) -> Self:
+        """One grade a document. Subtopics that disagree need a rule: "first" or "highest"."""
+        if self.kind != Kind.SUBTOPICS:
+            return self
+        if rule not in SUBTOPIC_RULES:
+            self._refuse_disagreement()
+        if rule != "first":
+            return replace(self, kind=Kind.PLAIN)
+        grades = {topic: _first_grades(judged) for topic, judged in self.subtopics.items()}
+        return replace(self, kind=Kind.PLAIN, grades=grades)
+
+    def _refuse_disagreement(self) -> None:
+        for topic, judged in self.subtopics.items():
+            for document, grades in judged.items():
+                if len(set(grades.values())) > 1:
+                    raise InputError(
+                        f"Document {document} of topic {topic} has different grades under "
+                        f"subtopics {', '.join(grades)} (column 2). Ask for a diversity measure "
+                        "such as alpha_nDCG@10, or say which grade counts with "
+                        "--subtopic-rule first or --subtopic-rule highest."
+                    )
+
+
+def _first_grades(judged: dict[str, dict[str, int]]) -> dict[str, int]:
+    first, *_ = sort_topics({subtopic for by in judged.values() for subtopic in by} or {""})
+    return {document: by.get(first, 0) for document, by in judged.items()}
