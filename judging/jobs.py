@@ -50,12 +50,16 @@ class Background:
         # robust: a broker outage must not report a saved judgment as a failure.
         transaction.on_commit(lambda: self.task.delay(subject_id), robust=True)
 
-    def run_if_due(self, subject_id: int) -> None:
-        holder = uuid4()
+    def claim(self, subject_id: int) -> UUID | None:
+        holder, expiry = uuid4(), timezone.now() + LEASE
         due = Job.objects.due() & self.job(subject_id)
-        if not due.exists():
-            return
-        if due.update(holder=holder, held_until=timezone.now() + LEASE, attempts=F("attempts") + 1):
+        # Looking first spares SQLite a write lock for every repeated message.
+        if due.exists() and due.update(holder=holder, held_until=expiry, attempts=F("attempts") + 1):
+            return holder
+        return None
+
+    def run_if_due(self, subject_id: int) -> None:
+        if holder := self.claim(subject_id):
             self.run_as(holder, subject_id)
 
     def run_as(self, holder: UUID, subject_id: int) -> None:

@@ -1,0 +1,13 @@
+"""The real settings, kept away from the developer's own data and services."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["QRELAY_DATA"] = tempfile.mkdtemp(prefix="qrelay-tests-")
+atexit.register(shutil.rmtree, os.environ["QRELAY_DATA"], ignore_errors=True)
+for name in ("DATABASE_URL", "REDIS_URL", "QRELAY_URL"):
+    os.environ.pop(name, None)
+
+from qrelay_site.settings import *  # noqa: E402, F403
