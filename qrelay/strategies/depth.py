@@ -1,0 +1,28 @@
+"""A plain pool, judged from the top down."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qrelay.evidence import Evidence
+from qrelay.pools import Pool
+from qrelay.strategies.strategy import Lessons, Strategy
+
+
+class Depth(Strategy):
+    summary = "A plain pool: every run's first document, then every run's second, and so on."
+    estimators = ("model", "judged")
+
+    def pick(self, topic: Evidence, lessons: Lessons, *, seed: int, count: int = 1) -> list[int]:
+        return order_by_depth(topic)[:count] if topic.remaining else []
+
+
+def order_by_depth(topic: Evidence) -> list[int]:
+    """Askable documents by their best rank, and within it those that more runs favour first."""
+    reciprocals = reciprocal_ranks(topic.pool)
+    order = np.lexsort((-reciprocals.sum(axis=0), -reciprocals.max(axis=0)))
+    return order[topic.askable[order]].tolist()
+
+
+def reciprocal_ranks(pool: Pool) -> NDArray[np.float32]:
+    """Runs by documents; 0 where a run lacks the document."""
+    return (pool.ranks > 0) / np.maximum(pool.ranks, 1).astype(np.float32)

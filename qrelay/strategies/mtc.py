@@ -1,0 +1,68 @@
+"""Minimal test collections (Carterette, Allan and Sitaraman, 2006), among many runs."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qrelay.evidence import Evidence
+from qrelay.strategies.depth import reciprocal_ranks
+from qrelay.strategies.strategy import Lessons, Strategy
+
+# Where runs agree, as a single run does with itself, the highest documents come first.
+TIE_BREAK = 1e-4
+
+
+class MinimalTestCollection(Strategy):
+    summary = "Asks for the document that could most change the difference between two runs."
+    estimators = ("model",)
+    reacts = True
+
+    def pick(self, topic: Evidence, lessons: Lessons, *, seed: int, count: int = 1) -> list[int]:
+        return Stakes(topic).best(count) if topic.remaining else []
+
+
+class Stakes:
+    """What each document could do to the numerator of each run's AP.
+
+    `gain` is the certain rise if it is relevant; `loss` is the fall in the most that the run
+    could reach if it is not. Both are runs by documents.
+    """
+
+    def __init__(self, topic: Evidence) -> None:
+        self._reciprocals = reciprocal_ranks(topic.pool)
+        self._tie_break = TIE_BREAK * self._reciprocals.mean(axis=0)
+        self._askable = topic.askable
+        self.gain = _sum_pairs(topic.pool.ranks, topic.relevant)
+        self.loss = _sum_pairs(topic.pool.ranks, topic.relevant | topic.askable)
+        self._gain_range, self._loss_range = np.ptp(self.gain, axis=0), np.ptp(self.loss, axis=0)
+
+    def best(self, count: int = 1) -> list[int]:
+        """The askable documents on which some two runs differ most."""
+        weights = np.maximum(self._gain_range, self._loss_range) + self._tie_break
+        weights[~self._askable] = -1
+        order = np.argsort(-weights, kind="stable")[:count] if count > 1 else [weights.argmax()]
+        return [int(document) for document in order if self._askable[document]]
+
+    def record(self, document: int, *, relevant: bool) -> None:
+        self._askable[document] = False
+        pairs = np.minimum(self._reciprocals, self._reciprocals[:, document, None])
+        if relevant:
+            self.gain += pairs
+            self._gain_range = np.ptp(self.gain, axis=0)
+        else:
+            self.loss -= pairs
+            self._loss_range = np.ptp(self.loss, axis=0)
+
+
+def _sum_pairs(ranks: NDArray[np.uint16], counted: NDArray[np.bool_]) -> NDArray[np.float32]:
+    """For each document, the sum of 1/max(rank, other's rank) over itself and those counted."""
+    # Column r stands for rank r. Column 0 takes the documents that a run lacks.
+    width = int(ranks.max(initial=0)) + 1
+    cells = ranks + width * np.arange(len(ranks))[:, None]
+    listed = np.zeros((len(ranks), width))
+    listed.ravel()[cells[:, counted]] = 1
+    listed[:, 0] = 0
+    reciprocal = np.append(0, 1 / np.arange(1, width))
+    above = (listed * reciprocal).cumsum(axis=1)
+    sums = (1 + listed.cumsum(axis=1) - listed) * reciprocal + above[:, -1:] - above
+    sums[:, 0] = 0
+    return sums.astype(np.float32).take(cells)
