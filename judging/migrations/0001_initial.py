@@ -170,6 +170,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("skips_missing_documents", models.BooleanField(default=False)),
+                ("tries", models.PositiveSmallIntegerField(default=0)),
                 ("progress", models.TextField(blank=True)),
                 ("error", models.TextField(blank=True)),
                 ("notes", models.JSONField(default=dict)),
