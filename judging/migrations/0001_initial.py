@@ -229,6 +229,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=150)),
                 ("is_organiser", models.BooleanField(default=False)),
+                ("is_removed", models.BooleanField(default=False)),
                 ("is_simulated", models.BooleanField(default=False)),
                 ("is_set_aside", models.BooleanField(default=False)),
                 ("hourly_rate", models.FloatField(blank=True, null=True)),
@@ -243,9 +244,49 @@ class Migration(migrations.Migration):
                 (
                     "user",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="memberships",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Credential",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(choices=[("link", "Link"), ("token", "Token")], max_length=10),
+                ),
+                ("label", models.CharField(blank=True, max_length=100)),
+                ("prefix", models.CharField(max_length=12, unique=True)),
+                ("digest", models.CharField(max_length=64)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("expires_at", models.DateTimeField()),
+                ("used_at", models.DateTimeField(null=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="credentials",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="credentials",
+                        to="judging.member",
                     ),
                 ),
             ],
@@ -617,6 +658,13 @@ class Migration(migrations.Migration):
             model_name="member",
             constraint=models.UniqueConstraint(
                 fields=("campaign", "name"), name="one_member_per_name"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="credential",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("member", None), ("owner", None), _connector="XOR"),
+                name="one_holder_per_credential",
             ),
         ),
         migrations.AddIndex(
