@@ -19,6 +19,7 @@ COMMANDS = {
     "worker": Entry("Run a Celery worker, for Redis deployments.", needs_site=True),
     "create": Entry("Import files and open a campaign.", needs_site=True),
     "invite": Entry("Print a sign-in link.", needs_site=True),
+    "owner": Entry("Print a sign-in link for someone who creates campaigns.", needs_site=True),
     "export": Entry("Write a campaign's qrels, prels and more.", needs_site=True),
     "release": Entry("Freeze a campaign into a checksummed bundle.", needs_site=True),
     "token": Entry("Print a token for the API.", needs_site=True),

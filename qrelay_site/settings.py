@@ -25,6 +25,12 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https://"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+SESSION_COOKIE_AGE = 60 * 24 * 3600
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -53,7 +59,6 @@ MIDDLEWARE = [
 
 ROOT_URLCONF = "qrelay_site.urls"
 LOGIN_URL = "sign-in"
-LOGIN_REDIRECT_URL = "home"
 
 TEMPLATES = [
     {

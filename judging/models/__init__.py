@@ -1,4 +1,5 @@
 from judging.models.campaigns import Campaign, Lessons, Run
+from judging.models.credentials import Credential
 from judging.models.imports import Import, Upload, UploadChunk
 from judging.models.jobs import Job, Worker
 from judging.models.judgments import Assignment, Gold, Judgment, Overhead
@@ -9,6 +10,7 @@ __all__ = [
     "Action",
     "Assignment",
     "Campaign",
+    "Credential",
     "Document",
     "Gold",
     "Import",

@@ -1,0 +1,88 @@
+"""Making and checking the secrets of sign-in links and API tokens."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.cache import cache
+from django.urls import reverse
+from django.utils import timezone
+
+from judging.models import Credential, Member
+
+LINK_LIFE = timedelta(days=45)
+TOKEN_LIFE = timedelta(days=365)
+PREFIX_LENGTH = 12
+MOST_FAILURES = 10
+PAUSE_MINUTES = 5
+
+
+class RefusedError(Exception):
+    status = 401
+
+
+class ThrottledError(RefusedError):
+    status = 429
+
+
+def issue_link(holder: Member | User, life: timedelta = LINK_LIFE) -> str:
+    """The secret is the address's fragment, which browsers send to no server and no log."""
+    return f"{site_address()}{reverse('join')}#{issue(Credential.Kind.LINK, holder, life)}"
+
+
+def issue_token(holder: Member | User, label: str, life: timedelta = TOKEN_LIFE) -> str:
+    return issue(Credential.Kind.TOKEN, holder, life, label)
+
+
+def issue(kind: str, holder: Member | User, life: timedelta, label: str = "") -> str:
+    secret = secrets.token_hex(24)
+    Credential.objects.create(
+        kind=kind,
+        member=holder if isinstance(holder, Member) else None,
+        owner=holder if isinstance(holder, User) else None,
+        label=label,
+        prefix=secret[:PREFIX_LENGTH],
+        digest=digest_of(secret),
+        expires_at=timezone.now() + life,
+    )
+    return secret
+
+
+def site_address() -> str:
+    last_served = settings.DATA_FOLDER / "address"
+    if settings.PUBLIC_URL or not last_served.exists():
+        return settings.PUBLIC_URL or "http://127.0.0.1:8000"
+    return last_served.read_text().strip().rstrip("/")
+
+
+def digest_of(secret: str) -> str:
+    # The secret is long and random, so a slow hash would add nothing.
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def verify(kind: str, secret: str, client: str) -> Credential:
+    """Failures count against one credential from one address, so never against an office."""
+    usable = Credential.objects.usable().select_related("member__campaign", "owner")
+    prefix = secret[:PREFIX_LENGTH]
+    named = usable.filter(kind=kind, prefix=prefix).first() if prefix.isalnum() else None
+    counter = f"failures:{client}:{named.pk if named else kind}"
+    failures = cache.get(counter, 0)
+    if failures >= MOST_FAILURES:
+        raise ThrottledError(
+            f"Too many wrong tries. Check the {kind} and try again in {PAUSE_MINUTES} minutes."
+        )
+    if named and secrets.compare_digest(named.digest, digest_of(secret)):
+        return named
+    cache.set(counter, failures + 1, PAUSE_MINUTES * 60)
+    raise RefusedError(
+        f"This {kind} has expired, was revoked or is incomplete. Ask an organiser for a new one."
+    )
+
+
+def note_use(credential: Credential) -> None:
+    """To the hour, so that a busy script does not write on every request."""
+    now = timezone.now()
+    if credential.used_at is None or now - credential.used_at > timedelta(hours=1):
+        Credential.objects.filter(pk=credential.pk).update(used_at=now)

@@ -1,0 +1,54 @@
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from judging.models.people import Member
+
+
+class CredentialQuerySet(models.QuerySet["Credential"]):
+    def links(self) -> Self:
+        return self.filter(kind=Credential.Kind.LINK)
+
+    def tokens(self) -> Self:
+        return self.filter(kind=Credential.Kind.TOKEN)
+
+    def usable(self) -> Self:
+        return self.filter(expires_at__gt=timezone.now()).exclude(
+            member__campaign__deleted_at__isnull=False
+        )
+
+
+class Credential(models.Model):
+    """A sign-in link or an API token, for one member or one owner. Revoking it deletes it."""
+
+    class Kind(models.TextChoices):
+        LINK = "link"
+        TOKEN = "token"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="credentials")
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="credentials"
+    )
+    label = models.CharField(max_length=100, blank=True)
+    # The start of the secret, which names it; the whole is known only by its digest.
+    prefix = models.CharField(max_length=12, unique=True)
+    digest = models.CharField(max_length=64)
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField()
+    used_at = models.DateTimeField(null=True)
+
+    objects = CredentialQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(member=None) ^ Q(owner=None), name="one_holder_per_credential"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.prefix}"

@@ -1,0 +1,21 @@
+import click
+
+from judging.credentials import LINK_LIFE, issue_link
+from judging.people import admit, find_campaign
+from qrelay_site.startup import migrate_database
+
+
+@click.command()
+@click.argument("name")
+@click.argument("user")
+@click.option("--organiser", is_flag=True, help="Make USER an organiser.")
+def invite(name: str, user: str, organiser: bool) -> None:
+    """Print a link that signs USER in to the campaign NAME.
+
+    Someone who is already a member gets another link, and keeps their work.
+    """
+    migrate_database()
+    member = admit(find_campaign(name), user, organiser)
+    member.campaign.actions.create(who="Command line", what=f"Invited {member} as {member.role}")
+    click.echo(f"For {member}, {member.role} of {name}, for {LINK_LIFE.days} days:", err=True)
+    click.echo(issue_link(member))
