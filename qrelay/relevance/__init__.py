@@ -1,0 +1,6 @@
+"""A model of relevance, shared by the campaign and adjusted for each topic."""
+
+from qrelay.relevance.agreement import MachineAgreement, machine_agreement
+from qrelay.relevance.model import RelevanceModel, fit_relevance
+
+__all__ = ["MachineAgreement", "RelevanceModel", "fit_relevance", "machine_agreement"]
