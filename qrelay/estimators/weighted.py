@@ -26,7 +26,7 @@ def score_weighted(
     """
     parsed = parse_measure(measure)
     places = np.where((ranks > 0) & (ranks <= (parsed.cutoff or np.inf)), ranks, np.inf)
-    relevant = mass * (grades >= min_grade)
+    relevant = mass * (grades >= (parsed.rel or min_grade))
     if parsed.name == "AP":
         found = (precisions(places, relevant) * relevant[..., None, :]).sum(axis=-1)
         return _divide(found, relevant.sum(axis=-1))

@@ -1,0 +1,96 @@
+"""A judged track, laid out as a campaign would pool it."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qrelay.errors import InputError
+from qrelay.evidence import Evidence
+from qrelay.pools import DEFAULT_DEPTH, Pool
+from qrelay.qrels import Kind, Qrels
+from qrelay.rankings import TopicRankings, gather_rankings
+from qrelay.runs import Run
+from qrelay.wording import name_some
+
+
+class Track(NamedTuple):
+    """Runs held out of selection come last, as late runs do, and so do their own documents."""
+
+    run_names: list[str]
+    held_out: int
+    # Fully judged. Topics with an empty pool score 0 for every run, and are only counted.
+    topics: list[Evidence]
+    topic_count: int
+
+
+def load_track(
+    qrels: Qrels,
+    runs: Iterable[Run],
+    *,
+    min_grade: int = 1,
+    depth: int = DEFAULT_DEPTH,
+    machine_labels: Mapping[str, Mapping[str, float]] | None = None,
+    held_out: Collection[str] = (),
+) -> Track:
+    """The candidates are the pooled documents that the qrels list."""
+    if qrels.kind in (Kind.PRELS, Kind.STRATIFIED, Kind.PROBABILITIES):
+        raise InputError(f"A replay needs a fully judged track, not {qrels.kind}. Give it qrels.")
+    grades = qrels.ad_hoc("highest").grades
+    with gather_rankings(runs, list(grades)) as gathered:
+        rows = _held_out_last(gathered.run_names, held_out)
+        names = [gathered.run_names[row] for row in rows]
+        pooling = len(rows) - len(set(held_out))
+        pools = {t: _pool(rankings, grades[t], depth, rows, pooling) for t, rankings in gathered}
+    topics = [
+        Evidence(topic, pool, _list_grades(pool, grades[topic]), min_grade)
+        for topic, pool in pools.items()
+        if len(pool)
+    ]
+    if not topics:
+        raise InputError("The qrels list none of the runs' documents. Make the document ids agree.")
+    if machine_labels is not None:
+        topics = _with_labels(topics, machine_labels)
+    return Track(names, len(rows) - pooling, topics, len(grades))
+
+
+def pooled_by(ranks: NDArray[np.uint16], depth: int) -> NDArray[np.bool_]:
+    return np.any((ranks > 0) & (ranks <= depth), axis=0)
+
+
+def _held_out_last(names: list[str], held_out: Collection[str]) -> list[int]:
+    if unknown := sorted(set(held_out) - set(names)):
+        raise InputError(
+            f"There is no run {name_some(unknown)} to hold out. The runs are {name_some(names)}."
+        )
+    if set(held_out) == set(names):
+        raise InputError("Every run is held out. Leave at least one to make the pool.")
+    return sorted(range(len(names)), key=lambda row: names[row] in held_out)
+
+
+def _pool(
+    rankings: TopicRankings, listed: Collection[str], depth: int, rows: list[int], pooling: int
+) -> Pool:
+    documents = [document for document in rankings.candidates(depth) if document in listed]
+    ranks = rankings.pool(documents, depth).ranks[rows]
+    order = np.argsort(~pooled_by(ranks[:pooling], depth), kind="stable")
+    return Pool(tuple(documents[place] for place in order), ranks.take(order, axis=1), depth)
+
+
+def _list_grades(pool: Pool, grades: Mapping[str, int]) -> NDArray[np.int16]:
+    """A negative grade, which marks junk in some tracks, is not relevant."""
+    return np.array([max(grades[document], 0) for document in pool.documents], np.int16)
+
+
+def _with_labels(
+    topics: list[Evidence], labels: Mapping[str, Mapping[str, float]]
+) -> list[Evidence]:
+    columns = [
+        np.array([labels.get(topic.topic, {}).get(d, np.nan) for d in topic.pool.documents], float)
+        for topic in topics
+    ]
+    if all(np.isnan(column).all() for column in columns):
+        raise InputError("The machine labels name no pooled document. Make the ids agree.")
+    return [replace(t, machine_labels=column) for t, column in zip(topics, columns, strict=True)]
