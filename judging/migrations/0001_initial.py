@@ -89,6 +89,7 @@ class Migration(migrations.Migration):
                 ("strategy", models.CharField(max_length=30)),
                 ("targets", models.JSONField()),
                 ("pool_depth", models.PositiveSmallIntegerField(default=100)),
+                ("top_up_owed", models.PositiveIntegerField(default=0)),
                 ("seed", models.PositiveIntegerField(default=judging.models.campaigns.new_seed)),
                 (
                     "grade_labels",
@@ -629,7 +630,6 @@ class Migration(migrations.Migration):
                 ),
                 ("strategy", models.CharField(max_length=30)),
                 ("arrays", models.BinaryField()),
-                ("run_count", models.PositiveIntegerField()),
                 ("judgment_count", models.PositiveIntegerField()),
                 (
                     "campaign",
