@@ -115,6 +115,7 @@ class Migration(migrations.Migration):
                 ("hourly_rate", models.FloatField(default=0)),
                 ("currency", models.CharField(default="USD", max_length=8)),
                 ("stop_confidence", models.FloatField(default=0.95)),
+                ("cutoff", models.PositiveSmallIntegerField(default=10)),
             ],
             options={
                 "constraints": [
