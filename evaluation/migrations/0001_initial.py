@@ -19,6 +19,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("section", models.CharField(max_length=20)),
                 ("revision", models.PositiveBigIntegerField()),
                 ("layout", models.PositiveSmallIntegerField(default=1)),
                 ("computed_at", models.DateTimeField(null=True)),
