@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from evaluation.views.freshness import freshness
+
+urlpatterns = [
+    path("campaigns/<int:campaign_id>/freshness/<slug:name>/", freshness, name="freshness"),
+]

@@ -1,0 +1,63 @@
+"""A board is the runs' scores by one measure and one estimator."""
+
+import io
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qrelay.estimators import ESTIMATORS
+from qrelay.estimators.estimate import Estimate
+
+MAP = "MAP"
+WEIGHTED_MAP = "Weighted MAP"
+MODEL = "model"
+JUDGED = "judged"
+
+
+class Method(NamedTuple):
+    measure: str
+    estimator: str
+
+    def __str__(self) -> str:
+        return f"{self.measure} by {self.estimator}"
+
+    @property
+    def estimator_title(self) -> str:
+        return ESTIMATORS[self.estimator].title
+
+    @property
+    def topic_measure(self) -> str:
+        """What the measure is called on a single topic."""
+        return "AP" if self.measure in (MAP, WEIGHTED_MAP) else self.measure
+
+    @property
+    def has_doubt(self) -> bool:
+        """Whether it says anything of what the unjudged documents could change."""
+        return self.estimator != JUDGED
+
+
+class Board(NamedTuple):
+    method: Method
+    # The position in the campaign of each run of `estimate`.
+    runs: NDArray[np.intp]
+    # Each topic's weight in the mean.
+    weights: NDArray[np.float64]
+    estimate: Estimate
+
+    @property
+    def order(self) -> list[int]:
+        """Places in `estimate`, best run first."""
+        return np.argsort(-self.estimate.value, kind="stable").tolist()
+
+    def to_bytes(self) -> bytes:
+        stream = io.BytesIO()
+        for array in (self.runs, self.weights, *self.estimate):
+            np.save(stream, array, allow_pickle=False)
+        return stream.getvalue()
+
+    @classmethod
+    def from_bytes(cls, method: Method, content: bytes) -> Self:
+        stream = io.BytesIO(content)
+        runs, weights = np.load(stream), np.load(stream)
+        return cls(method, runs, weights, Estimate(*(np.load(stream) for _ in Estimate._fields)))

@@ -1,0 +1,146 @@
+"""All that a snapshot holds besides its boards: what is too slow to work out for a page."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evaluation.boards import Board, Method
+from evaluation.estimates import Estimates, estimate_campaign
+from evaluation.sections import Reading, WithParts
+from judging.models import Campaign, Topic
+from qrelay.analysis.hardness_study import Correlation, study_hardness
+from qrelay.analysis.planning import Variances, measure_variances
+from qrelay.analysis.reliability import Reliability, assess_reliability
+from qrelay.analysis.stopping import StopSignal, stop_signal
+from qrelay.analysis.subsampling import TauPoint, tau_by_topic_count
+from qrelay.evidence import Evidence
+from qrelay.relevance import MachineAgreement, machine_agreement
+
+ALL_TOPICS = "All topics"
+MOST_CATEGORIES = 24
+# A correlation over fewer topics is always 1 or -1.
+LEAST_TOPICS_TO_CORRELATE = 3
+
+
+class RunFacts(NamedTuple):
+    position: int
+    name: str
+    is_late: bool
+    # The share of its top ranks, down to the cutoff, that nobody has graded.
+    unjudged: float | None
+
+
+class TopicFacts(NamedTuple):
+    id: int
+    key: str
+    hardness: float
+    judged: int
+    relevant: int
+
+
+class Group(NamedTuple):
+    """All topics that count, or those of one category."""
+
+    name: str
+    reliability: Reliability
+    taus: list[TauPoint]
+    # For each of its topics, the grades that it has.
+    depths: list[int]
+
+
+class Findings(NamedTuple):
+    cutoff: int
+    runs: list[RunFacts]
+    # Those that count, in the order of every board's rows.
+    topics: list[TopicFacts]
+    # Of the boards, the headline first. What follows is about the headline.
+    methods: list[Method]
+    signal: StopSignal | None = None
+    groups: Sequence[Group] = ()
+    variances: Variances | None = None
+    correlations: Sequence[Correlation] = ()
+    machine_labels: MachineAgreement | None = None
+
+
+def report_estimates(campaign: Campaign) -> WithParts[Findings]:
+    estimates = estimate_campaign(campaign)
+    boards = {str(board.method): board.to_bytes() for board in estimates.boards}
+    return WithParts(draw_findings(campaign, estimates), boards)
+
+
+def read_board(reading: Reading[Findings], method: Method) -> Board:
+    return Board.from_bytes(method, reading.part(str(method)))
+
+
+def draw_findings(campaign: Campaign, estimates: Estimates) -> Findings:
+    runs, topics, evidence, boards = estimates
+    unjudged = unjudged_shares(evidence, len(runs), campaign.cutoff)
+    findings = Findings(
+        campaign.cutoff,
+        [RunFacts(run.position, run.name, run.is_late, unjudged[run.position]) for run in runs],
+        list(map(describe_topic, topics, evidence)),
+        [board.method for board in boards],
+    )
+    if not boards:
+        return findings
+    headline = boards[0]
+    depths = np.array([topic.judged for topic in findings.topics])
+    return findings._replace(
+        signal=stop_signal(
+            headline.estimate, confidence=campaign.stop_confidence, weights=headline.weights
+        ),
+        groups=list(assess_groups(headline, topics, depths, campaign.seed)),
+        variances=measure_variances(headline.estimate, depths, headline.method.estimator),
+        correlations=correlate_hardness(headline, evidence, campaign.seed),
+        machine_labels=machine_agreement(evidence),
+    )
+
+
+def describe_topic(topic: Topic, evidence: Evidence) -> TopicFacts:
+    judged, relevant = int(evidence.judged.sum()), int(evidence.relevant.sum())
+    return TopicFacts(topic.pk, topic.key, topic.hardness, judged, relevant)
+
+
+def unjudged_shares(
+    evidence: Sequence[Evidence], run_count: int, cutoff: int
+) -> list[float | None]:
+    listed, judged = np.zeros((2, run_count))
+    for topic in evidence:
+        listed += np.minimum(topic.pool.ranks.max(axis=1, initial=0), cutoff)
+        ranks = topic.pool.ranks[:, topic.judged]
+        judged += ((ranks > 0) & (ranks <= cutoff)).sum(axis=1)
+    pairs = zip(judged.tolist(), listed.tolist(), strict=True)
+    return [1 - some / total if total else None for some, total in pairs]
+
+
+def assess_groups(
+    board: Board, topics: Sequence[Topic], depths: NDArray[np.intp], seed: int
+) -> Iterator[Group]:
+    scores = board.estimate.by_topic
+    if min(scores.shape) < 2:
+        return
+    for name, among in {ALL_TOPICS: np.ones(len(topics), bool), **categorise(topics)}.items():
+        taus = tau_by_topic_count(scores, np.random.default_rng(seed), among)
+        yield Group(name, assess_reliability(scores[among]), taus, depths[among].tolist())
+
+
+def categorise(topics: Sequence[Topic]) -> dict[str, NDArray[np.bool_]]:
+    """The largest categories that hold two topics or more, but not all of them."""
+    members = defaultdict(list)
+    for row, topic in enumerate(topics):
+        for name, value in topic.categories.items():
+            members[f"{name}: {value}"].append(row)
+    telling = [name for name, rows in members.items() if 2 <= len(rows) < len(topics)]
+    largest = sorted(telling, key=lambda name: -len(members[name]))[:MOST_CATEGORIES]
+    return {name: np.isin(np.arange(len(topics)), members[name]) for name in sorted(largest)}
+
+
+def correlate_hardness(board: Board, evidence: Sequence[Evidence], seed: int) -> list[Correlation]:
+    if len(evidence) < LEAST_TOPICS_TO_CORRELATE or len(board.runs) < 2:
+        return []
+    pools = (replace(topic.pool, ranks=topic.pool.ranks[board.runs]) for topic in evidence)
+    return study_hardness(pools, board.estimate.by_topic, np.random.default_rng(seed)).correlations

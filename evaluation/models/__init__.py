@@ -1,0 +1,3 @@
+from evaluation.models.snapshots import Snapshot, SnapshotPart
+
+__all__ = ["Snapshot", "SnapshotPart"]

@@ -1,0 +1,46 @@
+from typing import Self
+
+from django.db import models
+
+from judging.models import Campaign
+
+# Goes up when a section's content changes shape, so that older snapshots are computed again.
+LAYOUT = 1
+
+
+class SnapshotQuerySet(models.QuerySet["Snapshot"]):
+    def readable(self, section: str) -> Self:
+        return self.filter(section=section, layout=LAYOUT).exclude(computed_at=None)
+
+
+class Snapshot(models.Model):
+    """A section of the reports at one revision. It can always be computed again from the log."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="snapshots")
+    section = models.CharField(max_length=20)
+    revision = models.PositiveBigIntegerField()
+    layout = models.PositiveSmallIntegerField(default=LAYOUT)
+    # Both are empty until all its parts are stored.
+    computed_at = models.DateTimeField(null=True)
+    next_at = models.DateTimeField(null=True)
+
+    objects = SnapshotQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"{self.section} at revision {self.revision}"
+
+
+class SnapshotPart(models.Model):
+    """Stored apart, so that no write holds the database for long and a page reads what it shows."""
+
+    snapshot = models.ForeignKey(Snapshot, models.CASCADE, related_name="parts", db_index=False)
+    name = models.CharField(max_length=60)
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["snapshot", "name"], name="one_part_per_name")
+        ]
+
+    def __str__(self) -> str:
+        return self.name

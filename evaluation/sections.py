@@ -1,0 +1,127 @@
+"""A section of the reports: the worker stores it as its campaign moves, and pages only read it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from typing import Generic, NamedTuple, TypeVar
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+from pydantic import TypeAdapter
+
+from evaluation.models import Snapshot, SnapshotPart
+from judging.jobs import Background
+from judging.models import Campaign, Job, Worker
+
+# After a snapshot its section rests this many times as long as the snapshot took, so that a large
+# campaign leaves the processor and the database to the desk for most of the time.
+REST = 3
+CONTENT = "content"
+
+Content = TypeVar("Content")
+
+
+class WithParts(NamedTuple, Generic[Content]):
+    """Content, and bulky bytes that only some pages need."""
+
+    content: Content
+    parts: dict[str, bytes]
+
+
+@dataclass
+class Reading(Generic[Content]):
+    """A stored snapshot, whose parts are fetched as they are asked for."""
+
+    snapshot: Snapshot
+    adapter: TypeAdapter[Content]
+
+    @cached_property
+    def content(self) -> Content:
+        return self.adapter.validate_json(self.part(CONTENT))
+
+    def part(self, name: str) -> bytes:
+        return bytes(self.snapshot.parts.get(name=name).content)
+
+
+class Freshness(NamedTuple):
+    section: str
+    snapshot: Snapshot | None
+    is_current: bool
+    has_worker: bool
+    # Why the last try failed, if it did.
+    error: str
+
+
+class Section(Generic[Content]):
+    """`compute` returns a `content_type`: JSON's own types, named tuples or dataclasses of them."""
+
+    def __init__(
+        self,
+        name: str,
+        content_type: type[Content],
+        compute: Callable[[Campaign], Content | WithParts[Content]],
+    ) -> None:
+        self.name = name
+        self.adapter = TypeAdapter(content_type)
+        self.compute = compute
+
+        # The job is named after `compute`.
+        @wraps(compute)
+        def work(campaign_id: int) -> None:
+            self.take_snapshot(campaign_id)
+
+        self.work = Background(work, "reports")
+
+    def read(self, campaign: Campaign) -> Reading[Content] | None:
+        """The latest snapshot. None until the worker has stored one."""
+        snapshot = Snapshot.objects.readable(self.name).filter(campaign=campaign).last()
+        return Reading(snapshot, self.adapter) if snapshot else None
+
+    def freshness(self, campaign: Campaign, reading: Reading[Content] | None) -> Freshness:
+        snapshot = reading.snapshot if reading else None
+        return Freshness(
+            self.name,
+            snapshot,
+            is_current=snapshot is not None and snapshot.revision >= campaign.revision,
+            has_worker=Worker.objects.alive().exists(),
+            error=self.work.job(campaign.pk).values_list("error", flat=True).first() or "",
+        )
+
+    def request_stale(self) -> None:
+        """One cheap query while there is nothing to do."""
+        current_or_resting = Snapshot.objects.readable(self.name).filter(
+            Q(revision__gte=OuterRef("revision")) | Q(next_at__gt=timezone.now()),
+            campaign=OuterRef("pk"),
+        )
+        owed = Job.objects.owed().filter(task=self.work.name, subject_id=OuterRef("pk"))
+        stale = Campaign.objects.imported().filter(~Exists(current_or_resting), ~Exists(owed))
+        for campaign_id in list(stale.values_list("pk", flat=True)):
+            self.work.request(campaign_id)
+
+    def take_snapshot(self, campaign_id: int) -> None:
+        started_at = timezone.now()
+        # The revision is read before the log, so a judgment that lands meanwhile leaves it stale.
+        campaign = Campaign.objects.imported().filter(pk=campaign_id).first()
+        if campaign is None:
+            return
+        parts = self.compute_parts(campaign)
+        snapshot = Snapshot.objects.create(
+            campaign=campaign, section=self.name, revision=campaign.revision
+        )
+        for name, content in parts.items():
+            SnapshotPart.objects.create(snapshot=snapshot, name=name, content=content)
+        snapshot.computed_at = timezone.now()
+        snapshot.next_at = snapshot.computed_at + REST * (snapshot.computed_at - started_at)
+        snapshot.save(update_fields=["computed_at", "next_at"])
+        self.drop_old_snapshots(campaign)
+
+    def compute_parts(self, campaign: Campaign) -> dict[str, bytes]:
+        result = self.compute(campaign)
+        content, parts = result if isinstance(result, WithParts) else (result, {})
+        return {CONTENT: self.adapter.dump_json(content), **parts}
+
+    def drop_old_snapshots(self, campaign: Campaign) -> None:
+        """The one before the latest stays, for a page that is halfway through reading it."""
+        readable = Snapshot.objects.readable(self.name).filter(campaign=campaign)
+        kept = list(readable.order_by("-pk").values_list("pk", flat=True)[:2])
+        Snapshot.objects.filter(campaign=campaign, section=self.name).exclude(pk__in=kept).delete()

@@ -1,0 +1,15 @@
+"""The sections of the reports that the worker keeps fresh."""
+
+from typing import Any
+
+from evaluation.findings import Findings, report_estimates
+from evaluation.sections import Section
+
+ESTIMATES = Section("estimates", Findings, report_estimates)
+
+SECTIONS: list[Section[Any]] = [ESTIMATES]
+
+
+def request_stale_snapshots() -> None:
+    for section in SECTIONS:
+        section.request_stale()
