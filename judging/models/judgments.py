@@ -19,6 +19,9 @@ class Assignment(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     # Set when it is finished, abandoned or taken away.
     ended_at = models.DateTimeField(null=True, blank=True)
+    is_complete = models.BooleanField(default=False)
+    # The documents that its assessor was sent. Answers for these are taken however late.
+    offered = models.JSONField(default=list)
 
     class Meta:
         constraints = [

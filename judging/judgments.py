@@ -1,0 +1,123 @@
+"""Taking an assessor's answer into the log."""
+
+from typing import Annotated, Any
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from pydantic import AfterValidator, BaseModel, Field
+
+from judging.desk import leases
+from judging.desk.worklist import read_own_answers, role_of
+from judging.models import Assignment, Campaign, Gold, Judgment, Topic
+from judging.queues import refill_queue
+from judging.standing import Role
+from qrelay.errors import InputError
+from qrelay.wording import name_some, shorten
+
+Answer = Judgment.Answer
+
+LONGEST_TEXT = 10_000
+# A clock that went wrong must neither cost the judgment nor swamp the cost report.
+MOST_ACTIVE_SECONDS = 3600.0
+
+# PostgreSQL stores no NUL.
+Text = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(lambda s: s.replace("\0", ""))]
+Grade = Annotated[int, Field(ge=0, strict=True)]
+Seconds = Annotated[
+    float, Field(ge=0, allow_inf_nan=False), AfterValidator(lambda s: min(s, MOST_ACTIVE_SECONDS))
+]
+
+
+class Submission(BaseModel):
+    """One answer, as a client sends it. Sent twice under one id, it is stored once."""
+
+    submission_id: UUID = Field(default_factory=uuid4)
+    document: Text
+    answer: Answer = Answer.GRADE
+    grade: Grade | None = None
+    first_query_grade: Grade | None = None
+    subtopics: list[Text] = []
+    reason: Text = ""
+    note: Text = ""
+    passage: Text = ""
+    active_seconds: Seconds = 0
+
+
+@transaction.atomic
+def record_judgment(assignment: Assignment, submission: Submission) -> Judgment:
+    """Append an answer for a document that the assessor was sent, however late it comes."""
+    assignment = leases.lock_assignment(assignment)
+    topic = assignment.topic
+    if earlier := find_resent(assignment, submission):
+        return earlier
+    answers = read_own_answers(assignment)
+    if submission.document not in answers and submission.document not in assignment.offered:
+        raise InputError(
+            f"Document {shorten(submission.document)} was not given to you for topic {topic}."
+        )
+    check_answer(topic, submission)
+    role = decide_role(assignment, submission.document, answers)
+    if role == Role.FIRST and submission.answer == Answer.GRADE:
+        check_target(topic, submission.document, answers)
+
+    judgment = Judgment.objects.create(
+        topic=topic, assessor_id=assignment.assessor_id, role=role, **submission.model_dump()
+    )
+    if assignment.is_complete and submission.answer != Answer.GRADE:
+        leases.reopen(assignment)
+    leases.renew(assignment)
+    topic.campaign.touch()
+    refill_queue.request(topic.pk)
+    return judgment
+
+
+def find_resent(assignment: Assignment, submission: Submission) -> Judgment | None:
+    for earlier in Judgment.objects.filter(submission_id=submission.submission_id):
+        stored = (earlier.assessor_id, earlier.topic_id, earlier.document)
+        if stored != (assignment.assessor_id, assignment.topic_id, submission.document):
+            raise InputError("Another judgment has this submission id. Give each one its own.")
+        return earlier
+    return None
+
+
+def decide_role(assignment: Assignment, document: str, answers: dict[str, Any]) -> str:
+    if document in answers:
+        return answers[document]["role"]
+    is_gold = Gold.objects.filter(topic_id=assignment.topic_id, document=document).exists()
+    return Role.CHECK if is_gold else role_of(assignment)
+
+
+def check_answer(topic: Topic, submission: Submission) -> None:
+    if submission.answer == Answer.GRADE:
+        check_grades(topic.campaign, submission)
+    elif (submission.grade, submission.first_query_grade) != (None, None):
+        raise InputError(f"The answer “{submission.answer.value}” takes no grade.")
+    elif submission.answer == Answer.CANNOT_JUDGE and not submission.reason.strip():
+        raise InputError("Say why the document cannot be judged.")
+    if unknown := set(submission.subtopics) - {subtopic["id"] for subtopic in topic.subtopics}:
+        raise InputError(f"Topic {topic} has no subtopic {name_some(sorted(unknown))}.")
+    if submission.subtopics and not submission.grade:
+        raise InputError("A document that covers a subtopic needs a grade above 0.")
+
+
+def check_grades(campaign: Campaign, submission: Submission) -> None:
+    scale = range(len(campaign.grade_labels))
+    if submission.grade not in scale:
+        raise InputError(f"The grade must be from 0 to {scale[-1]}.")
+    if campaign.kind != Campaign.Kind.SESSION:
+        if submission.first_query_grade is not None:
+            raise InputError("Only a session has a first query to grade.")
+    elif submission.first_query_grade not in scale:
+        raise InputError(f"A session needs a grade from 0 to {scale[-1]} for its first query too.")
+
+
+def check_target(topic: Topic, document: str, answers: dict[str, Any]) -> None:
+    """Only the assessor's own grades count here, so another's work never costs them one."""
+    target = topic.target + topic.top_up
+    graded = {
+        key
+        for key, answer in answers.items()
+        if answer["role"] == Role.FIRST and answer["grade"] is not None
+    }
+    if document not in graded and len(graded) >= target:
+        raise InputError(f"Topic {topic} already has all the grades that it needs.")
