@@ -492,6 +492,8 @@ class Migration(migrations.Migration):
                 ("expires_at", models.DateTimeField(blank=True, null=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("ended_at", models.DateTimeField(blank=True, null=True)),
+                ("is_complete", models.BooleanField(default=False)),
+                ("offered", models.JSONField(default=list)),
                 (
                     "assessor",
                     models.ForeignKey(
