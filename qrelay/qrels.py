@@ -30,6 +30,13 @@ class Draw(NamedTuple):
     pi: float
 
 
+class Forecast(NamedTuple):
+    """A document's chance of being relevant, and of having at least grade 1, 2 and so on."""
+
+    relevant: float
+    at_least: tuple[float, ...]
+
+
 @dataclass(frozen=True, repr=False)
 class Qrels:
     """A negative grade means pooled but not judged. Each kind fills its own field besides."""
@@ -43,7 +50,7 @@ class Qrels:
     subtopics: ByPair[dict[str, int]] = field(default_factory=dict)
     # Of a session, the grades for the reformulation.
     second_grades: ByPair[int] = field(default_factory=dict)
-    probabilities: ByPair[float] = field(default_factory=dict)
+    probabilities: ByPair[Forecast] = field(default_factory=dict)
     # What the reader had to assume or skip.
     notes: tuple[str, ...] = field(default=(), compare=False)
 

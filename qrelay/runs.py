@@ -1,5 +1,6 @@
 """A search system's ranked documents for each topic."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,9 @@ from numpy.typing import NDArray
 from qrelay.errors import InputError
 from qrelay.ids import Ids, decode_ids, encode_ids
 from qrelay.wording import name_some
+
+# A session system gives three lists, as in `essex.RL1`.
+SESSION_LIST = re.compile(r"(?P<system>.+)[._-]RL(?P<list>[123])", re.IGNORECASE)
 
 
 class Ranking(NamedTuple):

@@ -92,7 +92,9 @@ def _parse_setting(name: str, setting: str) -> tuple[str, float]:
     key, _, value = setting.partition("=")
     allowed = FORMS[name].parameters
     if key not in allowed:
-        raise InputError(f"{name} has no setting {key!r}. It takes: {', '.join(allowed) or 'none'}.")
+        raise InputError(
+            f"{name} has no setting {key!r}. It takes: {', '.join(allowed) or 'none'}."
+        )
     if key == "rel" and re.fullmatch(r"[1-9][0-9]{0,3}", value):
         return key, int(value)
     if key != "rel" and re.fullmatch(r"0?\.[0-9]+", value) and 0 < float(value) < 1:

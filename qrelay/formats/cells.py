@@ -1,0 +1,95 @@
+"""Cut lines into cells. Cells stay where they are in the bytes until a column is asked for."""
+
+import csv
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qrelay.formats.sources import Source
+from qrelay.ids import WORD, Ids, fits_fixed_width
+
+_SPACE, _LINE_FEED, _HASH = b" \n#"
+_BATCH = 20_000
+
+
+class Cells(NamedTuple):
+    data: bytes
+    # Where each cell lies in `data`, row after row.
+    starts: NDArray[np.intp]
+    ends: NDArray[np.intp]
+    # For each row, its number of cells and its line in the file.
+    widths: NDArray[np.intp]
+    lines: NDArray[np.intp]
+
+    def column(self, index: int, width: int) -> Ids:
+        """One column, given that every row has `width` cells."""
+        starts, ends = self.starts[index::width], self.ends[index::width]
+        lengths = ends - starts
+        longest = int(lengths.max())
+        if not fits_fixed_width(longest, lengths.mean()) or longest > 255:
+            spans = map(slice, starts.tolist(), ends.tolist())
+            return np.array([self.data[span] for span in spans], object)
+        size = max(1, -(-longest // WORD)) * WORD
+        # Copy `size` bytes from each start, then blank what lies past the cell's end.
+        data = self.data + bytes(size) if starts[-1] + size > len(self.data) else self.data
+        windows = np.ndarray(len(data) - size + 1, f"S{size}", data, strides=(1,))
+        column = windows[starts]
+        masks = np.tri(size + 1, size, -1, np.uint8) * np.uint8(255)
+        words = column.view(np.uint64)
+        words &= masks.view(np.uint64).take(lengths, axis=0).ravel()
+        return column
+
+
+def cut_at_spaces(blocks: Iterable[bytes], first_line: int) -> Iterator[Cells]:
+    for block in blocks:
+        # The padding lets a column's last window be read without another copy.
+        data = b"".join([b"\n", block, b"." * 32])
+        octets = np.frombuffer(data, np.uint8)[: len(block) + 1]
+        gaps = np.flatnonzero(octets <= _SPACE)
+        line_ends = np.flatnonzero(octets.take(gaps) == _LINE_FEED)
+        starts, ends = gaps[:-1] + 1, gaps[1:]
+        filled = starts != ends
+        if not filled.all():
+            kept = np.flatnonzero(filled)
+            starts, ends, line_ends = starts[kept], ends[kept], np.searchsorted(kept, line_ends)
+        widths = np.diff(line_ends)
+        rows = np.flatnonzero(widths)
+        cells = Cells(data, starts, ends, widths[rows], rows + first_line)
+        comments = octets.take(starts[line_ends[rows]]) == _HASH
+        yield _without(cells, comments) if comments.any() else cells
+        first_line += len(widths)
+
+
+def _without(cells: Cells, rows: NDArray[np.bool_]) -> Cells:
+    kept = np.repeat(~rows, cells.widths)
+    starts, ends = cells.starts[kept], cells.ends[kept]
+    return Cells(cells.data, starts, ends, cells.widths[~rows], cells.lines[~rows])
+
+
+def cut_at_delimiter(rows: Iterator[tuple[int, list[str]]]) -> Iterator[Cells]:
+    while batch := list(islice(rows, _BATCH)):
+        lines, cells = zip(*batch, strict=True)
+        encoded = list(map(str.encode, chain.from_iterable(cells)))
+        bounds = np.cumsum([0, *map(len, encoded)])
+        widths = np.array(list(map(len, cells)))
+        yield Cells(b"".join(encoded), bounds[:-1], bounds[1:], widths, np.array(lines))
+
+
+def read_csv(
+    source: Source, lines: Iterable[str], delimiter: str, first_line: int = 1
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not empty, with the line on which it starts."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = first_line
+    try:
+        for row in reader:
+            if any(cells := list(map(str.strip, row))):
+                yield line, cells
+            line = first_line + reader.line_num
+    except csv.Error as error:
+        raise source.error(
+            f"this row is not valid CSV ({error}). Check that its quotation marks pair up.", line
+        ) from error

@@ -1,0 +1,69 @@
+"""Tell which column of a file of judgments holds what."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qrelay.formats.numbers import parse_numbers
+from qrelay.formats.tables import Columns, Table
+
+Layout = Mapping[str, int]
+LAYOUT = "Judgments have the columns: topic, 0, document, grade."
+PRELS_METHODS = (0, 1, 2, 4)
+# Grades, subtopics and strata take fewer values than this, and smaller ones.
+_FEW = 100
+
+
+def load_judgments(table: Table) -> tuple[Columns, Layout]:
+    if table.roles:
+        return table.load(range(table.width)), table.roles
+    columns = table.load(range(min(table.width, 5)))
+    return columns, _guess_layout(columns)
+
+
+def _guess_layout(columns: Columns) -> Layout:
+    width = len(columns.cells)
+    if width == 3 or _has_documents_second(columns):
+        layout = {"topic": 0, "document": 1, "grade": 2}
+        is_prels = width == 5 and _mostly(np.isfinite(parse_numbers(columns.cells[4])))
+        return {**layout, "method": 3, "probability": 4} if is_prels else layout
+    layout = {"topic": 0, "subtopic": 1, "document": 2, "grade": 3}
+    if width == 5 and _has_strata(columns):
+        return {"topic": 0, "document": 2, "stratum": 3, "grade": 4}
+    return layout
+
+
+def _has_documents_second(columns: Columns) -> bool:
+    """As prels have, where other files have an iteration or a subtopic."""
+    second, third = (columns.cells[index][:5000] for index in (1, 2))
+    if not _mostly(abs(parse_numbers(third)) < _FEW):
+        return False
+    names = {cell.upper() for cell in second.tolist()}
+    if not np.isfinite(parse_numbers(second)).all():
+        return names != {b"Q0"}
+    return len(names) > len(set(third.tolist())) and (
+        len(columns.cells) == 5 or parse_numbers(second).max() > _FEW
+    )
+
+
+def _has_strata(columns: Columns) -> bool:
+    """Whether a fifth column holds sample_eval's grades, or is an extra to pass over."""
+    strata, grades = parse_numbers(columns.cells[3]), parse_numbers(columns.cells[4])
+    if not _mostly((abs(grades) < _FEW) & (np.round(grades) == grades)):
+        return False
+    if (grades < 0).any() or not _mostly(np.isfinite(strata)):
+        return True
+    if np.nanmin(strata) > 0:
+        return bool((grades == 0).any() or np.ptp(grades))
+    if (grades != 0).all() or not np.ptp(grades):
+        return False
+    raise columns.table.source.error(
+        "either column 4 or column 5 could be the grade. Add a header that says which, "
+        "such as: topic, iteration, document, stratum, grade."
+    )
+
+
+def _mostly(flags: NDArray[np.bool_]) -> bool:
+    """A few bad cells should be refused by their line, not change the layout."""
+    return bool(flags.mean() > 0.5)

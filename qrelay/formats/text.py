@@ -1,0 +1,89 @@
+"""Read a source as text, in pieces of bounded size."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator
+
+from qrelay.formats import limits
+from qrelay.formats.sources import Source
+
+_CHUNK = limits.MB
+_UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff\ufeff]")
+
+
+def decode(data: bytes) -> str:
+    if data.isascii():  # Spares most commands the time that ftfy takes to import.
+        return data.decode()
+    import ftfy
+
+    return ftfy.guess_bytes(b"\n" + data)[0][1:]
+
+
+def mend(text: str) -> str:
+    """Make text fit to show and to store: no mojibake, NUL or half of a surrogate pair."""
+    if text.isascii():
+        return text.replace("\x00", "")
+    import ftfy
+
+    return _UNSTORABLE.sub("", ftfy.fix_encoding(text))
+
+
+def peek_text(source: Source) -> str:
+    """The start of the source, to tell its format by, without consuming it."""
+    head = source.stream.peek(4096)[:4096]
+    return head.decode("utf-16" if head.startswith(_UTF_16) else "utf-8-sig", "replace").lstrip()
+
+
+def read_chunks(source: Source, most: int | None = None) -> Iterator[bytes]:
+    """The source's bytes without a byte-order mark. UTF-16 comes as UTF-8."""
+    size = 0
+    for chunk in _read_unmarked(source):
+        size += len(chunk)
+        if most and size > most:
+            raise source.error(f"is larger than {most // limits.MB:,} MB, which is the limit.")
+        yield chunk
+
+
+def read_blocks(
+    source: Source, longest_line: int = limits.LINE_BYTES, most: int | None = None
+) -> Iterator[bytes]:
+    """Whole lines, about a megabyte at a time, each ending in a line feed."""
+    head = peek_text(source)
+    if "\x00" in head[:200]:
+        raise source.error("is not a text file. Save it as UTF-8 text.")
+    ends_with_cr = "\r" in head and "\n" not in head
+    pending: list[bytes | memoryview] = []
+    for chunk in read_chunks(source, most):
+        chunk = chunk.replace(b"\r", b"\n") if ends_with_cr else chunk
+        end = chunk.rfind(b"\n") + 1
+        if sum(map(len, pending)) + (chunk.find(b"\n") if end else len(chunk)) > longest_line:
+            raise source.error(
+                f"has a line of more than {longest_line // limits.MB} MB, which is the limit."
+            )
+        if end:
+            yield b"".join([*pending, memoryview(chunk)[:end]])
+            pending = []
+        pending.append(chunk[end:])
+    if any(pending):
+        yield b"".join([*pending, b"\n"])
+
+
+def read_lines(
+    source: Source, longest_line: int = limits.LINE_BYTES, most: int | None = None
+) -> Iterator[str]:
+    """Lines with their ends, each decoded alone, since real files mix encodings."""
+    for block in read_blocks(source, longest_line, most):
+        yield from map(decode, io.BytesIO(block))
+
+
+def _read_unmarked(source: Source) -> Iterator[bytes]:
+    stream = source.stream
+    if stream.peek(2).startswith(_UTF_16):
+        chunks = iter(lambda: stream.read(_CHUNK), b"")
+        yield from map(str.encode, codecs.iterdecode(chunks, "utf-16", "replace"))
+        return
+    if stream.peek(3).startswith(codecs.BOM_UTF8):
+        stream.read(3)
+    yield from iter(lambda: stream.read(_CHUNK), b"")
