@@ -1,4 +1,7 @@
-"""statAP's estimates in a campaign (Aslam and Pavlu, 2007)."""
+"""statAP's estimates in a campaign (Aslam and Pavlu, 2007), with intervals for small samples.
+
+MAP is what NIST's script gives. Its intervals are not: docs/methods/statap.md says why.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,12 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from qrelay.estimators.estimate import Estimate
-from qrelay.estimators.weighted import Floats, score_weighted
+from qrelay.estimators.inclusion import find_inclusion
+from qrelay.estimators.sampled_topic import TopicEstimate, estimate_topic
+from qrelay.estimators.weighted import Floats
 from qrelay.evidence import Evidence
-from qrelay.strategies.provenance import trace_judgments
+from qrelay.measures import parse_measure
 
-# The Million Query track's codes for how a document was chosen.
-GREEDY, SAMPLED, BOTH = 0, 1, 2
+Z_95 = 1.959964
+# A ratio's relative bias, as a multiple of its divisor's relative variance. Found by replay.
+RATIO_BIAS = 0.35
+# The standard deviation of a score of which the sample says nothing.
+UNKNOWN_SCORE = 0.25
+# These divide by the number of relevant documents, so have no value if none was drawn.
+NEED_RELEVANT = ("AP", "Rprec")
 
 
 class Prel(NamedTuple):
@@ -23,50 +33,49 @@ class Prel(NamedTuple):
 
 def prels_of(topic: Evidence) -> list[Prel]:
     """The judgments that statAP can use, as NIST's script reads them."""
-    inclusion, methods = find_inclusion(topic)
+    pi, methods, _ = find_inclusion(topic)
     return [
-        Prel(topic.pool.documents[d], int(topic.grades[d]), int(methods[d]), float(inclusion[d]))
-        for d in np.flatnonzero(inclusion)
+        Prel(topic.pool.documents[d], int(topic.grades[d]), int(methods[d]), float(pi[d]))
+        for d in np.flatnonzero(pi)
     ]
-
-
-def find_inclusion(topic: Evidence) -> tuple[Floats, np.ndarray]:
-    """Each document's inclusion probability and method. The former is 0 where it is of no use.
-
-    A judgment that the sample did not call for, such as a top-up's, is of no use: it was chosen
-    in the light of the sample, which already stands for that document.
-    """
-    methods = np.full(len(topic.pool), GREEDY)
-    if topic.sample is None:
-        return topic.judged * 1.0, methods if topic.askable.any() else methods + SAMPLED
-    sample, (_, frame) = topic.sample, topic.sample.frame
-    provenance = trace_judgments(topic, sample)
-    drawn = sample.documents[: provenance.used]
-    methods[drawn] = np.where(provenance.certain[drawn], BOTH, SAMPLED)
-    if not topic.askable[:frame].any():
-        return topic.judged * 1.0, methods
-    inclusion = provenance.certain * 1.0
-    inclusion[frame:] = topic.judged[frame:]
-    chances = sample.chances[provenance.random] * provenance.effective_draws
-    inclusion[sample.documents[provenance.random]] = np.minimum(chances, 1)
-    return inclusion, methods
 
 
 def estimate_from_samples(
     topics: Sequence[Evidence], measure: str = "AP", weights: Floats | None = None
 ) -> Estimate:
-    rows, valid = [], []
-    for topic in topics:
-        inclusion, _ = find_inclusion(topic)
-        useful = (inclusion > 0) & (topic.grades > 0)
-        ranks, grades = topic.pool.ranks[:, useful], topic.grades[useful]
-        rows.append(score_weighted(measure, ranks, grades, topic.min_grade, 1 / inclusion[useful]))
-        valid.append(topic.relevant[useful].any() or not topic.askable.any())
-    by_topic = np.array(rows)
-    shares = (np.ones(len(topics)) if weights is None else weights) * valid + 1e-300
-    shares /= shares.sum()
-    value = shares @ by_topic
-    spread = shares[:, None] * (by_topic - value)
-    covariance = spread.T @ spread
-    margin = 1.96 * np.sqrt(covariance.diagonal())
-    return Estimate(value, value - margin, value + margin, covariance, by_topic)
+    """A topic that yields no value is left out of the mean, and has that mean in `by_topic`."""
+    name = parse_measure(measure).name
+    parts = [estimate_topic(topic, measure) for topic in topics]
+    valid = np.array([p.sampled and not (p.unknown and name in NEED_RELEVANT) for p in parts])
+    weights = np.ones(len(topics)) if weights is None else np.asarray(weights, float)
+    shares = weights * valid / (weights @ valid or 1)
+    scores = np.array([part.scores for part in parts])
+    value = shares @ scores
+
+    covariance = _sampling_covariance(parts, shares)
+    if name != "P":
+        bias = RATIO_BIAS * value * (shares @ [part.divisor_variance for part in parts])
+        covariance += np.outer(bias, bias)
+    unknown = (weights / weights.sum()) ** 2 @ [part.unknown for part in parts]
+    covariance += np.eye(len(value)) * UNKNOWN_SCORE**2 * unknown
+    low, high = _interval(value, covariance.diagonal()) if valid.any() else (value, value + 1)
+    return Estimate(value, low, high, covariance, np.where(valid[:, None], scores, value))
+
+
+def _sampling_covariance(parts: Sequence[TopicEstimate], shares: Floats) -> Floats:
+    """Topics are sampled apart, but a late run's unjudged documents tilt them all one way."""
+    deviations = [share * part.deviations for share, part in zip(shares, parts, strict=True)]
+    late_shift = shares @ np.array([part.late_shift for part in parts])
+    rows = np.vstack([*deviations, late_shift / Z_95])
+    return rows.T @ rows
+
+
+def _interval(value: Floats, variance: Floats) -> tuple[Floats, Floats]:
+    """A sample that misses a run's best documents understates both its score and its variance.
+
+    So the upper end uses the variance of the median run, where that is greater.
+    """
+    low = value - Z_95 * np.sqrt(variance)
+    high = value + Z_95 * np.sqrt(np.maximum(variance, np.median(variance)))
+    # The value is not clipped, and can pass 1. The truth cannot.
+    return np.clip(low, 0, 1), np.minimum(high, np.maximum(value, 1))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from qrelay.analysis.correlation import kendall_tau, tau_ap
+from qrelay.errors import InputError
 from qrelay.estimators import ESTIMATORS
 from qrelay.estimators.weighted import Floats
 from qrelay.simulation.replay import replay
@@ -85,6 +86,8 @@ def simulate(
 ) -> Outcome:
     """Scores with the strategy's own estimator unless another is named."""
     estimator = estimator or STRATEGIES[strategy].estimators[0]
+    if estimator == "statap" and estimator not in STRATEGIES[strategy].estimators:
+        raise InputError(f"statAP needs a sample, and {strategy} draws none. Choose another.")
     share = len(track.topics) / track.topic_count
     truth = share * ESTIMATORS["judged"].estimate(track.topics, measure).value
     topics = replay(track, STRATEGIES[strategy], budget, seed=seed, on_topic=on_topic)

@@ -1,0 +1,41 @@
+"""The chance that each judged document had of being judged."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qrelay.evidence import Evidence
+from qrelay.strategies.provenance import trace_judgments
+
+# The Million Query track's codes for how a document was chosen.
+GREEDY, SAMPLED, BOTH = 0, 1, 2
+
+
+class Inclusion(NamedTuple):
+    # For each pooled document; 0 if it is unjudged or its judgment is of no use to statAP.
+    pi: NDArray[np.float64]
+    methods: NDArray[np.int_]
+    # The documents that stand for others, in draw order.
+    random: NDArray[np.intp]
+
+
+def find_inclusion(topic: Evidence) -> Inclusion:
+    """Leaves out a judgment that the sample did not call for, such as a top-up's.
+
+    That was chosen in the light of the sample, which already stands for the document. Documents
+    pooled after the draw are another matter: nothing stands for them, so each counts for itself.
+    """
+    methods, pi, nothing = np.full(len(topic.pool), GREEDY), topic.judged * 1.0, np.zeros(0, int)
+    if topic.sample is None:
+        return Inclusion(pi, methods, nothing)
+    sample, (_, frame) = topic.sample, topic.sample.frame
+    provenance = trace_judgments(topic, sample)
+    drawn = sample.documents[: provenance.used]
+    methods[drawn] = np.where(provenance.certain[drawn], BOTH, SAMPLED)
+    if not topic.askable[:frame].any():
+        return Inclusion(pi, methods, nothing)
+    random = sample.documents[provenance.random]
+    pi[:frame] = provenance.certain[:frame]
+    pi[random] = np.minimum(sample.chances[provenance.random] * provenance.effective_draws, 1)
+    return Inclusion(pi, methods, random)

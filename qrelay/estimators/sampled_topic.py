@@ -1,0 +1,71 @@
+"""statAP's scores on one topic, and the doubts about them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qrelay.estimators.inclusion import Inclusion, find_inclusion
+from qrelay.estimators.weighted import Floats, score_weighted
+from qrelay.evidence import Evidence
+
+JACKKNIFE_GROUPS = 16
+
+
+class TopicEstimate(NamedTuple):
+    scores: Floats
+    # Groups of draws by runs. Its product with itself is the jackknife's covariance.
+    deviations: Floats
+    # The relative variance of the estimated number of relevant documents.
+    divisor_variance: float
+    # Whether the judgments stand for the whole pool: some were drawn, or none is missing.
+    sampled: bool
+    # The unjudged share of the pool if the sample has nothing relevant; otherwise 0.
+    unknown: float
+    # How far the scores could move if the documents pooled after the draw were judged.
+    late_shift: Floats
+
+
+def estimate_topic(topic: Evidence, measure: str) -> TopicEstimate:
+    inclusion = find_inclusion(topic)
+    mass = np.divide(1, inclusion.pi, out=np.zeros(len(topic.pool)), where=inclusion.pi > 0)
+    rows = _score(topic, measure, topic.grades, np.vstack([mass, _jackknife(mass, inclusion)]))
+    scores, groups = rows[0], len(rows) - 1
+    frame = topic.sample.frame[1] if topic.sample else len(topic.pool)
+    late = topic.askable & (np.arange(len(topic.pool)) >= frame)
+    sampled = groups > 0 or not topic.askable[:frame].any()
+    found = mass[topic.relevant]
+    return TopicEstimate(
+        scores=scores,
+        deviations=(rows[1:] - scores) * np.sqrt(1 - 1 / groups if groups > 1 else 1),
+        divisor_variance=float(found @ (found - 1) / max(found.sum(), 1) ** 2),
+        sampled=sampled,
+        unknown=0.0 if sampled and found.any() else topic.askable.sum() / max(len(topic.pool), 1),
+        late_shift=_guess_late(topic, measure, mass, late) - scores if late.any() else 0 * scores,
+    )
+
+
+def _jackknife(mass: Floats, inclusion: Inclusion) -> Floats:
+    """The masses with each group of draws left out in turn, and the others standing in for it."""
+    drawn = inclusion.random
+    groups = min(len(drawn), JACKKNIFE_GROUPS)
+    left_out = np.arange(len(drawn)) % JACKKNIFE_GROUPS == np.arange(groups)[:, None]
+    change = np.where(left_out, -1, 1 / max(groups - 1, 1))
+    replicates = np.tile(mass, (groups, 1))
+    # The nearer a document was to certain, the less its mass is in doubt.
+    replicates[:, drawn] *= 1 + change * np.sqrt(1 - inclusion.pi[drawn])
+    return replicates
+
+
+def _guess_late(topic: Evidence, measure: str, mass: Floats, late: NDArray[np.bool_]) -> Floats:
+    """The scores, were late documents as often relevant as the others of the runs that hold them."""
+    pooled = (topic.pool.ranks > 0) & (topic.pool.ranks <= topic.pool.depth)
+    rates = (pooled @ (mass * topic.relevant) + 0.5) / (pooled @ mass + 1)
+    guessed = np.where(late, (pooled * rates[:, None]).max(axis=0), mass)
+    return _score(topic, measure, np.where(late, topic.min_grade, topic.grades), guessed[None])[0]
+
+
+def _score(topic: Evidence, measure: str, grades: NDArray[np.integer], masses: Floats) -> Floats:
+    useful = (masses[0] > 0) & (grades > 0)
+    ranks = topic.pool.ranks[:, useful]
+    return score_weighted(measure, ranks, grades[useful], topic.min_grade, masses[:, useful])
