@@ -268,6 +268,7 @@ class Migration(migrations.Migration):
                     models.CharField(choices=[("link", "Link"), ("token", "Token")], max_length=10),
                 ),
                 ("label", models.CharField(blank=True, max_length=100)),
+                ("is_machine_judge", models.BooleanField(default=False)),
                 ("prefix", models.CharField(max_length=12, unique=True)),
                 ("digest", models.CharField(max_length=64)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
