@@ -1,16 +1,17 @@
 """From stored pools and the judgment log to the arrays that the library works on."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 from django.db.models import QuerySet
 
 from judging.models import Campaign, Judgment, Topic, TopicPool, TopicRuns
 from judging.standing import Role, Standing, read_standings
-from qrelay.evidence import CANNOT_JUDGE, UNJUDGED, Evidence, Sample
+from qrelay.evidence import CANNOT_JUDGE, UNJUDGED, Evidence
 from qrelay.pools import Pool
 from qrelay.rankings import TopicRankings
+from qrelay.samples import Sample
 
 
 def pool_fields(pool: Pool) -> dict[str, object]:
@@ -28,11 +29,15 @@ def load_rankings(topic: Topic) -> TopicRankings:
 
 
 def load_evidence(
-    campaign: Campaign, topics: QuerySet[Topic], trusted: str = Role.FIRST
+    campaign: Campaign,
+    topics: QuerySet[Topic],
+    trusted: str = Role.FIRST,
+    standings: Mapping[int, Standing] | None = None,
 ) -> Iterator[tuple[Topic, Evidence]]:
     """Each of `topics`, in their order, with all that is known about it."""
     run_count = campaign.runs.count()
-    standings = read_standings(Judgment.objects.filter(topic__in=topics))
+    if standings is None:
+        standings = read_standings(Judgment.objects.filter(topic__in=topics))
     for topic in topics.select_related("pool").iterator(chunk_size=50):
         pool = load_pool(topic.pool, campaign.pool_depth)
         # Late runs get their rows topic by topic, and count once all topics have them.
@@ -63,17 +68,10 @@ def build_evidence(
         target=topic.target + topic.top_up,
         asked=tuple(positions[document] for document in asked),
         imported=tuple(positions[key] for key in standing.of(Role.IMPORTED) if key not in asked),
-        sample=load_sample(stored),
+        sample=None if stored.sample is None else Sample.from_json(stored.sample),
         machine_labels=load_machine_labels(stored),
         twins=twins,
     )
-
-
-def load_sample(stored: TopicPool) -> Sample | None:
-    if stored.sample is None:
-        return None
-    documents = np.array(stored.sample["documents"], np.intp)
-    return Sample(documents, np.array(stored.sample["inclusion"], float))
 
 
 def load_machine_labels(stored: TopicPool) -> np.ndarray | None:

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import Literal
+from typing import Literal, get_args
 from uuid import UUID, uuid4
 
 from celery import current_app, shared_task
@@ -24,6 +24,7 @@ LEASE = timedelta(seconds=15)
 LONGEST_BACKOFF_SECONDS = 600
 
 QueueName = Literal["picks", "reports", "imports"]
+QUEUES: tuple[QueueName, ...] = get_args(QueueName)
 Work = Callable[[int], None]
 
 
@@ -54,7 +55,9 @@ class Background:
         holder, expiry = uuid4(), timezone.now() + LEASE
         due = Job.objects.due() & self.job(subject_id)
         # Looking first spares SQLite a write lock for every repeated message.
-        if due.exists() and due.update(holder=holder, held_until=expiry, attempts=F("attempts") + 1):
+        if due.exists() and due.update(
+            holder=holder, held_until=expiry, attempts=F("attempts") + 1
+        ):
             return holder
         return None
 
@@ -103,8 +106,10 @@ def renewing(held: QuerySet[Job]) -> Iterator[None]:
         finished.set()
 
 
-def run_due_jobs() -> None:
-    """Do all owed work in this process."""
+def run_due_jobs(queue: QueueName | None = None) -> None:
+    """Do the owed work in this process: all of it, or one queue's."""
     current_app.loader.import_default_modules()
-    while job := Job.objects.due().order_by("held_until").first():
-        current_app.tasks[job.task](job.subject_id)
+    tasks = current_app.tasks
+    names = [name for name in tasks if queue in (None, getattr(tasks[name], "queue", None))]
+    while job := Job.objects.due().filter(task__in=names).order_by("held_until").first():
+        tasks[job.task](job.subject_id)

@@ -1,23 +1,17 @@
 """All that strategies and estimators may know about a topic."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from qrelay.pools import Pool
+from qrelay.samples import Sample
 
 UNJUDGED = -1
 # Never asked for again, and of unknown relevance: not a grade of 0.
 CANNOT_JUDGE = -2
-
-
-class Sample(NamedTuple):
-    """Documents in draw order, each with its chance of being in the whole sample."""
-
-    documents: NDArray[np.intp]
-    inclusion: NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)

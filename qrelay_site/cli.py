@@ -18,6 +18,7 @@ COMMANDS = {
     "serve": Entry("Run the site and, with no broker, the worker.", needs_site=True),
     "worker": Entry("Run a Celery worker, for Redis deployments.", needs_site=True),
     "create": Entry("Import files and open a campaign.", needs_site=True),
+    "add": Entry("Add late runs, qrels or machine labels to a campaign.", needs_site=True),
     "invite": Entry("Print a sign-in link.", needs_site=True),
     "owner": Entry("Print a sign-in link for someone who creates campaigns.", needs_site=True),
     "export": Entry("Write a campaign's qrels, prels and more.", needs_site=True),

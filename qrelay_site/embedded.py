@@ -1,9 +1,8 @@
 """With no broker, the same Celery tasks run in child processes of the server."""
 
 import multiprocessing
-import os
-import signal
 import threading
+from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any
@@ -12,21 +11,21 @@ from celery import Task, current_app
 from django.conf import settings
 from django.db import close_old_connections
 
-from qrelay_site.startup import load_site
+from qrelay_site.children import prepare_child
 
 
 class ChildWorker:
     """One queue's child process, replaced if it dies."""
 
-    def __init__(self, niceness: int) -> None:
-        self.niceness = niceness
+    def __init__(self, queue: str) -> None:
+        self.queue = queue
         self.lock = threading.Lock()
         self.start()
 
     def start(self) -> None:
         spawn = multiprocessing.get_context("spawn")
         self.waiting: set[tuple[str, int]] = set()
-        self.pool = ProcessPoolExecutor(1, spawn, prepare_child, (self.niceness,))
+        self.pool = ProcessPoolExecutor(1, spawn, prepare_child, (self.queue,))
         # The child starts with its first task; no assessor should be behind that one.
         self.pool.submit(int)
 
@@ -57,24 +56,8 @@ class PortableTask(Task):
             child.send(self.name, *args)
 
 
-def start_children() -> None:
-    """Each queue has its own process, and only picks compete with requests for the CPU."""
-    children.update(picks=ChildWorker(0), reports=ChildWorker(10), imports=ChildWorker(10))
-
-
-def prepare_child(niceness: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=exit_with_parent, daemon=True).start()
-    load_site()
-    current_app.loader.import_default_modules()
-    if hasattr(os, "nice"):
-        os.nice(niceness)
-
-
-def exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-    os._exit(1)
+def start_children(queues: Iterable[str]) -> None:
+    children.update({queue: ChildWorker(queue) for queue in queues})
 
 
 def run_task(name: str, subject_id: int) -> None:

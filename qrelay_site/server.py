@@ -1,8 +1,6 @@
 """The site in one process, with its worker in children when there is no broker."""
 
 import logging
-import signal
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,8 +9,10 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from filelock import FileLock, Timeout
 
+from judging.jobs import QUEUES
 from judging.limits import LARGEST_UPLOAD_BYTES
 from qrelay.errors import InputError
+from qrelay_site.children import exit_at_once_when_stopped
 from qrelay_site.embedded import start_children
 from qrelay_site.sweeper import Sweeper
 
@@ -27,10 +27,10 @@ def listening(host: str, port: int) -> Iterator[str]:
         server = bind(host, port)
         address = remember_address(host, server.effective_port)
         if not settings.CELERY_BROKER_URL:
-            start_children()
+            start_children(QUEUES)
             Sweeper().start()
         yield address
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        exit_at_once_when_stopped()
         server.run()
 
 

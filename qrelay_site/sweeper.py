@@ -10,6 +10,7 @@ from django.db import close_old_connections
 from django.utils import timezone
 
 from evaluation.snapshots import request_stale_snapshots
+from judging.deletion import request_purges
 from judging.models import Job, Worker
 
 logger = logging.getLogger(__name__)
@@ -47,3 +48,4 @@ class Sweeper(threading.Thread):
                 host=socket.gethostname(), defaults={"seen_at": timezone.now()}
             )
             self.reported_at = now
+            request_purges()

@@ -1,9 +1,15 @@
 import os
 import shutil
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
+from django.contrib.auth.models import User
 
+from judging.imports.batches import import_now
+from judging.jobs import run_due_jobs
+from judging.models import Campaign
+from judging.replay import replay_grades
 from qrelay_site.startup import load_site
 from tests.support.site import Site
 from tests.support.track import write_track
@@ -46,3 +52,41 @@ def browser():
 def page(browser):
     with browser.new_context() as context:
         yield context.new_page()
+
+
+@pytest.fixture
+def make_campaign(db, track):
+    """An open campaign, with its first picks made. Takes any of a campaign's fields."""
+
+    def make(name="trial", *, track=track, files=(), skip_missing=False, **fields):
+        fields = {"strategy": "depth", "targets": [8], "seed": 7} | fields
+        campaign = Campaign.objects.create(name=name, **fields)
+        batch = import_now(campaign, track.files | dict(files), skip_missing=skip_missing)
+        assert batch.status == "done", batch.error
+        run_due_jobs(queue="picks")
+        campaign.refresh_from_db()
+        return campaign
+
+    return make
+
+
+@pytest.fixture
+def campaign(make_campaign):
+    return make_campaign()
+
+
+@pytest.fixture
+def add_member(db):
+    """A member with an account, for `client.force_login(member.user)`."""
+
+    def add(campaign, name="assessor", **fields):
+        user = User.objects.create(username=uuid4().hex)
+        return campaign.members.create(name=name, user=user, **fields)
+
+    return add
+
+
+@pytest.fixture
+def judge(track):
+    """Judge `count` documents, or all, with the track's grades. Returns how many it did."""
+    return lambda member, count=None, grades=track.grades: replay_grades(member, grades, count)

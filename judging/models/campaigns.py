@@ -2,7 +2,7 @@ import secrets
 from typing import Self
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Count, F, Q
 
 from qrelay.pools import DEFAULT_DEPTH
 
@@ -53,6 +53,8 @@ class Campaign(models.Model):
     strategy = models.CharField(max_length=30)
     targets = models.JSONField()
     pool_depth = models.PositiveSmallIntegerField(default=DEFAULT_DEPTH)
+    # Judgments of a top-up that the worker has yet to share out among topics.
+    top_up_owed = models.PositiveIntegerField(default=0)
     seed = models.PositiveIntegerField(default=new_seed)
 
     # A label's position is its grade.
@@ -67,6 +69,8 @@ class Campaign(models.Model):
     hourly_rate = models.FloatField(default=0)
     currency = models.CharField(max_length=8, default="USD")
     stop_confidence = models.FloatField(default=0.95)
+    # The k of the dashboard's P@k and nDCG@k.
+    cutoff = models.PositiveSmallIntegerField(default=10)
 
     objects = CampaignQuerySet.as_manager()
 
@@ -79,6 +83,10 @@ class Campaign(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def count_topics(self) -> dict[str, int]:
+        selected = self.topics.filter(is_selected=True)
+        return selected.aggregate(selected=Count("pk"), finished=Count("finished_at"))
 
     def touch(self) -> None:
         Campaign.objects.filter(pk=self.pk).update(revision=F("revision") + 1)
@@ -108,7 +116,6 @@ class Lessons(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="lessons")
     strategy = models.CharField(max_length=30)
     arrays = models.BinaryField()
-    run_count = models.PositiveIntegerField()
     judgment_count = models.PositiveIntegerField()
 
     class Meta:

@@ -9,16 +9,13 @@ from judging.models.people import Member
 
 
 class CredentialQuerySet(models.QuerySet["Credential"]):
-    def links(self) -> Self:
-        return self.filter(kind=Credential.Kind.LINK)
-
     def tokens(self) -> Self:
         return self.filter(kind=Credential.Kind.TOKEN)
 
     def usable(self) -> Self:
-        return self.filter(expires_at__gt=timezone.now()).exclude(
-            member__campaign__deleted_at__isnull=False
-        )
+        """Organisers keep their way in to a deleted campaign, so that they can bring it back."""
+        has_access = Q(member__campaign__deleted_at=None) | Q(member__is_organiser=True)
+        return self.filter(has_access, expires_at__gt=timezone.now())
 
 
 class Credential(models.Model):
@@ -34,6 +31,8 @@ class Credential(models.Model):
         settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="credentials"
     )
     label = models.CharField(max_length=100, blank=True)
+    # Such a token reads documents and gives machine labels, and does nothing else.
+    is_machine_judge = models.BooleanField(default=False)
     # The start of the secret, which names it; the whole is known only by its digest.
     prefix = models.CharField(max_length=12, unique=True)
     digest = models.CharField(max_length=64)

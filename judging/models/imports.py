@@ -15,14 +15,18 @@ class Import(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="imports")
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     skips_missing_documents = models.BooleanField(default=False)
+    tries = models.PositiveSmallIntegerField(default=0)
     progress = models.TextField(blank=True)
     error = models.TextField(blank=True)
-    # {file or run: [what it holds and what is odd in it]}
+    # {subject: [what it holds and what is odd in it]}
     notes = models.JSONField(default=dict)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
         return f"Import into {self.campaign}"
+
+    def note(self, subject: str, *sentences: str) -> None:
+        self.notes.setdefault(subject, []).extend(sentences)
 
 
 class Upload(models.Model):

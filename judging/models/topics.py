@@ -49,7 +49,7 @@ class TopicPool(models.Model):
 
     topic = models.OneToOneField(Topic, models.CASCADE, primary_key=True, related_name="pool")
     documents = models.JSONField()
-    # {"documents": [...], "inclusion": [...]}, drawn once.
+    # A `qrelay.samples.Sample`, drawn once.
     sample = models.JSONField(null=True)
     # Worked out when the topic is first queued.
     twins = models.JSONField(null=True)

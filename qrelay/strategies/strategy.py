@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.evidence import Evidence, Sample
+from qrelay.evidence import Evidence
 from qrelay.pools import Pool
+from qrelay.samples import Sample
 
 # What a strategy has learnt from the whole campaign. Plain arrays, so that it can be stored.
 Lessons = dict[str, NDArray[Any]]

@@ -7,7 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-SUBJECTS = ["tide mills", "kelp drying", "slate roofs", "ferry timetables", "salt pans", "dry walls"]
+SUBJECTS = [
+    "tide mills",
+    "kelp drying",
+    "slate roofs",
+    "ferry timetables",
+    "salt pans",
+    "dry walls",
+]
 
 
 @dataclass
@@ -17,6 +24,11 @@ class Track:
     documents: Path
     qrels: Path
     grades: dict[str, dict[str, int]]
+
+    @property
+    def files(self):
+        """For `judging.imports.batches`."""
+        return {"topics": [self.topics], "runs": self.runs, "documents": [self.documents]}
 
     @property
     def arguments(self):
@@ -31,7 +43,8 @@ def write_track(folder, topics=6, runs=4, documents=40, depth=25, seed=0):
     queries = {str(n + 1): SUBJECTS[n % len(SUBJECTS)] for n in range(topics)}
     grades = {
         topic: {
-            f"D{topic}-{n}": int(rng.choice(4, p=[0.65, 0.15, 0.12, 0.08])) for n in range(documents)
+            f"D{topic}-{n}": int(rng.choice(4, p=[0.65, 0.15, 0.12, 0.08]))
+            for n in range(documents)
         }
         for topic in queries
     }

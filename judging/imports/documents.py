@@ -1,0 +1,62 @@
+"""Storing the text of pooled documents as a corpus streams past."""
+
+from collections.abc import Iterable, Iterator
+from hashlib import blake2b
+from pathlib import Path
+
+from judging.bulk import in_batches, short_write
+from judging.imports.progress import tracked
+from judging.models import Document, Import
+from qrelay import documents as library
+from qrelay.errors import InputError
+from qrelay.formats import read_documents
+from qrelay.wording import count_of, name_some
+
+
+class MissingDocumentsError(InputError):
+    def __init__(self, missing: set[str]) -> None:
+        super().__init__(
+            f"There is no text for {count_of(len(missing), 'pooled document')} "
+            f"({name_some(sorted(missing))}). Supply them, or choose to leave them out of the pool."
+        )
+
+
+def store_documents(batch: Import, paths: list[Path], wanted: set[str]) -> set[str]:
+    """Returns the wanted ids that have no text."""
+    digests: dict[str, int] = {}
+    found = tracked(batch, "Finding documents", read_documents(paths, wanted), len(wanted))
+    rows = new_rows(batch, found, digests)
+    for some in in_batches(rows, size_of=lambda row: len(row.text), rows=500):
+        with short_write():
+            # Text that assessors may have seen is never replaced.
+            Document.objects.bulk_create(some, ignore_conflicts=True)
+    if paths:
+        batch.note("Documents", f"Found the text of {count_of(len(digests), 'pooled document')}.")
+    return wanted - digests.keys()
+
+
+def new_rows(
+    batch: Import, documents: Iterable[library.Document], digests: dict[str, int]
+) -> Iterator[Document]:
+    for document in documents:
+        # PostgreSQL cannot store a NUL.
+        title, text = (part.replace("\0", "").strip() for part in (document.title, document.text))
+        if not (title or text):
+            continue
+        digest = int.from_bytes(
+            blake2b(f"{title}\0{text}".encode(), digest_size=8).digest(), signed=True
+        )
+        if document.id not in digests:
+            digests[document.id] = digest
+            yield Document(
+                campaign_id=batch.campaign_id,
+                key=document.id,
+                digest=digest,
+                is_html=document.is_html,
+                title=title,
+                text=text,
+            )
+        elif digests[document.id] != digest:
+            raise InputError(
+                f"Document {document.id} is given twice, with different texts. Keep one of them."
+            )

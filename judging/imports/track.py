@@ -1,0 +1,178 @@
+"""A draft campaign's first import: topics, runs and documents."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from judging.bulk import delete_in_batches, in_batches, short_write
+from judging.evidence import load_pool, pool_fields
+from judging.imports.documents import MissingDocumentsError, store_documents
+from judging.imports.grades import read_known_grades, store_known_grades
+from judging.imports.progress import tracked
+from judging.imports.runs import gather_runs
+from judging.models import Campaign, Import, Judgment, Run, Topic, TopicPool, TopicRuns, Upload
+from qrelay import topics as library
+from qrelay.analysis.hardness import topic_hardness
+from qrelay.errors import InputError
+from qrelay.formats import read_topics
+from qrelay.formats.inspection import describe_topics
+from qrelay.pools import Pool
+from qrelay.rankings import GatheredRankings
+from qrelay.strategies import DEFAULT_STRATEGY
+from qrelay.strategies.targets import deal_targets
+from qrelay.wording import count_of, name_some
+
+Role = Upload.Role
+Rows = tuple[Topic, TopicRuns, TopicPool]
+
+LONGEST_SHORT_QUERY = 6
+
+
+def import_track(batch: Import, paths: Mapping[str, list[Path]]) -> list[Run]:
+    """Returns the runs, unsaved: they count from the moment that they are saved."""
+    campaign = batch.campaign
+    clear_track(campaign)
+    for role in (Role.TOPICS, Role.RUNS, Role.DOCUMENTS):
+        if not paths[role]:
+            raise InputError(f"There is no file of {role}. Give one.")
+    topics = {topic.id: topic for topic in read_topics(paths[Role.TOPICS][0])}
+    summary, oddities = describe_topics(list(topics.values()))
+    batch.note("Topics", summary, *oddities)
+    settle_kind(campaign, list(topics.values()))
+    known = read_known_grades(batch, paths, topics.keys())
+    with gather_runs(batch, paths[Role.RUNS], list(topics)) as gathered:
+        pooled = store_pools(batch, topics, gathered)
+    missing = store_documents(batch, paths[Role.DOCUMENTS], pooled | known.gold_documents)
+    known.require_gold_text(missing)
+    if missing:
+        leave_out(batch, missing, known.graded)
+    note_empty_topics(batch, topics.keys() - set(campaign.topics.values_list("key", flat=True)))
+    store_known_grades(batch, known)
+    order_topics(campaign)
+    names = enumerate(gathered.run_names)
+    return [Run(campaign=campaign, position=position, name=name) for position, name in names]
+
+
+def clear_track(campaign: Campaign) -> None:
+    delete_in_batches(Judgment.objects.filter(topic__campaign=campaign))
+    delete_in_batches(campaign.topics.all(), per_batch=25)
+    delete_in_batches(campaign.documents.all())
+
+
+def settle_kind(campaign: Campaign, topics: list[library.Topic]) -> None:
+    single = [topic.id for topic in topics if not topic.reformulation]
+    if not single and campaign.kind == Campaign.Kind.AD_HOC:
+        campaign.kind = Campaign.Kind.SESSION
+    if single and campaign.kind == Campaign.Kind.SESSION:
+        raise InputError(
+            f"Topic {single[0]} has one query, and a session needs two. "
+            "Write each topic as id:query:reformulation."
+        )
+    # Diversity and session measures have no estimator, so they need the runs' tops judged.
+    is_ad_hoc = campaign.kind == Campaign.Kind.AD_HOC
+    campaign.strategy = campaign.strategy or (DEFAULT_STRATEGY if is_ad_hoc else "depth")
+
+
+def store_pools(
+    batch: Import, topics: Mapping[str, library.Topic], gathered: GatheredRankings
+) -> set[str]:
+    """Returns the ids of all pooled documents."""
+    pooled: set[str] = set()
+    rows = topic_rows(batch, topics, gathered)
+    for some in in_batches(rows, size_of=lambda row: len(row[1].rankings), rows=100):
+        topic_list, runs, pools = zip(*some, strict=True)
+        with short_write():
+            Topic.objects.bulk_create(topic_list)
+            TopicRuns.objects.bulk_create(runs)
+            TopicPool.objects.bulk_create(pools)
+        pooled.update(*(pool.documents for pool in pools))
+    return pooled
+
+
+def topic_rows(
+    batch: Import, topics: Mapping[str, library.Topic], gathered: GatheredRankings
+) -> Iterator[Rows]:
+    depth = batch.campaign.pool_depth
+    for key, rankings in tracked(batch, "Pooling topics", gathered, len(gathered)):
+        if candidates := rankings.candidates(depth):
+            pool = rankings.pool(candidates, depth)
+            topic = new_topic(batch.campaign, topics[key], pool)
+            runs = TopicRuns(topic=topic, rankings=rankings.to_bytes())
+            yield topic, runs, TopicPool(topic=topic, **pool_fields(pool))
+
+
+def new_topic(campaign: Campaign, topic: library.Topic, pool: Pool) -> Topic:
+    length = "long" if len(topic.query.split()) > LONGEST_SHORT_QUERY else "short"
+    return Topic(
+        campaign=campaign,
+        key=topic.id,
+        query=topic.query,
+        reformulation=topic.reformulation,
+        description=topic.description,
+        narrative=topic.narrative,
+        categories=topic.categories or {"length": length},
+        subtopics=[subtopic._asdict() for subtopic in topic.subtopics],
+        hardness=topic_hardness(pool),
+    )
+
+
+def leave_out(batch: Import, missing: set[str], graded: Mapping[str, Mapping[str, int]]) -> None:
+    """Take documents with no text out of the pools, unless their grade is known already."""
+    campaign, left_out = batch.campaign, set()
+    keys = dict(campaign.topics.values_list("pk", "key"))
+    for some in in_batches(tracked(batch, "Checking pools", keys, len(keys)), rows=50):
+        changed, emptied = [], []
+        for stored in TopicPool.objects.filter(pk__in=some):
+            lost = missing.intersection(stored.documents) - graded.get(keys[stored.pk], {}).keys()
+            left_out |= lost
+            if len(lost) == len(stored.documents):
+                emptied.append(stored.pk)
+            elif lost:
+                changed.append(without(stored, lost))
+        if batch.skips_missing_documents:
+            with short_write():
+                for stored in changed:
+                    stored.save(update_fields=["documents", "ranks"])
+                Topic.objects.filter(pk__in=emptied).delete()
+    if left_out and not batch.skips_missing_documents:
+        raise MissingDocumentsError(left_out)
+    if left_out:
+        batch.note(
+            "Documents",
+            f"Left out of the pools for want of text, and so counted as not relevant: "
+            f"{count_of(len(left_out), 'document')} ({name_some(sorted(left_out))}).",
+        )
+
+
+def without(stored: TopicPool, lost: set[str]) -> TopicPool:
+    kept = [n for n, document in enumerate(stored.documents) if document not in lost]
+    pool = load_pool(stored, depth=0)
+    smaller = Pool(tuple(pool.documents[n] for n in kept), pool.ranks[:, kept])
+    return TopicPool(topic_id=stored.pk, **pool_fields(smaller))
+
+
+def note_empty_topics(batch: Import, empty: set[str]) -> None:
+    if not batch.campaign.topics.exists():
+        raise InputError(
+            "No pooled document has any text. Check that the runs and the documents "
+            "use the same ids."
+        )
+    if empty:
+        batch.note(
+            "Topics",
+            f"Left out because they have no document to judge: {count_of(len(empty), 'topic')} "
+            f"({name_some(library.sort_topics(empty))}).",
+        )
+
+
+def order_topics(campaign: Campaign) -> None:
+    rng = np.random.default_rng(campaign.seed)
+    topics = list(campaign.topics.order_by("pk").values_list("pk", "categories"))
+    categories = [repr(sorted(categories.items())) for _, categories in topics]
+    targets = deal_targets(len(topics), campaign.targets, rng, categories)
+    dealt = zip(topics, targets, rng.permutation(len(topics)), strict=True)
+    for some in in_batches(dealt, rows=100):
+        with short_write():
+            for (pk, _), target, position in some:
+                Topic.objects.filter(pk=pk).update(target=target, position=position)

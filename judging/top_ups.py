@@ -1,0 +1,39 @@
+"""Spending more judgments on finished topics, where they help most."""
+
+from django.db import transaction
+from django.db.models import F
+
+from judging.evidence import load_evidence
+from judging.jobs import background
+from judging.models import Campaign, Topic
+from judging.queues import refill_queue
+from qrelay.errors import InputError
+from qrelay.strategies.adaptive import allocate_top_up
+
+
+@transaction.atomic
+def top_up(campaign: Campaign, count: int) -> None:
+    if not campaign.topics.exclude(finished_at=None).exists():
+        raise InputError("A top-up adds judgments to finished topics, and none is finished yet.")
+    Campaign.objects.filter(pk=campaign.pk).update(top_up_owed=F("top_up_owed") + count)
+    share_out_top_up.request(campaign.pk)
+
+
+@background("reports")
+def share_out_top_up(campaign_id: int) -> None:
+    campaigns = Campaign.objects.filter(pk=campaign_id, top_up_owed__gt=0)
+    campaign = campaigns.first()
+    if campaign is None:
+        return
+    topics = campaign.topics.exclude(finished_at=None).order_by("position")
+    finished = list(load_evidence(campaign, topics))
+    if not finished:
+        return
+    extras = allocate_top_up([evidence for _, evidence in finished], campaign.top_up_owed)
+    with transaction.atomic():
+        campaigns.update(top_up_owed=F("top_up_owed") - campaign.top_up_owed)
+        for (topic, _), extra in zip(finished, extras, strict=True):
+            if extra:
+                Topic.objects.filter(pk=topic.pk).update(top_up=F("top_up") + extra)
+                refill_queue.request(topic.pk)
+        campaign.touch()

@@ -1,0 +1,50 @@
+from operator import attrgetter
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from judging.access import members_of, organiser_view, owner_view, signed_in_view
+from judging.forms.campaigns import DesignForm, SettingsForm
+from judging.forms.files import TrackFilesForm
+from judging.imports.batches import start_import
+from judging.models import Campaign, Member
+from judging.owners import add_creator, may_create_campaigns
+
+
+@signed_in_view
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    members = sorted(members_of(request), key=attrgetter("campaign.created_at"), reverse=True)
+    context = {"members": members, "may_create": may_create_campaigns(request.user)}
+    return render(request, "campaigns/home.html", context)
+
+
+@owner_view
+def new_campaign(request: HttpRequest) -> HttpResponse:
+    design = DesignForm(request.POST or None)
+    files = TrackFilesForm(request.POST or None, request.FILES or None)
+    if not (design.is_valid() and files.is_valid()):
+        return render(request, "campaigns/new.html", {"design": design, "files": files})
+    with transaction.atomic():
+        campaign = design.save()
+        add_creator(campaign, request.user).log("Created the campaign")
+    start_import(campaign, files.given, skip_missing=files.cleaned_data["skip_missing"])
+    return redirect("files", campaign.pk)
+
+
+@organiser_view
+def settings(request: HttpRequest, member: Member) -> HttpResponse:
+    # Its own copy, so that a refused name does not reach the page frame.
+    form = SettingsForm(request.POST or None, instance=Campaign.objects.get(pk=member.campaign_id))
+    if not form.is_valid():
+        return render(
+            request, "campaigns/settings.html", {"form": form, "campaign": member.campaign}
+        )
+    form.apply()
+    if changes := [f"{form[name].label}: {form[name].value()}" for name in form.changed_data]:
+        member.log(f"Changed settings. {'; '.join(changes)}")
+    messages.success(request, "The settings are saved.")
+    return redirect("settings", member.campaign_id)

@@ -1,0 +1,17 @@
+import click
+
+from judging.owners import owner_link
+from qrelay_site.commands.options import port_option
+from qrelay_site.server import LOOPBACK, listening
+from qrelay_site.startup import migrate_database
+
+
+@click.command()
+@click.option("--host", default=LOOPBACK, show_default=True, help="The address to listen on.")
+@port_option
+def serve(host: str, port: int) -> None:
+    """Bring the database up to date, then run the site and, with no broker, the worker."""
+    migrate_database()
+    with listening(host, port) as address:
+        click.echo(f"qrelay is running at {address}. Stop it with Ctrl+C.")
+        click.echo(f"Sign in as the site's owner: {owner_link()}")
