@@ -16,14 +16,14 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from judging.models import Campaign, Member
+from judging.models import Campaign, Credential, Member
 from judging.owners import may_create_campaigns
 
 View = Callable[..., HttpResponseBase]
 
 
 def present_members() -> QuerySet[Member]:
-    return Member.objects.active().filter(campaign__deleted_at=None).select_related("campaign")
+    return Member.objects.active().select_related("campaign")
 
 
 def members_of_account(user: User | AnonymousUser) -> QuerySet[Member]:
@@ -34,18 +34,22 @@ def members_of_account(user: User | AnonymousUser) -> QuerySet[Member]:
     return present_members().filter(Q(user=user) | invited)
 
 
-def members_of(request: HttpRequest) -> list[Member]:
-    """One for each of the visitor's campaigns. A link goes before the account."""
+def all_members_of(request: HttpRequest) -> list[Member]:
+    """One for each of the visitor's campaigns, deleted or not. A link goes before the account."""
     links = request.session.get("links", {}).values()
-    linked = present_members().filter(credentials__in=list(links))
+    linked = present_members().filter(credentials__prefix__in=list(links))
     members = [*members_of_account(request.user), *linked]
     return list({member.campaign_id: member for member in members}.values())
 
 
-def sign_in_member(request: HttpRequest, member: Member, link_id: int) -> None:
+def members_of(request: HttpRequest) -> list[Member]:
+    return [member for member in all_members_of(request) if member.campaign.deleted_at is None]
+
+
+def sign_in_member(request: HttpRequest, member: Member, link: Credential) -> None:
     request.session.cycle_key()
     links = request.session.get("links", {})
-    request.session["links"] = links | {str(member.campaign_id): link_id}
+    request.session["links"] = links | {str(member.campaign_id): link.prefix}
 
 
 def sign_in_account(request: HttpRequest, user: User) -> None:
@@ -56,13 +60,15 @@ def sign_in_account(request: HttpRequest, user: User) -> None:
 
 
 def start_page(member: Member) -> str:
+    if member.campaign.deleted_at:
+        return reverse("home")
     is_draft = member.campaign.status == Campaign.Status.DRAFT
     page = "desk" if not member.is_organiser else "files" if is_draft else "dashboard"
     return reverse(page, args=[member.campaign_id])
 
 
 def is_signed_in(request: HttpRequest) -> bool:
-    return request.user.is_authenticated or bool(members_of(request))
+    return request.user.is_authenticated or bool(all_members_of(request))
 
 
 def ask_to_sign_in(request: HttpRequest) -> HttpResponse:

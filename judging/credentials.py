@@ -13,6 +13,8 @@ from django.utils import timezone
 from judging.models import Credential, Member
 
 LINK_LIFE = timedelta(days=45)
+# For a link that is used at once, by the person who made it.
+OWN_LINK_LIFE = timedelta(days=1)
 TOKEN_LIFE = timedelta(days=365)
 PREFIX_LENGTH = 12
 MOST_FAILURES = 10
@@ -32,20 +34,21 @@ def issue_link(holder: Member | User, life: timedelta = LINK_LIFE) -> str:
     return f"{site_address()}{reverse('join')}#{issue(Credential.Kind.LINK, holder, life)}"
 
 
-def issue_token(holder: Member | User, label: str, life: timedelta = TOKEN_LIFE) -> str:
-    return issue(Credential.Kind.TOKEN, holder, life, label)
+def issue_token(holder: Member | User, label: str, is_machine_judge: bool = False) -> str:
+    kind = Credential.Kind.TOKEN
+    return issue(kind, holder, TOKEN_LIFE, label=label, is_machine_judge=is_machine_judge)
 
 
-def issue(kind: str, holder: Member | User, life: timedelta, label: str = "") -> str:
+def issue(kind: str, holder: Member | User, life: timedelta, **details: object) -> str:
     secret = secrets.token_hex(24)
     Credential.objects.create(
         kind=kind,
         member=holder if isinstance(holder, Member) else None,
         owner=holder if isinstance(holder, User) else None,
-        label=label,
         prefix=secret[:PREFIX_LENGTH],
         digest=digest_of(secret),
         expires_at=timezone.now() + life,
+        **details,
     )
     return secret
 

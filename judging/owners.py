@@ -1,17 +1,15 @@
 """Owners create campaigns. Only the command line makes one, or a way into their account."""
 
-from datetime import timedelta
-
 from django.contrib.auth.models import AnonymousUser, User
 from django.db import transaction
+from django.db.models import Q
 
-from judging.credentials import issue_link
-from judging.models import Campaign, Member
+from judging.credentials import OWN_LINK_LIFE, issue_link
+from judging.models import Campaign, Credential, Member
 from judging.people import clean_name
+from qrelay.errors import InputError
 
 SITE_OWNER = "Site owner"
-# It is printed where a server's output may be kept.
-OWNER_LINK_LIFE = timedelta(days=1)
 
 
 def owner_account(name: str = SITE_OWNER) -> User:
@@ -22,7 +20,7 @@ def owner_account(name: str = SITE_OWNER) -> User:
 
 
 def owner_link(name: str = SITE_OWNER) -> str:
-    return issue_link(owner_account(name), OWNER_LINK_LIFE)
+    return issue_link(owner_account(name), OWN_LINK_LIFE)
 
 
 def may_create_campaigns(user: User | AnonymousUser) -> bool:
@@ -36,8 +34,11 @@ def add_creator(campaign: Campaign, user: User | None = None) -> Member:
 
 
 @transaction.atomic
-def revoke_owner(owner: User) -> None:
-    owner.credentials.all().delete()  # type: ignore[attr-defined]
+def revoke_owner(name: str) -> None:
+    owner = User.objects.filter(username=clean_name(name).lower(), is_staff=True).first()
+    if owner is None:
+        raise InputError(f"No owner is named {name!r}.")
+    Credential.objects.filter(Q(owner=owner) | Q(member__user=owner)).delete()
     owner.is_staff = False
     # Django ends every session of an account whose password changes.
     owner.set_unusable_password()

@@ -1,6 +1,7 @@
 """Who belongs to a campaign, and in which role."""
 
 from django.db import transaction
+from django.utils import timezone
 
 from judging.credentials import issue_link
 from judging.models import Campaign, Member
@@ -22,7 +23,9 @@ def find_campaign(name: str) -> Campaign:
 def clean_name(name: str) -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= LONGEST_NAME:
-        raise InputError(f"A name has 1 to {LONGEST_NAME} characters; {shorten(name)} has not.")
+        raise InputError(
+            f"A name has 1 to {LONGEST_NAME} characters; {shorten(name)!r} has {len(name)}."
+        )
     return name
 
 
@@ -42,3 +45,53 @@ def admit(campaign: Campaign, name: str, is_organiser: bool = False) -> Member:
 
 def invite(campaign: Campaign, name: str, is_organiser: bool = False) -> str:
     return issue_link(admit(campaign, name, is_organiser))
+
+
+@transaction.atomic
+def admit_newcomers(organiser: Member, names: list[str], is_organiser: bool) -> list[Member]:
+    """A name in use is refused, so that two people never become one assessor by accident."""
+    newcomers = []
+    for name in names:
+        known = find_member(organiser.campaign, name)
+        if known and not known.is_removed:
+            raise InputError(
+                f"Nobody was invited: {known} would be here twice. "
+                "Use “New link” for the same person, or another name for a namesake."
+            )
+        newcomers.append(admit(organiser.campaign, name, is_organiser))
+        organiser.log(f"Invited {newcomers[-1]} as {newcomers[-1].role}")
+    return newcomers
+
+
+@transaction.atomic
+def set_role(organiser: Member, person: Member, is_organiser: bool) -> None:
+    if not is_organiser:
+        require_another_organiser(person)
+    person.is_organiser = is_organiser
+    person.save(update_fields=["is_organiser"])
+    organiser.log(f"Made {person} an {person.role}")
+
+
+@transaction.atomic
+def revoke_access(organiser: Member, person: Member) -> None:
+    """Tokens go too, since whoever had a link could have made one."""
+    person.credentials.all().delete()
+    organiser.log(f"Revoked the links and tokens of {person}")
+
+
+@transaction.atomic
+def remove(organiser: Member, person: Member) -> None:
+    require_another_organiser(person)
+    person.is_removed, person.is_organiser = True, False
+    person.save(update_fields=["is_removed", "is_organiser"])
+    person.credentials.all().delete()
+    person.assignments.filter(ended_at=None).update(ended_at=timezone.now())
+    person.campaign.touch()
+    organiser.log(f"Removed {person}")
+
+
+def require_another_organiser(person: Member) -> None:
+    # The lock stops two organisers from removing each other at the same moment.
+    organisers = person.campaign.members.filter(is_organiser=True).order_by("pk")
+    if list(organisers.select_for_update(no_key=True)) == [person]:
+        raise InputError(f"{person} is the only organiser. Make someone else one first.")

@@ -58,7 +58,10 @@ MIDDLEWARE = [
 ]
 
 ROOT_URLCONF = "qrelay_site.urls"
-LOGIN_URL = "sign-in"
+
+OIDC_ISSUER = os.environ.get("QRELAY_OIDC_ISSUER", "").rstrip("/")
+OIDC_CLIENT_ID = os.environ.get("QRELAY_OIDC_CLIENT_ID", "")
+OIDC_CLIENT_SECRET = os.environ.get("QRELAY_OIDC_CLIENT_SECRET", "")
 
 TEMPLATES = [
     {

@@ -5,7 +5,6 @@ from importlib import import_module
 
 import django
 from django.conf import settings
-from django.core.management import call_command
 from filelock import FileLock
 
 
@@ -19,4 +18,4 @@ def load_site() -> None:
 
 def migrate_database() -> None:
     with FileLock(settings.DATA_FOLDER / "migrate.lock"):
-        call_command("migrate", verbosity=0)
+        import_module("qrelay_site.backup.upgrading").migrate_after_backup()

@@ -1,5 +1,9 @@
+from importlib import import_module
+from types import ModuleType
+
+from django.conf import settings
 from django.contrib.auth import logout
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -10,7 +14,12 @@ from judging.models import Credential
 
 @require_safe
 def sign_in(request: HttpRequest) -> HttpResponse:
-    return render(request, "people/sign_in.html")
+    return sign_in_page(request)
+
+
+def sign_in_page(request: HttpRequest, error: RefusedError | None = None) -> HttpResponse:
+    context = {"error": error, "has_provider": bool(settings.OIDC_ISSUER)}
+    return render(request, "people/sign_in.html", context, status=error.status if error else 200)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -20,10 +29,10 @@ def join(request: HttpRequest) -> HttpResponse:
     try:
         link = posted_link(request)
     except RefusedError as error:
-        return render(request, "people/sign_in.html", {"error": error}, status=error.status)
+        return sign_in_page(request, error)
     note_use(link)
     if link.member:
-        sign_in_member(request, link.member, link.pk)
+        sign_in_member(request, link.member, link)
         return redirect(start_page(link.member))
     if link.owner:
         sign_in_account(request, link.owner)
@@ -43,6 +52,29 @@ def greet(request: HttpRequest) -> HttpResponse:
 def sign_out(request: HttpRequest) -> HttpResponse:
     logout(request)
     return redirect("sign-in")
+
+
+@require_safe
+def start_single_sign_on(request: HttpRequest) -> HttpResponse:
+    try:
+        return single_sign_on().send_to_provider(request)
+    except RefusedError as error:
+        return sign_in_page(request, error)
+
+
+@require_safe
+def finish_single_sign_on(request: HttpRequest) -> HttpResponse:
+    try:
+        sign_in_account(request, single_sign_on().account_vouched_for(request))
+    except RefusedError as error:
+        return sign_in_page(request, error)
+    return redirect("home")
+
+
+def single_sign_on() -> ModuleType:
+    if not settings.OIDC_ISSUER:
+        raise Http404
+    return import_module("judging.single_sign_on")
 
 
 def posted_link(request: HttpRequest) -> Credential:

@@ -1,0 +1,124 @@
+from collections.abc import Callable
+from functools import partial
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Max, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from judging.access import member_view, organiser_view
+from judging.credentials import LINK_LIFE, OWN_LINK_LIFE, issue_link, issue_token
+from judging.forms.people import InvitationForm, TokenForm
+from judging.models import Credential, Member
+from judging.people import admit_newcomers, remove, revoke_access, set_role
+from qrelay.errors import InputError
+from qrelay.formats.writers import csv_lines
+
+CHANGES: dict[str, tuple[Callable[[Member, Member], None], str]] = {
+    "promote": (partial(set_role, is_organiser=True), "is now an organiser."),
+    "demote": (partial(set_role, is_organiser=False), "is now an assessor."),
+    "revoke": (revoke_access, "is signed out wherever a link was used, and needs a new one."),
+    "remove": (remove, "is removed. Their judgments still count."),
+}
+
+
+@organiser_view
+@never_cache
+def people(request: HttpRequest, member: Member) -> HttpResponse:
+    form = InvitationForm(request.POST or None)
+    if form.is_valid():
+        try:
+            return show_links(request, admit_newcomers(member, **form.cleaned_data))
+        except InputError as error:
+            form.add_error("names", str(error))
+    is_link = Q(credentials__kind=Credential.Kind.LINK)
+    everyone = member.campaign.members.order_by("is_removed", "-is_organiser", "name").annotate(
+        signed_in_at=Max("credentials__used_at", filter=is_link),
+        link_expires_at=Max("credentials__expires_at", filter=is_link),
+    )
+    actions = member.campaign.actions.order_by("-pk")[:5]
+    context = {"form": form, "people": everyone, "actions": actions, "now": timezone.now()}
+    return render(request, "people/people.html", context)
+
+
+def show_links(request: HttpRequest, people: list[Member]) -> HttpResponse:
+    links = [(person, issue_link(person)) for person in people]
+    table = "".join(csv_lines([("name", "link"), *((str(name), link) for name, link in links)]))
+    context = {"links": links, "table": table, "days": LINK_LIFE.days}
+    return render(request, "people/links.html", context)
+
+
+def find_person(organiser: Member, person_id: int) -> Member:
+    return get_object_or_404(organiser.campaign.members.active(), pk=person_id)
+
+
+@organiser_view
+@require_POST
+@never_cache
+def new_link(request: HttpRequest, member: Member, person_id: int) -> HttpResponse:
+    person = find_person(member, person_id)
+    member.log(f"Made a new link for {person}")
+    return show_links(request, [person])
+
+
+@organiser_view
+@require_POST
+@never_cache
+def change_person(
+    request: HttpRequest, member: Member, person_id: int, change: str
+) -> HttpResponse:
+    person = find_person(member, person_id)
+    make_change, outcome = CHANGES[change]
+    try:
+        make_change(member, person)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("people", member.campaign_id)
+    if person == member and change == "revoke":
+        # Otherwise the only organiser could lock themselves out.
+        messages.warning(request, "You are signed out. Open this link to come back.")
+        return show_links(request, [member])
+    messages.success(request, f"{person} {outcome}")
+    return redirect("home") if person == member else redirect("people", member.campaign_id)
+
+
+@organiser_view
+@require_safe
+def action_log(request: HttpRequest, member: Member) -> HttpResponse:
+    pages = Paginator(member.campaign.actions.order_by("-pk"), 100)
+    return render(request, "people/log.html", {"actions": pages.get_page(request.GET.get("page"))})
+
+
+@organiser_view
+@never_cache
+def tokens(request: HttpRequest, member: Member) -> HttpResponse:
+    form, secret = TokenForm(request.POST or None), None
+    if form.is_valid():
+        secret = issue_token(member, **form.cleaned_data)
+        member.log(f"Made the API token “{form.cleaned_data['label']}”")
+        form = TokenForm()
+    listed = Credential.objects.tokens().filter(member__campaign=member.campaign)
+    context = {"form": form, "secret": secret, "tokens": listed.select_related("member")}
+    return render(request, "people/tokens.html", context)
+
+
+@organiser_view
+@require_POST
+def revoke_token(request: HttpRequest, member: Member, token_id: int) -> HttpResponse:
+    listed = Credential.objects.tokens().filter(member__campaign=member.campaign)
+    token = get_object_or_404(listed, pk=token_id)
+    token.delete()
+    member.log(f"Revoked the API token “{token.label}” of {token.member}")
+    messages.success(request, "The token no longer works.")
+    return redirect("tokens", member.campaign_id)
+
+
+@member_view
+@never_cache
+def account(request: HttpRequest, member: Member) -> HttpResponse:
+    link = issue_link(member, OWN_LINK_LIFE) if request.method == "POST" else None
+    return render(request, "people/account.html", {"link": link})

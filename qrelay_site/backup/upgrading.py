@@ -1,0 +1,20 @@
+import logging
+
+from django.core.management import call_command
+
+from qrelay_site.backup.saving import backup_path, save_backup
+from qrelay_site.backup.schema import Migrations, has_campaigns
+
+logger = logging.getLogger(__name__)
+
+
+def migrate_after_backup() -> None:
+    migrations = Migrations()
+    migrations.require_known(migrations.applied, "The database")
+    if not migrations.pending:
+        return
+    if has_campaigns():
+        path = backup_path(purpose="before-migration")
+        logger.warning("Backing up to %s before upgrading the database", path)
+        save_backup(path)
+    call_command("migrate", verbosity=0)
