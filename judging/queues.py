@@ -1,9 +1,9 @@
 """The worker's side of the desk: keeping picks ready for every topic that may need them."""
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from judging.desk.supply import free_topics
 from judging.evidence import load_evidence
 from judging.jobs import background
 from judging.lessons import learn, load_lessons, stale_strategies
@@ -45,7 +45,7 @@ def refill_queue(topic_id: int) -> None:
     )
     answers = {document: int(evidence.grades[document]) for document in evidence.asked}
     with transaction.atomic():
-        topic = topics.select_for_update().get()
+        topic = topics.select_for_update(no_key=True).get()
         Queue(topic=topic, plan=plan.to_json()).save()
         # A judgment that came meanwhile has asked for another plan, which will know better.
         if topic.judgments.count() == log_length:
@@ -78,7 +78,7 @@ def prepare_topics(campaign_id: int) -> None:
     campaign = Campaign.objects.imported().filter(pk=campaign_id).first()
     if campaign is None:
         return
-    ahead = next_topics(campaign)[: campaign.members.count() + SPARE_TOPICS]
+    ahead = free_topics(campaign)[: campaign.members.count() + SPARE_TOPICS]
     unplanned = [topic for topic, queue in ahead.values_list("pk", "queue") if queue is None]
     is_stale = bool(stale_strategies(campaign))
     with transaction.atomic():
@@ -98,11 +98,5 @@ def refresh_lessons(campaign_id: int) -> None:
     # The topics that open next should start from the new lessons.
     at_work = Assignment.objects.filter(topic__campaign=campaign, ended_at=None).count()
     with transaction.atomic():
-        for topic in next_topics(campaign)[: at_work + 1]:
+        for topic in free_topics(campaign)[: at_work + 1]:
             refill_queue.request(topic.pk)
-
-
-def next_topics(campaign: Campaign) -> QuerySet[Topic]:
-    taken = Assignment.objects.filter(topic=OuterRef("pk"), ended_at=None)
-    waiting = campaign.topics.filter(is_selected=True, finished_at=None)
-    return waiting.exclude(Exists(taken)).order_by("position")

@@ -1,0 +1,121 @@
+import numpy as np
+import pytest
+
+from judging.evidence import load_evidence
+from judging.imports.additions import import_additions
+from judging.imports.batches import import_now, receive
+from judging.imports.uploads import files_on_disk
+from judging.jobs import run_due_jobs
+from judging.models import Judgment
+from judging.top_ups import top_up
+from qrelay.evidence import CANNOT_JUDGE
+
+
+def evidence_of(campaign, key):
+    [(_, evidence)] = load_evidence(campaign, campaign.topics.filter(key=key))
+    return evidence
+
+
+def write(folder, name, text):
+    (folder / name).write_text(text)
+    return [folder / name]
+
+
+def test_imported_qrels_keep_their_origin_and_are_not_asked_for(
+    campaign, add_member, judge, tmp_path
+):
+    top = evidence_of(campaign, "1").pool.documents[:3]
+    qrels = write(tmp_path, "last-year.txt", "".join(f"1 0 {key} 2\n" for key in top))
+
+    import_now(campaign, {"qrels": qrels})
+    run_due_jobs(queue="picks")
+    judge(add_member(campaign))
+
+    entries = Judgment.objects.filter(document__in=top).values_list("role", "origin")
+    assert list(entries) == [("imported", "last-year.txt")] * 3
+
+
+def test_relevant_document_that_no_run_found_joins_the_pool(campaign, tmp_path):
+    import_now(campaign, {"qrels": write(tmp_path, "q.txt", "1 0 elsewhere 1\n")})
+
+    evidence = evidence_of(campaign, "1")
+    assert evidence.pool.documents[-1] == "elsewhere"
+    assert evidence.relevant[-1]
+    assert not evidence.pool.ranks[:, -1].any()
+
+
+def test_one_bad_file_keeps_the_whole_batch_out(campaign, track, tmp_path):
+    late = write(tmp_path, "late.txt", "1 Q0 D1-1 1 2 late\n")
+    qrels = write(tmp_path, "q.txt", "1 0 D1-1 1\n1 0 D1-2 7\n")
+
+    batch = import_now(campaign, {"runs": late, "qrels": qrels})
+
+    assert "grade 7" in batch.error
+    assert campaign.runs.count() == len(track.runs)
+    assert not Judgment.objects.exists()
+
+
+def test_machine_labels_are_evidence_and_never_judgments(campaign, track):
+    import_now(campaign, {"machine_labels": [track.qrels]})
+
+    evidence = evidence_of(campaign, "1")
+    assert evidence.machine_labels.tolist() == [
+        track.grades["1"][key] for key in evidence.pool.documents
+    ]
+    assert not evidence.judged.any()
+
+
+def test_late_run_grows_the_pool_and_earlier_runs_keep_their_deep_ranks(
+    make_campaign, track, tmp_path
+):
+    campaign = make_campaign(pool_depth=2)
+    before = evidence_of(campaign, "1").pool
+    first_run = [x.split()[2] for x in track.runs[0].read_text().splitlines() if x[0] == "1"]
+    deep = next(key for key in first_run if key not in before.documents)
+    late = write(tmp_path, "late.txt", f"1 Q0 {deep} 1 2 late\n1 Q0 unknown 2 1 late\n")
+
+    import_now(campaign, {"runs": late, "documents": [track.documents]})
+
+    after = evidence_of(campaign, "1")
+    assert after.pool.documents == (*before.documents, deep, "unknown")
+    assert np.array_equal(after.pool.ranks[:-1, :-2], before.ranks)
+    assert after.pool.ranks[[0, -1], -2].tolist() == [first_run.index(deep) + 1, 1]
+    assert after.askable[-2]
+    assert after.grades[-1] == CANNOT_JUDGE
+    assert campaign.runs.last().is_late
+
+
+def test_interrupted_addition_counts_no_run_and_doubles_nothing_when_repeated(
+    campaign, track, tmp_path
+):
+    files = {
+        "runs": write(tmp_path, "late.txt", "1 Q0 D1-1 1 2 late\n"),
+        "qrels": write(tmp_path, "q.txt", "1 0 D1-1 1\n"),
+    }
+    batch = receive(campaign, files, skip_missing=False)
+
+    for _ in range(2):
+        with files_on_disk(batch) as paths:
+            runs = import_additions(batch, paths)
+        assert len(evidence_of(campaign, "1").pool.ranks) == len(track.runs)
+    campaign.runs.bulk_create(runs)
+
+    assert len(evidence_of(campaign, "1").pool.ranks) == len(track.runs) + 1
+    assert Judgment.objects.count() == 1
+
+
+def test_late_run_needs_a_name_of_its_own(campaign, track):
+    assert "already has a run named r0" in import_now(campaign, {"runs": track.runs[:1]}).error
+
+
+@pytest.mark.parametrize("strategy", ["statap", "adaptive"])
+def test_top_up_spends_exactly_its_judgments(make_campaign, add_member, judge, strategy):
+    campaign = make_campaign(strategy=strategy, targets=[3])
+    assessor = add_member(campaign)
+    assert judge(assessor) == 18
+
+    top_up(campaign, 5)
+    run_due_jobs()
+
+    assert judge(assessor) == 5
+    assert not campaign.topics.filter(finished_at=None).exists()
