@@ -43,13 +43,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Worker",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("host", models.CharField(max_length=255, unique=True)),
+                ("queue", models.CharField(max_length=20, primary_key=True, serialize=False)),
                 ("seen_at", models.DateTimeField()),
             ],
         ),
