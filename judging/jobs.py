@@ -5,6 +5,7 @@ Work is done at least once, by one worker at a time, so it must be safe to repea
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -27,17 +28,22 @@ QueueName = Literal["picks", "reports", "imports"]
 QUEUES: tuple[QueueName, ...] = get_args(QueueName)
 Work = Callable[[int], None]
 
+# By task name. Complete once Celery has imported the apps' `tasks` modules.
+REGISTRY: dict[str, "Background"] = {}
+
 
 class Background:
     def __init__(self, work: Work, queue: QueueName) -> None:
         self.work = work
+        self.queue = queue
         self.name = f"{work.__module__}.{work.__name__}"
 
-        @shared_task(name=self.name, queue=queue)
+        @shared_task(name=self.name)
         def task(subject_id: int) -> None:
             self.run_if_due(subject_id)
 
         self.task = task
+        REGISTRY[self.name] = self
 
     def job(self, subject_id: int) -> QuerySet[Job]:
         return Job.objects.filter(task=self.name, subject_id=subject_id)
@@ -49,7 +55,10 @@ class Background:
             if not created:
                 self.job(subject_id).update(wanted=F("wanted") + 1)
         # robust: a broker outage must not report a saved judgment as a failure.
-        transaction.on_commit(lambda: self.task.delay(subject_id), robust=True)
+        transaction.on_commit(lambda: self.send(subject_id), robust=True)
+
+    def send(self, subject_id: int) -> None:
+        self.task.apply_async((subject_id,), queue=self.queue)
 
     def claim(self, subject_id: int) -> UUID | None:
         holder, expiry = uuid4(), timezone.now() + LEASE
@@ -67,7 +76,7 @@ class Background:
 
     def run_as(self, holder: UUID, subject_id: int) -> None:
         held = self.job(subject_id).filter(holder=holder)
-        job = held.get()
+        job, started = held.get(), time.monotonic()
         try:
             with renewing(held):
                 self.work(subject_id)
@@ -76,6 +85,7 @@ class Background:
             backoff = timedelta(seconds=min(2**job.attempts, LONGEST_BACKOFF_SECONDS))
             held.update(holder=None, held_until=timezone.now() + backoff, error=repr(error))
         else:
+            logger.info("%s took %.3f s", job, time.monotonic() - started)
             held.update(
                 holder=None, held_until=timezone.now(), done=job.wanted, attempts=0, error=""
             )
@@ -109,7 +119,6 @@ def renewing(held: QuerySet[Job]) -> Iterator[None]:
 def run_due_jobs(queue: QueueName | None = None) -> None:
     """Do the owed work in this process: all of it, or one queue's."""
     current_app.loader.import_default_modules()
-    tasks = current_app.tasks
-    names = [name for name in tasks if queue in (None, getattr(tasks[name], "queue", None))]
+    names = [name for name, work in REGISTRY.items() if queue in (None, work.queue)]
     while job := Job.objects.due().filter(task__in=names).order_by("held_until").first():
-        tasks[job.task](job.subject_id)
+        REGISTRY[job.task].run_if_due(job.subject_id)

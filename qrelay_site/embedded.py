@@ -1,9 +1,10 @@
 """With no broker, the same Celery tasks run in child processes of the server."""
 
+import logging
 import multiprocessing
 import threading
 from collections.abc import Iterable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
@@ -12,6 +13,8 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from qrelay_site.children import prepare_child
+
+logger = logging.getLogger(__name__)
 
 
 class ChildWorker:
@@ -24,7 +27,7 @@ class ChildWorker:
 
     def start(self) -> None:
         spawn = multiprocessing.get_context("spawn")
-        self.waiting: set[tuple[str, int]] = set()
+        self.waiting: dict[tuple[str, int], Future[None]] = {}
         self.pool = ProcessPoolExecutor(1, spawn, prepare_child, (self.queue,))
         # The child starts with its first task; no assessor should be behind that one.
         self.pool.submit(int)
@@ -32,15 +35,19 @@ class ChildWorker:
     def send(self, name: str, subject_id: int) -> None:
         message = (name, subject_id)
         with self.lock:
+            self.waiting = {key: sent for key, sent in self.waiting.items() if is_waiting(sent)}
             if message in self.waiting:
                 return
             try:
-                done = self.pool.submit(run_task, *message)
+                self.waiting[message] = self.pool.submit(run_task, *message)
             except BrokenProcessPool:
+                logger.warning("The %s worker died, and is started again.", self.queue)
                 self.start()
-                done = self.pool.submit(run_task, *message)
-            self.waiting.add(message)
-        done.add_done_callback(lambda _: self.waiting.discard(message))
+                self.waiting[message] = self.pool.submit(run_task, *message)
+
+
+def is_waiting(sent: Future[None]) -> bool:
+    return not (sent.running() or sent.done())
 
 
 children: dict[str, ChildWorker] = {}
@@ -52,7 +59,7 @@ class PortableTask(Task):
     def apply_async(self, args: Any = None, kwargs: Any = None, **options: Any) -> None:
         if settings.CELERY_BROKER_URL:
             super().apply_async(args, kwargs, **options)
-        elif child := children.get(self.queue):
+        elif child := children.get(options["queue"]):
             child.send(self.name, *args)
 
 

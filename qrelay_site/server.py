@@ -28,7 +28,7 @@ def listening(host: str, port: int) -> Iterator[str]:
         address = remember_address(host, server.effective_port)
         if not settings.CELERY_BROKER_URL:
             start_children(QUEUES)
-            Sweeper().start()
+            Sweeper(QUEUES).start()
         yield address
         exit_at_once_when_stopped()
         server.run()

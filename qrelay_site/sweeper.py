@@ -1,9 +1,9 @@
 """Resends the work that the database says is owed, so that no lost message matters."""
 
 import logging
-import socket
 import threading
 import time
+from collections.abc import Collection
 
 from celery import current_app
 from django.db import close_old_connections
@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from evaluation.snapshots import request_stale_snapshots
 from judging.deletion import request_purges
+from judging.jobs import REGISTRY
 from judging.models import Job, Worker
 
 logger = logging.getLogger(__name__)
@@ -20,8 +21,9 @@ RESEND_SECONDS = 5.0
 
 
 class Sweeper(threading.Thread):
-    def __init__(self) -> None:
+    def __init__(self, queues: Collection[str]) -> None:
         super().__init__(name="sweeper", daemon=True)
+        self.queues = queues
         self.sent_at: dict[tuple[int, int], float] = {}
         self.reported_at = -RESEND_SECONDS
 
@@ -41,11 +43,10 @@ class Sweeper(threading.Thread):
         self.sent_at = {key: at for key, at in self.sent_at.items() if now - at < RESEND_SECONDS}
         for job in Job.objects.due():
             if (job.pk, job.done) not in self.sent_at:
-                current_app.tasks[job.task].delay(job.subject_id)
+                REGISTRY[job.task].send(job.subject_id)
                 self.sent_at[job.pk, job.done] = now
         if now - self.reported_at >= RESEND_SECONDS:
-            Worker.objects.update_or_create(
-                host=socket.gethostname(), defaults={"seen_at": timezone.now()}
-            )
+            for queue in self.queues:
+                Worker.objects.update_or_create(queue=queue, defaults={"seen_at": timezone.now()})
             self.reported_at = now
             request_purges()

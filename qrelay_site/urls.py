@@ -1,6 +1,9 @@
 from django.urls import include, path
 
+from qrelay_site.health import health
+
 urlpatterns = [
+    path("health/", health, name="health"),
     path("", include("judging.urls")),
     path("", include("evaluation.urls")),
 ]

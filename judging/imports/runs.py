@@ -12,7 +12,7 @@ from qrelay.runs import Run
 
 
 def gather_runs(batch: Import, paths: list[Path], topics: list[str]) -> GatheredRankings:
-    return gather_rankings(checked_runs(batch, paths, topics), topics)
+    return gather_rankings(checked_runs(batch, paths, topics) if paths else [], topics)
 
 
 def checked_runs(batch: Import, paths: list[Path], topics: list[str]) -> Iterator[Run]:

@@ -49,10 +49,12 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
 
 
 class Worker(models.Model):
-    host = models.CharField(max_length=255, unique=True)
+    """When some worker last said that it serves a queue."""
+
+    queue = models.CharField(max_length=20, primary_key=True)
     seen_at = models.DateTimeField()
 
     objects = WorkerQuerySet.as_manager()
 
     def __str__(self) -> str:
-        return self.host
+        return self.queue

@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from judging.access import members_of, organiser_view, owner_view, signed_in_view
+from judging.deletion import restorable
 from judging.forms.campaigns import DesignForm, SettingsForm
 from judging.forms.files import TrackFilesForm
 from judging.imports.batches import start_import
@@ -18,7 +19,11 @@ from judging.owners import add_creator, may_create_campaigns
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     members = sorted(members_of(request), key=attrgetter("campaign.created_at"), reverse=True)
-    context = {"members": members, "may_create": may_create_campaigns(request.user)}
+    context = {
+        "members": members,
+        "may_create": may_create_campaigns(request.user),
+        "deleted": restorable(request),
+    }
     return render(request, "campaigns/home.html", context)
 
 

@@ -42,7 +42,7 @@ def import_progress(request: HttpRequest, member: Member) -> HttpResponse:
         return HttpResponseClientRefresh()
     context = {
         "batch": batch,
-        "has_worker": Worker.objects.alive().exists(),
+        "has_worker": Worker.objects.alive().filter(queue=run_imports.queue).exists(),
         "job": run_imports.job(member.campaign_id).first(),
     }
     return render(request, "campaigns/_progress.html", context)

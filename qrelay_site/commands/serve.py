@@ -1,8 +1,9 @@
 import click
+from django.conf import settings
 
 from judging.owners import owner_link
 from qrelay_site.commands.options import port_option
-from qrelay_site.server import LOOPBACK, listening
+from qrelay_site.server import EVERY_INTERFACE, LOOPBACK, listening
 from qrelay_site.startup import migrate_database
 
 
@@ -15,3 +16,5 @@ def serve(host: str, port: int) -> None:
     with listening(host, port) as address:
         click.echo(f"qrelay is running at {address}. Stop it with Ctrl+C.")
         click.echo(f"Sign in as the site's owner: {owner_link()}")
+        if host in EVERY_INTERFACE and not settings.PUBLIC_URL:
+            click.echo("Other machines are refused until QRELAY_URL names the address they use.")

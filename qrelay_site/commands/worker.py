@@ -24,6 +24,6 @@ def worker(queues: list[str]) -> None:
         raise InputError("Set REDIS_URL. Without it, `qrelay serve` runs its own worker.")
     migrate_database()
     exit_at_once_when_stopped()
-    Sweeper().start()
+    Sweeper(queues).start()
     click.echo(f"Working on {', '.join(queues)}. Stop with Ctrl+C.")
     supervise(queues)
