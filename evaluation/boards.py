@@ -13,6 +13,8 @@ MAP = "MAP"
 WEIGHTED_MAP = "Weighted MAP"
 MODEL = "model"
 JUDGED = "judged"
+# Estimators whose intervals held the truth nine times in ten or more, in replays.
+CALIBRATED: tuple[str, ...] = ()
 
 
 class Method(NamedTuple):
@@ -25,6 +27,14 @@ class Method(NamedTuple):
     @property
     def estimator_title(self) -> str:
         return ESTIMATORS[self.estimator].title
+
+    @property
+    def interval_title(self) -> str:
+        return "95% intervals" if self.estimator in CALIBRATED else "rough intervals"
+
+    @property
+    def measure_in_prose(self) -> str:
+        return "weighted MAP" if self.measure == WEIGHTED_MAP else self.measure
 
     @property
     def topic_measure(self) -> str:
@@ -49,6 +59,9 @@ class Board(NamedTuple):
     def order(self) -> list[int]:
         """Places in `estimate`, best run first."""
         return np.argsort(-self.estimate.value, kind="stable").tolist()
+
+    def place_of(self, position: int) -> int:
+        return self.runs.tolist().index(position)
 
     def to_bytes(self) -> bytes:
         stream = io.BytesIO()

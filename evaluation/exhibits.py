@@ -81,7 +81,8 @@ def render_exhibits(
         return download(exhibits[name])
     for exhibit in exhibits.values():
         if isinstance(exhibit, Table):
-            exhibit.turn_to(request.GET.get("page"))
+            is_turned = request.GET.get("table") == exhibit.name
+            exhibit.turn_to(request.GET.get("page") if is_turned else None)
     return render(request, template, context)
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from evaluation.boards import Board, Method
 from evaluation.estimates import Estimates, estimate_campaign
+from evaluation.progress import Progress, measure_progress
 from evaluation.sections import Reading, WithParts
 from judging.models import Campaign, Topic
 from qrelay.analysis.hardness_study import Correlation, study_hardness
@@ -45,15 +46,21 @@ class TopicFacts(NamedTuple):
 class Group(NamedTuple):
     """All topics that count, or those of one category."""
 
+    # Such as "length: short".
     name: str
     reliability: Reliability
     taus: list[TauPoint]
-    # For each of its topics, the grades that it has.
-    depths: list[int]
+    # Its rows in a board.
+    rows: list[int]
+
+    @property
+    def facet(self) -> str:
+        return self.name.partition(": ")[0]
 
 
 class Findings(NamedTuple):
     cutoff: int
+    progress: Progress
     runs: list[RunFacts]
     # Those that count, in the order of every board's rows.
     topics: list[TopicFacts]
@@ -64,6 +71,19 @@ class Findings(NamedTuple):
     variances: Variances | None = None
     correlations: Sequence[Correlation] = ()
     machine_labels: MachineAgreement | None = None
+
+    @property
+    def judged(self) -> int:
+        return sum(topic.judged for topic in self.topics)
+
+    @property
+    def relevant(self) -> int:
+        return sum(topic.relevant for topic in self.topics)
+
+    @property
+    def unjudged(self) -> float:
+        """The mean share of a run's top ranks."""
+        return float(np.mean([run.unjudged or 0 for run in self.runs]))
 
 
 def report_estimates(campaign: Campaign) -> WithParts[Findings]:
@@ -81,6 +101,7 @@ def draw_findings(campaign: Campaign, estimates: Estimates) -> Findings:
     unjudged = unjudged_shares(evidence, len(runs), campaign.cutoff)
     findings = Findings(
         campaign.cutoff,
+        measure_progress(campaign),
         [RunFacts(run.position, run.name, run.is_late, unjudged[run.position]) for run in runs],
         list(map(describe_topic, topics, evidence)),
         [board.method for board in boards],
@@ -93,7 +114,7 @@ def draw_findings(campaign: Campaign, estimates: Estimates) -> Findings:
         signal=stop_signal(
             headline.estimate, confidence=campaign.stop_confidence, weights=headline.weights
         ),
-        groups=list(assess_groups(headline, topics, depths, campaign.seed)),
+        groups=list(assess_groups(headline, topics, campaign.seed)),
         variances=measure_variances(headline.estimate, depths, headline.method.estimator),
         correlations=correlate_hardness(headline, evidence, campaign.seed),
         machine_labels=machine_agreement(evidence),
@@ -117,15 +138,13 @@ def unjudged_shares(
     return [1 - some / total if total else None for some, total in pairs]
 
 
-def assess_groups(
-    board: Board, topics: Sequence[Topic], depths: NDArray[np.intp], seed: int
-) -> Iterator[Group]:
+def assess_groups(board: Board, topics: Sequence[Topic], seed: int) -> Iterator[Group]:
     scores = board.estimate.by_topic
     if min(scores.shape) < 2:
         return
     for name, among in {ALL_TOPICS: np.ones(len(topics), bool), **categorise(topics)}.items():
         taus = tau_by_topic_count(scores, np.random.default_rng(seed), among)
-        yield Group(name, assess_reliability(scores[among]), taus, depths[among].tolist())
+        yield Group(name, assess_reliability(scores[among]), taus, np.flatnonzero(among).tolist())
 
 
 def categorise(topics: Sequence[Topic]) -> dict[str, NDArray[np.bool_]]:

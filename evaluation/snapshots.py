@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from evaluation.cost.report import Cost, report_cost
 from evaluation.findings import Findings, report_estimates
 from evaluation.sections import Section
 
+COST = Section("cost", Cost, report_cost)
 ESTIMATES = Section("estimates", Findings, report_estimates)
 
-SECTIONS: list[Section[Any]] = [ESTIMATES]
+SECTIONS: list[Section[Any]] = [COST, ESTIMATES]
 
 
 def request_stale_snapshots() -> None:

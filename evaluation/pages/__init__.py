@@ -1,0 +1,1 @@
+"""The tables and plots of the dashboard's pages, made from a snapshot."""

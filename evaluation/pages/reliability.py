@@ -1,0 +1,135 @@
+"""Would other topics give the same verdict?"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+
+from evaluation.answers import answer_reliability
+from evaluation.exhibits import COUNT, SCORE, SHARE, Column, Table
+from evaluation.findings import Group
+from evaluation.pages.dashboard import Dashboard
+from evaluation.plots.chart import GREY, Axis, Chart, Series
+from qrelay.analysis.reliability import RELIABLE, Stability
+
+TAU = Axis("Kendall's tau", includes=(1,))
+TOPICS = Axis("Topics", is_log=True)
+HOURS = Axis("Hours of judging", is_log=True)
+
+
+def reliability_page(dashboard: Dashboard) -> dict[str, object]:
+    groups = dashboard.findings.groups
+    reliable = answer_reliability(dashboard.findings)
+    if not groups or not dashboard.findings.relevant:
+        return {"reliable": reliable}
+    hours = hours_a_topic(dashboard)
+    everything, *categories = groups
+    return {
+        "reliable": reliable,
+        "overall": everything.reliability,
+        "goal": RELIABLE,
+        "stabilities": [
+            tabulate_stability("ranking", groups, hours),
+            tabulate_stability("scores", groups, hours),
+        ],
+        "variance": tabulate_variance(groups),
+        "tau_plots": [
+            plot_overall(everything, "topics", TOPICS, 1),
+            plot_overall(everything, "hours", HOURS, hours[everything.name]),
+        ],
+        "category_plots": list(plot_categories(categories, hours)),
+        "taus": tabulate_taus(groups, hours),
+    }
+
+
+def hours_a_topic(dashboard: Dashboard) -> dict[str, float]:
+    """By group: the mean, at the depth to which its topics have been judged."""
+    depths = [topic.judged for topic in dashboard.findings.topics]
+    seconds = {depth: dashboard.timings.topic_seconds(depth) for depth in set(depths)}
+    # A logarithmic axis has no place for work that took no time.
+    hours = np.maximum([seconds[depth] for depth in depths], 1) / 3600
+    return {group.name: float(hours[group.rows].mean()) for group in dashboard.findings.groups}
+
+
+def tabulate_stability(of: str, groups: Sequence[Group], hours: dict[str, float]) -> Table:
+    def stability(group: Group) -> Stability:
+        return getattr(group.reliability, of)
+
+    def hours_needed(group: Group) -> float | None:
+        topics = stability(group).topics_needed
+        return topics and topics * hours[group.name]
+
+    columns = [
+        *name_columns(),
+        Column("Stability", lambda group: stability(group).value, SCORE),
+        Column("from", lambda group: stability(group).low, SCORE),
+        Column("to", lambda group: stability(group).high, SCORE),
+        Column(f"Topics for {RELIABLE}", lambda group: stability(group).topics_needed, COUNT),
+        Column("Hours", hours_needed, ",.1f"),
+    ]
+    return Table(f"stability-of-{of}", f"Stability of the {of}", columns, groups)
+
+
+def tabulate_variance(groups: Sequence[Group]) -> Table:
+    columns = [
+        *name_columns(),
+        Column("Runs", lambda group: group.reliability.components.runs, ".4f"),
+        Column("Topics", lambda group: group.reliability.components.topics, ".4f"),
+        Column("Interaction", lambda group: group.reliability.components.interaction, ".4f"),
+        Column("Runs' share", lambda group: group.reliability.components.shares.runs, SHARE),
+    ]
+    return Table("variance", "Where the variance comes from", columns, groups)
+
+
+def name_columns() -> list[Column]:
+    return [
+        Column("Category", lambda group: group.name),
+        Column("Judged topics", lambda group: len(group.rows), COUNT),
+    ]
+
+
+def tabulate_taus(groups: Sequence[Group], hours: dict[str, float]) -> Table:
+    """Its items are pairs of a group's name and a point of its curve."""
+    columns = [
+        Column("Category", lambda item: item[0]),
+        Column("Topics", lambda item: item[1].topics, COUNT),
+        Column("Hours", lambda item: item[1].topics * hours[item[0]], ",.1f"),
+        Column("Against other topics", lambda item: item[1].held_out, SCORE),
+        Column("from", lambda item: item[1].low, SCORE),
+        Column("to", lambda item: item[1].high, SCORE),
+        Column("Against all topics", lambda item: item[1].against_all, SCORE),
+    ]
+    points = [(group.name, point) for group in groups for point in group.taus]
+    return Table("tau", "Kendall's tau", columns, points)
+
+
+def trace(group: Group, field: str, unit: float) -> tuple[list[float], list[float]]:
+    points = [point for point in group.taus if getattr(point, field) is not None]
+    return [point.topics * unit for point in points], [getattr(point, field) for point in points]
+
+
+def plot_overall(group: Group, across: str, axis: Axis, unit: float) -> Chart:
+    (x, low), (_, high) = trace(group, "low", unit), trace(group, "high", unit)
+    series = [
+        Series("Against other topics", *trace(group, "held_out", unit)),
+        Series("Against all topics", *trace(group, "against_all", unit), "dashes", GREY),
+        Series("Nine draws in ten", x + x[::-1], low + high[::-1], "band"),
+    ]
+    return Chart(f"tau-by-{across}", f"Tau against {across}", axis, TAU, series)
+
+
+def plot_categories(categories: Sequence[Group], hours: dict[str, float]) -> Iterator[Chart]:
+    units: dict[str, tuple[Axis, Callable[[str], float]]] = {
+        "topics": (TOPICS, lambda name: 1),
+        "hours": (HOURS, hours.__getitem__),
+    }
+    for number, (facet, groups) in enumerate(groupby(categories, lambda group: group.facet), 1):
+        # As many as there are colours.
+        largest = sorted(groups, key=lambda group: -len(group.rows))[:GREY]
+        for across, (axis, unit) in units.items():
+            series = [
+                Series(group.name, *trace(group, "held_out", unit(group.name)), colour=colour)
+                for colour, group in enumerate(largest)
+            ]
+            title = f"Tau against {across}, by {facet}"
+            yield Chart(f"tau-by-{across}-{number}", title, axis, TAU, series)

@@ -1,0 +1,54 @@
+"""One topic: how each run did on it, and what was judged."""
+
+from evaluation.boards import WEIGHTED_MAP
+from evaluation.exhibits import SCORE, Column, Table
+from evaluation.pages.dashboard import Dashboard
+from evaluation.pages.runs import by_position, run_column
+from evaluation.pages.topics import NOT_BEGUN, describe_state
+from judging.models import Campaign, Topic
+from judging.standing import read_standing
+
+
+def topic_page(dashboard: Dashboard, topic: Topic) -> dict[str, object]:
+    counted = dashboard.findings.topics
+    row = next((row for row, facts in enumerate(counted) if facts.id == topic.pk), None)
+    page: dict[str, object] = {
+        "facts": NOT_BEGUN if row is None else counted[row],
+        "categories": list(topic.categories.items()),
+        "state": describe_state(topic, row is not None),
+    }
+    if row is not None:
+        page["scores"] = tabulate_runs(dashboard, row)
+        page["judgments"] = tabulate_judgments(dashboard.campaign, topic)
+    return page
+
+
+def tabulate_runs(dashboard: Dashboard, row: int) -> Table:
+    scores = {
+        board.method.topic_measure: by_position(board, board.estimate.by_topic[row])
+        for board in dashboard.boards
+        if board.method.measure != WEIGHTED_MAP
+    }
+    leading = scores[dashboard.method.topic_measure]
+    runs = sorted(range(len(dashboard.findings.runs)), key=lambda run: -(leading(run) or 0))
+    columns = [run_column(dashboard), *(Column(*each, SCORE) for each in scores.items())]
+    return Table("scores", "Runs on this topic", columns, runs)
+
+
+def tabulate_judgments(campaign: Campaign, topic: Topic) -> Table:
+    names = dict(campaign.members.values_list("pk", "name"))
+
+    def describe(grade: int | None) -> str:
+        return "Cannot judge" if grade is None else f"{grade} · {campaign.grade_labels[grade]}"
+
+    columns = [
+        Column("Document", lambda entry: entry.document),
+        Column("Grade", lambda entry: describe(entry.grade)),
+    ]
+    if campaign.kind == Campaign.Kind.SESSION:
+        columns.append(Column("For the first query", lambda entry: entry.first_query_grade, "d"))
+    if campaign.kind == Campaign.Kind.DIVERSITY:
+        columns.append(Column("Subtopics", lambda entry: ", ".join(entry.subtopics)))
+    columns.append(Column("By", lambda entry: names.get(entry.assessor_id, "Imported")))
+    entries = list(read_standing(topic.pk).official().values())
+    return Table("judgments", "Grades that count", columns, entries)

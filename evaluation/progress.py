@@ -1,0 +1,40 @@
+"""How far the judging has come, and which topic opens next."""
+
+from typing import NamedTuple
+
+from evaluation.selection import untouched_topics
+from judging.budget import may_open_topic, topics_under_way
+from judging.models import Campaign
+
+
+class Progress(NamedTuple):
+    finished: int
+    under_way: int
+    waiting: int
+    # Not selected, and never begun.
+    left_out: int
+    # The query of the first that waits.
+    next_query: str
+    budget_allows_next: bool
+
+    @property
+    def planned(self) -> int:
+        return self.finished + self.under_way + self.waiting
+
+    @property
+    def unfinished(self) -> int:
+        return self.under_way + self.waiting
+
+
+def measure_progress(campaign: Campaign) -> Progress:
+    untouched = untouched_topics(campaign)
+    waiting = untouched.filter(is_selected=True)
+    first = waiting.order_by("position").first()
+    return Progress(
+        finished=campaign.topics.exclude(finished_at=None).count(),
+        under_way=topics_under_way(campaign).count(),
+        waiting=waiting.count(),
+        left_out=untouched.filter(is_selected=False).count(),
+        next_query=first.query if first else "",
+        budget_allows_next=first is not None and may_open_topic(campaign, first),
+    )
