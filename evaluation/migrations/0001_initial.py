@@ -11,6 +11,52 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Release",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField(null=True)),
+                ("sha256", models.CharField(max_length=64)),
+                ("size", models.PositiveBigIntegerField()),
+                ("topic_count", models.PositiveIntegerField()),
+                ("judgment_count", models.PositiveIntegerField()),
+                ("revision", models.PositiveBigIntegerField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="releases",
+                        to="judging.campaign",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ReleaseChunk",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("content", models.BinaryField()),
+                (
+                    "release",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chunks",
+                        to="evaluation.release",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Snapshot",
             fields=[
                 (
@@ -55,10 +101,17 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("snapshot", "name"), name="one_part_per_name")
-                ],
-            },
+        ),
+        migrations.AddConstraint(
+            model_name="release",
+            constraint=models.UniqueConstraint(
+                fields=("campaign", "number"), name="one_release_per_number"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="snapshotpart",
+            constraint=models.UniqueConstraint(
+                fields=("snapshot", "name"), name="one_part_per_name"
+            ),
         ),
     ]
