@@ -5,12 +5,17 @@ from functools import cached_property
 
 from django.db.models import Max
 
+from evaluation.estimates import Estimates, estimate_topics
 from evaluation.qrels import Graded, read_graded
-from judging.models import Campaign, Judgment
+from judging.evidence import load_evidence
+from judging.models import Campaign, Judgment, Topic
 from judging.standing import Standing, read_standings
+from qrelay.evidence import Evidence
 
 
 class Record:
+    """Each view of the log is worked out when it is first asked for."""
+
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
         last = Judgment.objects.aggregate(last=Max("pk", default=0))["last"]
@@ -23,3 +28,17 @@ class Record:
     @cached_property
     def graded(self) -> list[Graded]:
         return read_graded(self.campaign, standings=self.standings)
+
+    @cached_property
+    def begun(self) -> list[tuple[Topic, Evidence]]:
+        topics = Topic.objects.filter(pk__in=self.log.values("topic")).order_by("pk")
+        return list(load_evidence(self.campaign, topics, standings=self.standings))
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        """Of the topics that the estimates count."""
+        return [known for _, known in self.begun if known.judged.any()]
+
+    @cached_property
+    def estimates(self) -> Estimates:
+        return estimate_topics(self.campaign, self.begun)

@@ -34,6 +34,9 @@ class Effort:
     def amount(self, unit: str) -> float:
         return getattr(self, unit)
 
+    def fits(self, campaign: Campaign) -> bool:
+        return campaign.budget is None or self.amount(campaign.budget_unit) <= campaign.budget
+
     @property
     def pace(self) -> float:
         """Seconds a judgment. Before there is one, the Million Query track's slowest."""
@@ -117,5 +120,4 @@ def may_open_topic(campaign: Campaign, topic: Topic, assessor: Member | None = N
     spent = spending(campaign)
     needed = judgments_needed(Topic.objects.filter(pk=topic.pk))[topic.pk]
     price = Effort.priced(needed, needed * spent.pace, hourly_rate(campaign, assessor))
-    total = spent + commitments(campaign, spent.pace) + price
-    return total.amount(campaign.budget_unit) <= campaign.budget
+    return (spent + commitments(campaign, spent.pace) + price).fits(campaign)

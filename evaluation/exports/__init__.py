@@ -3,13 +3,93 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from evaluation.qrels import plain_qrels
+from evaluation.exports import sheets, trec
 from evaluation.record import Record
-from qrelay.formats.writers import qrels_lines
+from judging.models import Campaign
+from qrelay.errors import InputError
+from qrelay.strategies import STRATEGIES
+
+Kind = Campaign.Kind
 
 
 class Export(NamedTuple):
-    write: Callable[[Record], Iterable[str]]
+    file: str
+    about: str
+    lines: Callable[[Record], Iterable[str]]
+    # The kinds of track that have it.
+    kinds: tuple[str, ...] = tuple(Kind)
+    needs_sample: bool = False
+    # Whether a release holds it.
+    is_public: bool = True
+
+    def refusal(self, campaign: Campaign) -> str:
+        """Why the campaign has no such file. Empty if it has."""
+        if campaign.kind not in self.kinds:
+            kinds = " or ".join(str(Kind(kind).label).lower() for kind in self.kinds)
+            return f"Only {kinds} campaigns have {self.file}. Export qrels instead."
+        if self.needs_sample and "statap" not in STRATEGIES[campaign.strategy].estimators:
+            return (
+                f"The {campaign.strategy} strategy draws no random sample, so its judgments have "
+                "no inclusion probabilities. Export probabilities or qrels instead."
+            )
+        return ""
+
+    def write(self, record: Record) -> Iterable[str]:
+        if refusal := self.refusal(record.campaign):
+            raise InputError(refusal)
+        return self.lines(record)
 
 
-EXPORTS = {"qrels": Export(lambda record: qrels_lines(plain_qrels(record.graded)))}
+EXPORTS = {
+    "qrels": Export(
+        "qrels.txt", "The grade of each judged document, as trec_eval reads it.", trec.qrels
+    ),
+    "prels": Export(
+        "prels.txt",
+        "The sampled judgments and their inclusion probabilities, as NIST’s statAP script reads "
+        "them. Grades below the least relevant one are written as 0.",
+        trec.prels,
+        needs_sample=True,
+    ),
+    "probabilities": Export(
+        "probabilities.txt",
+        "Each pooled document’s probability of relevance, from which qrelay evaluate gives the "
+        "model’s scores again.",
+        trec.probabilities,
+        kinds=(Kind.AD_HOC,),
+    ),
+    "subtopic-qrels": Export(
+        "subtopic-qrels.txt",
+        "Which subtopics each judged document covers, as ndeval reads it.",
+        trec.subtopics,
+        kinds=(Kind.DIVERSITY,),
+    ),
+    "session-qrels": Export(
+        "session-qrels.txt",
+        "Each judged document’s grades for the first query and for the reformulation.",
+        trec.sessions,
+        kinds=(Kind.SESSION,),
+    ),
+    "topics": Export("topics.txt", "The topics, in TREC’s format.", trec.topics),
+    "scores": Export(
+        "scores.csv",
+        "Each run’s score by every measure and estimator, with its interval.",
+        sheets.scores,
+    ),
+    "topic-scores": Export(
+        "topic-scores.csv",
+        "The leading estimate for each topic and run, as qrelay reliability reads it.",
+        sheets.topic_scores,
+    ),
+    "timings": Export(
+        "timings.csv",
+        "The active seconds of each step of the work, with no names and no dates.",
+        sheets.timings,
+    ),
+    "log": Export(
+        "log.csv",
+        "Every answer ever given or imported, with names, times and notes.",
+        sheets.log,
+        is_public=False,
+    ),
+}

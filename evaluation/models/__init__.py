@@ -1,3 +1,4 @@
+from evaluation.models.releases import Release, ReleaseChunk
 from evaluation.models.snapshots import Snapshot, SnapshotPart
 
-__all__ = ["Snapshot", "SnapshotPart"]
+__all__ = ["Release", "ReleaseChunk", "Snapshot", "SnapshotPart"]

@@ -1,0 +1,69 @@
+"""Where the campaign will end if it goes on as it has."""
+
+import math
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from judging.budget import Effort, commitments, judgments_needed, topics_under_way
+from judging.desk.supply import held, topics_owed_second_opinion, unfinished_topics
+from judging.models import Campaign, Topic
+
+RECENT = timedelta(days=7)
+
+
+class Day(NamedTuple):
+    date: date
+    effort: Effort
+
+
+class Forecast(NamedTuple):
+    # By the topics under way.
+    owed: Effort
+    final: Effort
+    topics_to_open: int
+    topics_past_budget: int
+    # These two are None until something is judged.
+    judgments_a_day: float | None
+    days_left: int | None
+
+
+def forecast_end(campaign: Campaign, spent: Effort, days: Sequence[Day]) -> Forecast:
+    """Topics open in their order, for as long as the next one fits into the budget."""
+    owed = commitments(campaign, spent.pace)
+    rate = spent.money / spent.hours if spent.hours else campaign.hourly_rate
+    waiting = unfinished_topics(campaign).exclude(pk__in=topics_under_way(campaign))
+    final, opened = spent + owed, 0
+    for needed, is_new in work_to_come(campaign, waiting):
+        price = Effort.priced(needed, needed * spent.pace, rate)
+        if not (final + price).fits(campaign):
+            break
+        final, opened = final + price, opened + is_new
+    daily = recent_judgments_a_day(days)
+    days_left = math.ceil((final.judgments - spent.judgments) / daily) if daily else None
+    return Forecast(owed, final, opened, waiting.count() - opened, daily, days_left)
+
+
+def work_to_come(campaign: Campaign, waiting: QuerySet[Topic]) -> Iterator[tuple[int, bool]]:
+    """The judgments of each assignment, and whether it opens a topic or is a second opinion."""
+    for needed in judgments_needed(
+        topics_owed_second_opinion(campaign).filter(~held(True))
+    ).values():
+        yield needed, False
+    share = campaign.second_opinion_share
+    for count, needed in enumerate(judgments_needed(waiting.order_by("position")).values()):
+        yield needed, True
+        if round((count + 1) * share) > round(count * share):
+            yield needed, False
+
+
+def recent_judgments_a_day(days: Sequence[Day]) -> float | None:
+    """Over the last week of work, by the calendar: nights and days off will come again."""
+    worked = [day for day in days if day.effort.judgments]
+    if not worked:
+        return None
+    span = min(RECENT, worked[-1].date - worked[0].date + timedelta(days=1))
+    recent = (day for day in worked if day.date > worked[-1].date - span)
+    return sum(day.effort.judgments for day in recent) / span.days

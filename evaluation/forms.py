@@ -1,0 +1,72 @@
+"""What organisers enter on the cost and quality pages."""
+
+from typing import Any
+
+from django import forms
+from django.db import transaction
+
+from evaluation.quality.exhibits import name_grades
+from judging.judgments import LONGEST_TEXT
+from judging.models import Campaign, Member, Topic
+
+HIGHEST_RATE = 10**9
+
+
+class RatesForm(forms.Form):
+    """An hourly rate for each member who does not get the campaign's."""
+
+    def __init__(self, campaign: Campaign, data: Any = None) -> None:
+        super().__init__(data)
+        self.members = {f"rate-{member.pk}": member for member in campaign.members.order_by("name")}
+        for key, member in self.members.items():
+            self.fields[key] = forms.FloatField(
+                label=member.name,
+                initial=member.hourly_rate,
+                required=False,
+                min_value=0,
+                max_value=HIGHEST_RATE,
+                widget=forms.NumberInput({"placeholder": f"{campaign.hourly_rate:g}"}),
+            )
+
+    @transaction.atomic
+    def apply(self, organiser: Member) -> None:
+        for key in self.changed_data:
+            member = self.members[key]
+            member.hourly_rate = rate = self.cleaned_data[key]
+            member.save(update_fields=["hourly_rate"])
+            shown = "the campaign’s" if rate is None else f"{rate:g}"
+            organiser.log(f"Set the hourly rate of {member} to {shown}")
+        organiser.campaign.touch()
+
+
+class RulingForm(forms.Form):
+    """Cleans to the fields of a judgment that the kind of track has."""
+
+    first_query_grade = forms.TypedChoiceField(
+        label="Grade for the first query", coerce=int, widget=forms.RadioSelect
+    )
+    grade = forms.TypedChoiceField(coerce=int, widget=forms.RadioSelect)
+    subtopics = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
+    note = forms.CharField(
+        required=False, max_length=LONGEST_TEXT, widget=forms.Textarea({"rows": 2})
+    )
+
+    def __init__(self, topic: Topic, data: Any = None, initial: Any = None) -> None:
+        super().__init__(data, initial=initial)
+        campaign, grades = topic.campaign, list(enumerate(name_grades(topic.campaign)))
+        covered = [(subtopic["id"], subtopic["text"]) for subtopic in topic.subtopics]
+        choices = {
+            "grade": grades,
+            "first_query_grade": grades if campaign.kind == Campaign.Kind.SESSION else [],
+            "subtopics": covered if campaign.kind == Campaign.Kind.DIVERSITY else [],
+        }
+        for name, offered in choices.items():
+            if offered and isinstance(field := self.fields[name], forms.ChoiceField):
+                field.choices = offered
+            else:
+                del self.fields[name]
+
+    def clean_subtopics(self) -> list[str]:
+        if self.cleaned_data["subtopics"] and self.cleaned_data.get("grade") == 0:
+            raise forms.ValidationError("A document that covers a subtopic needs a grade above 0.")
+        return self.cleaned_data["subtopics"]

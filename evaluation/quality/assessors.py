@@ -1,0 +1,115 @@
+"""Each assessor's speed and accuracy. Work that is set aside is looked at too."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from statistics import fmean, median
+from typing import NamedTuple
+
+from evaluation.record import Record
+from judging.budget import OPINION
+from judging.models import Gold, Judgment
+from judging.standing import Entry, Role, Standing
+
+# A flag needs this much evidence.
+LEAST_JUDGMENTS = 20
+LEAST_CHECKS = 5
+# Too fast: a median under this many seconds, or under this share of the colleagues' median.
+LEAST_SECONDS = 2
+LEAST_SHARE_OF_COLLEAGUES = 0.25
+# Inaccurate: right about whether a gold document is relevant less often than this.
+LEAST_ACCURACY = 2 / 3
+
+
+class Work(NamedTuple):
+    assessor_id: int
+    judgments: int
+    median_seconds: float | None
+    share_relevant: float | None
+    checks: int
+    # The shares of gold checks with the very grade, and on the right side of relevance.
+    exact: float | None
+    accuracy: float | None
+    is_fast: bool = False
+
+    @property
+    def is_inaccurate(self) -> bool:
+        return self.checks >= LEAST_CHECKS and (self.accuracy or 0) < LEAST_ACCURACY
+
+    @property
+    def flags(self) -> list[str]:
+        return ["too fast"] * self.is_fast + ["inaccurate"] * self.is_inaccurate
+
+
+def assess_assessors(record: Record) -> list[Work]:
+    known = Gold.objects.filter(topic__campaign=record.campaign)
+    gold = {(check.topic_id, check.document): check.grade for check in known}
+    seconds = first_sight_seconds(record)
+    works = [
+        assess_work(assessor, entries, seconds[assessor], gold, record.campaign.min_grade)
+        for assessor, entries in standing_grades(record).items()
+    ]
+    return list(flag_haste(works))
+
+
+def standing_grades(record: Record) -> dict[int, list[Entry]]:
+    """By assessor."""
+    logs = defaultdict(list)
+    log = record.log.filter(role__in=[Role.FIRST, Role.SECOND, Role.CHECK]).order_by("pk")
+    for entry in map(Entry._make, log.values_list(*Entry._fields)):
+        logs[entry.assessor_id, entry.topic_id].append(entry)
+    grades = defaultdict(list)
+    for (assessor, _), entries in logs.items():
+        answers = Standing(entries).latest.values()
+        grades[assessor] += [entry for entry in answers if entry.answer == Judgment.Answer.GRADE]
+    return grades
+
+
+def first_sight_seconds(record: Record) -> dict[int, list[float]]:
+    """By assessor. Correcting a slip is quick, and no sign of haste."""
+    seconds: defaultdict[int, dict[tuple[int, str], float]] = defaultdict(dict)
+    opinions = record.log.filter(OPINION).order_by("pk")
+    for assessor, topic, document, spent in opinions.values_list(
+        "assessor", "topic", "document", "active_seconds"
+    ):
+        seconds[assessor].setdefault((topic, document), spent)
+    return defaultdict(list, {pk: list(times.values()) for pk, times in seconds.items()})
+
+
+def assess_work(
+    assessor_id: int,
+    entries: list[Entry],
+    seconds: list[float],
+    gold: dict[tuple[int, str], int],
+    min_grade: int,
+) -> Work:
+    grades = [entry.code for entry in entries if entry.role != Role.CHECK]
+    checks = [
+        (entry.code, gold[entry.topic_id, entry.document])
+        for entry in entries
+        if entry.role == Role.CHECK and (entry.topic_id, entry.document) in gold
+    ]
+    return Work(
+        assessor_id,
+        judgments=len(grades),
+        median_seconds=median(seconds) if seconds else None,
+        share_relevant=share_true([grade >= min_grade for grade in grades]),
+        checks=len(checks),
+        exact=share_true([given == known for given, known in checks]),
+        accuracy=share_true([(a >= min_grade) == (b >= min_grade) for a, b in checks]),
+    )
+
+
+def share_true(facts: list[bool]) -> float | None:
+    return fmean(facts) if facts else None
+
+
+def flag_haste(works: list[Work]) -> Iterator[Work]:
+    timed = {
+        work.assessor_id: work.median_seconds or 0
+        for work in works
+        if work.judgments >= LEAST_JUDGMENTS
+    }
+    for work in works:
+        others = [seconds for pk, seconds in timed.items() if pk != work.assessor_id]
+        least = max(LEAST_SECONDS, LEAST_SHARE_OF_COLLEAGUES * median(others or [0]))
+        yield work._replace(is_fast=timed.get(work.assessor_id, least) < least)

@@ -1,0 +1,1 @@
+"""Freezing a campaign into a bundle that others can cite and reuse."""

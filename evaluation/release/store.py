@@ -1,0 +1,85 @@
+"""Releases are numbered and kept in the database, which every process and a backup can reach."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from evaluation.models import Release, ReleaseChunk
+from evaluation.record import Record
+from evaluation.release.bundle import write_bundle
+from judging.bulk import short_write
+from judging.desk.leases import lock_campaign
+from judging.jobs import background
+from judging.models import Campaign
+from qrelay.errors import InputError
+
+CHUNK_BYTES = 1_000_000
+# A bundle that is still unfinished after this long was left by a process that died.
+ABANDONED = timedelta(hours=1)
+NOTHING_JUDGED = "Nothing is judged yet, so there is nothing to release."
+
+
+def freeze(campaign: Campaign) -> Release:
+    """The next release or, if nothing in it would differ, the latest one."""
+    record = Record(campaign)
+    if not record.graded:
+        raise InputError(NOTHING_JUDGED)
+    releases = Release.objects.filter(campaign=campaign)
+    releases.filter(number=None, created_at__lt=timezone.now() - ABANDONED).delete()
+    with TemporaryFile() as file:
+        write_bundle(record, file)
+        return give_number(store_bundle(record, file))
+
+
+@background("imports")
+def freeze_release(campaign_id: int) -> None:
+    for campaign in Campaign.objects.imported().filter(pk=campaign_id):
+        # The last grade may have been withdrawn since the release was asked for.
+        with suppress(InputError):
+            freeze(campaign)
+
+
+def store_bundle(record: Record, file: IO[Any]) -> Release:
+    size = file.tell()
+    file.seek(0)
+    release = Release.objects.create(
+        campaign=record.campaign,
+        size=size,
+        topic_count=len(record.graded),
+        judgment_count=sum(len(entries) for _, entries in record.graded),
+        revision=record.campaign.revision,
+    )
+    checksum = hashlib.sha256()
+    for content in iter(partial(file.read, CHUNK_BYTES), b""):
+        checksum.update(content)
+        with short_write():
+            ReleaseChunk.objects.create(release=release, content=content)
+    release.sha256 = checksum.hexdigest()
+    return release
+
+
+@transaction.atomic
+def give_number(release: Release) -> Release:
+    lock_campaign(release.campaign)
+    latest = Release.objects.frozen().filter(campaign=release.campaign).last()
+    if latest and latest.sha256 == release.sha256:
+        latest.revision = release.revision
+        latest.save(update_fields=["revision"])
+        release.delete()
+        return latest
+    release.number = latest.number + 1 if latest else 1
+    release.save(update_fields=["number", "sha256"])
+    return release
+
+
+def read_bundle(release: Release) -> Iterator[bytes]:
+    chunks = ReleaseChunk.objects.filter(release=release)
+    for pk in list(chunks.order_by("pk").values_list("pk", flat=True)):
+        yield bytes(chunks.get(pk=pk).content)

@@ -1,0 +1,80 @@
+from collections.abc import Iterable
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from evaluation.exports import EXPORTS
+from evaluation.models import Release
+from evaluation.record import Record
+from evaluation.release.store import NOTHING_JUDGED, freeze_release, read_bundle
+from judging.access import organiser_view
+from judging.bulk import in_batches
+from judging.models import Judgment, Member, Worker
+from qrelay.errors import InputError
+
+
+@organiser_view
+def exports(request: HttpRequest, member: Member) -> HttpResponse:
+    campaign = member.campaign
+    grades = Judgment.objects.filter(topic__campaign=campaign, answer=Judgment.Answer.GRADE)
+    has_grades = grades.exclude(assessor__is_set_aside=True).exists()
+    if request.method == "POST":
+        ask_for_release(request, member, has_grades)
+        return redirect("exports", campaign.pk)
+    releases = Release.objects.frozen().filter(campaign=campaign).select_related("campaign")
+    context = {
+        "campaign": campaign,
+        "has_grades": has_grades,
+        "exports": [
+            (name, export, export.refusal(campaign))
+            for name, export in EXPORTS.items()
+            if campaign.kind in export.kinds
+        ],
+        "freezing": freeze_release.job(campaign.pk).owed().first(),
+        "has_worker": Worker.objects.alive().exists(),
+        "releases": releases.reverse(),
+    }
+    return render(request, "reports/exports.html", context)
+
+
+@transaction.atomic
+def ask_for_release(request: HttpRequest, organiser: Member, has_grades: bool) -> None:
+    if has_grades:
+        organiser.log("Asked for a release")
+        freeze_release.request(organiser.campaign_id)
+    else:
+        messages.error(request, NOTHING_JUDGED)
+
+
+@organiser_view
+def download_export(request: HttpRequest, member: Member, name: str) -> HttpResponseBase:
+    if name not in EXPORTS:
+        raise Http404
+    campaign, export = member.campaign, EXPORTS[name]
+    try:
+        lines = export.write(Record(campaign))
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("exports", campaign.pk)
+    kind = "text/csv" if export.file.endswith(".csv") else "text/plain"
+    file = f"{slugify(campaign.name) or 'campaign'}-{export.file}"
+    return attach(map("".join, in_batches(lines)), f"{kind}; charset=utf-8", file)
+
+
+@organiser_view
+def download_release(request: HttpRequest, member: Member, number: int) -> HttpResponseBase:
+    release = get_object_or_404(Release, campaign=member.campaign, number=number)
+    response = attach(read_bundle(release), "application/zip", release.file)
+    response["Content-Length"] = release.size
+    return response
+
+
+def attach(content: Iterable[str | bytes], content_type: str, file: str) -> StreamingHttpResponse:
+    disposition = content_disposition_header(True, file)
+    return StreamingHttpResponse(
+        content, content_type, headers={"Content-Disposition": disposition}
+    )
