@@ -1,4 +1,4 @@
-"""Where an assignment's documents come from. A source can be asked what any answers would lead to."""
+"""Where an assignment's documents come from. A source says what any answers would lead to."""
 
 from collections.abc import Mapping
 from typing import NamedTuple, Protocol

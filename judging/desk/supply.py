@@ -26,8 +26,12 @@ def first_opinions() -> QuerySet[Judgment]:
     )
 
 
+def selected_topics(campaign: Campaign) -> QuerySet[Topic]:
+    return campaign.topics.filter(is_selected=True)
+
+
 def unfinished_topics(campaign: Campaign) -> QuerySet[Topic]:
-    return campaign.topics.filter(is_selected=True, finished_at=None)
+    return selected_topics(campaign).filter(finished_at=None)
 
 
 def free_topics(campaign: Campaign) -> QuerySet[Topic]:
@@ -44,7 +48,7 @@ def bare_topics(campaign: Campaign) -> QuerySet[Topic]:
     if not campaign.develops_topics:
         return Topic.objects.none()
     topics = unfinished_topics(campaign).filter(description="")
-    return topics.filter(~held(False), ~Exists(first_opinions()))
+    return topics.filter(~held(False), ~Exists(first_opinions())).order_by("position")
 
 
 def topics_owed_second_opinion(campaign: Campaign) -> QuerySet[Topic]:
@@ -52,9 +56,10 @@ def topics_owed_second_opinion(campaign: Campaign) -> QuerySet[Topic]:
         is_second_opinion=True, is_complete=True, assessor__is_set_aside=False
     )
     return (
-        campaign.topics.alias(lot=(F("position") * STEP + campaign.seed % CIRCLE) % CIRCLE)
+        selected_topics(campaign)
+        .alias(lot=(F("position") * STEP + campaign.seed % CIRCLE) % CIRCLE)
         .filter(lot__lt=round(campaign.second_opinion_share * CIRCLE))
-        .filter(Exists(first_opinions()), ~Exists(given), is_selected=True)
+        .filter(Exists(first_opinions()), ~Exists(given))
         .exclude(finished_at=None)
         .order_by("position")
     )

@@ -62,7 +62,9 @@ class Worklist:
 
     def next_document(self, imagined: Answers) -> str | None:
         """What would be due if these answers were given too."""
-        picked = {document: code for document, code in imagined.items() if document not in self.gold}
+        picked = {
+            document: code for document, code in imagined.items() if document not in self.gold
+        }
         document = self.source.pick(picked).document
         if document is None:
             return None

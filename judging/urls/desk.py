@@ -1,3 +1,15 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from judging.views import assignments, desk, development
+
+in_campaign = [
+    path("desk/", desk.desk, name="desk"),
+    path("desk/exchange/", desk.exchange, name="desk-exchange"),
+    path("desk/subtopics/", desk.subtopics, name="desk-subtopics"),
+    path("desk/choose/", development.choose_query, name="choose-query"),
+    path("desk/write/<int:assignment_id>/", development.write_topic, name="write-topic"),
+    path("assignments/", assignments.assignments, name="assignments"),
+    path("assignments/<int:assignment_id>/release/", assignments.release, name="release-topic"),
+]
+
+urlpatterns = [path("campaigns/<int:campaign_id>/", include(in_campaign))]

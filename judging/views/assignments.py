@@ -1,0 +1,87 @@
+from typing import Any
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Max
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from judging.access import organiser_view
+from judging.assignments import assign_topic, release_topic
+from judging.budget import count_grades
+from judging.desk import supply
+from judging.desk.worklist import role_of
+from judging.forms.desk import AssignForm
+from judging.models import Assignment, Campaign, Judgment, Member, Topic
+from judging.standing import read_standings
+from qrelay.errors import InputError
+from qrelay.wording import count_of, name_some
+
+NEXT_TOPICS_SHOWN = 12
+
+
+@organiser_view
+def assignments(request: HttpRequest, member: Member) -> HttpResponse:
+    campaign = member.campaign
+    form = AssignForm(campaign, request.POST or None)
+    if form.is_valid():
+        try:
+            messages.success(request, assign_topics(member, **form.cleaned_data))
+            return redirect("assignments", campaign.pk)
+        except InputError as error:
+            form.add_error(None, str(error))
+    free = supply.free_topics(campaign)
+    context = {
+        "form": form,
+        "rows": describe_open_assignments(campaign),
+        "next_topics": free[:NEXT_TOPICS_SHOWN],
+        "free_count": free.count() + supply.bare_topics(campaign).count(),
+        "finished_count": supply.selected_topics(campaign).exclude(finished_at=None).count(),
+        "owed_count": supply.topics_owed_second_opinion(campaign).count(),
+    }
+    return render(request, "desk/assignments.html", context)
+
+
+@require_POST
+@organiser_view
+def release(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponse:
+    ours = Assignment.objects.filter(topic__campaign=member.campaign)
+    assignment = get_object_or_404(ours, pk=assignment_id)
+    release_topic(assignment)
+    done = f"Took topic {assignment.topic} back from {assignment.assessor}"
+    member.log(done)
+    messages.success(request, f"{done}. Its judgments are kept.")
+    return redirect("assignments", member.campaign_id)
+
+
+@transaction.atomic
+def assign_topics(
+    organiser: Member, topics: list[Topic], assessor: Member, is_second_opinion: bool
+) -> str:
+    """All of them or none."""
+    for topic in topics:
+        assign_topic(topic, assessor, is_second_opinion)
+    keys = name_some([topic.key for topic in topics])
+    done = f"Assigned {count_of(len(topics), 'topic')} ({keys}) to {assessor}"
+    organiser.log(done)
+    return f"{done}."
+
+
+def describe_open_assignments(campaign: Campaign) -> list[dict[str, Any]]:
+    held = Assignment.objects.filter(topic__campaign=campaign, ended_at=None)
+    log = Judgment.objects.filter(topic__in=held.values("topic"))
+    standings = read_standings(log)
+    latest = log.values_list("topic", "assessor").annotate(Max("created_at"))
+    worked_at = {(topic, assessor): moment for topic, assessor, moment in latest}
+    return [
+        {
+            "assignment": assignment,
+            "done": count_grades(standings[assignment.topic_id], role_of(assignment)),
+            "total": assignment.topic.target + assignment.topic.top_up,
+            "worked_at": worked_at.get((assignment.topic_id, assignment.assessor_id)),
+            "is_abandoned": assignment.expires_at and assignment.expires_at < timezone.now(),
+        }
+        for assignment in held.select_related("topic", "assessor").order_by("assessor__name", "pk")
+    ]

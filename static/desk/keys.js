@@ -1,0 +1,39 @@
+// One name for a key on every layout, and one press for every time that it goes down.
+
+function nameKey({ key, code, shiftKey }) {
+  if (/^[0-9?+]$/.test(key)) return key;
+  // AZERTY's top row without Shift, and the number pad without Num Lock.
+  const digit = /^(?:Digit|Numpad)(\d)$/.exec(code);
+  if (digit && !shiftKey) return digit[1];
+  if (/^[a-z]$/i.test(key)) return key.toLowerCase();
+  // On a layout with no Latin letters, the key's place stands in.
+  const letter = /^Key([A-Z])$/.exec(code);
+  return letter && /^\p{L}+$/u.test(key) ? letter[1].toLowerCase() : key;
+}
+
+const isTyping = (target) => target.matches?.("textarea, select, input:not([type=checkbox])");
+
+/** `press(name)` says whether the key is one that it knows. */
+export function listenForKeys(press) {
+  let lastKnown = null;
+  document.addEventListener("keydown", (event) => {
+    if (event.repeat) {
+      // A held key would type into the box that it opened, or click button after button.
+      if (event.code === lastKnown || (event.key === "Enter" && !isTyping(event.target))) event.preventDefault();
+      return;
+    }
+    lastKnown = null;
+    if (event.ctrlKey || event.metaKey || event.altKey || isTyping(event.target)) return;
+    if (press(nameKey(event))) {
+      lastKnown = event.code;
+      event.preventDefault();
+    }
+  });
+}
+
+/** Clicks the control within `area` that has this key. */
+export function clickByKey(area, key) {
+  const control = area.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  control?.click();
+  return Boolean(control);
+}

@@ -1,0 +1,79 @@
+// Marking words in a document, and moving between them.
+import { make } from "./dom.js";
+
+// More would slow the page and help nobody.
+const MOST_MARKS = 2000;
+
+function textNodes(root) {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  const nodes = [];
+  while (walker.nextNode()) nodes.push(walker.currentNode);
+  return nodes;
+}
+
+export function markTerms(root, pattern) {
+  let room = MOST_MARKS;
+  for (const node of textNodes(root)) {
+    const pieces = [];
+    let end = 0;
+    for (const match of node.data.matchAll(pattern)) {
+      if (room-- <= 0) break;
+      pieces.push(node.data.slice(end, match.index), make("mark", match[1] ? { class: "own" } : {}, match[0]));
+      end = match.index + match[0].length;
+    }
+    if (pieces.length) node.replaceWith(...pieces, node.data.slice(end));
+    if (room <= 0) return;
+  }
+}
+
+export function describeMarks(article) {
+  const marks = [...(article?.querySelectorAll("mark") ?? [])];
+  const current = marks.findIndex((mark) => mark.classList.contains("current"));
+  return current < 0 ? `${marks.length} marked` : `${current + 1} of ${marks.length}`;
+}
+
+/** Goes round from the last mark to the first. */
+export function jump(article, step) {
+  const marks = [...article.querySelectorAll("mark")];
+  const current = marks.findIndex((mark) => mark.classList.contains("current"));
+  const next = marks.at((Math.max(current, step > 0 ? -1 : 0) + step) % marks.length);
+  marks[current]?.classList.remove("current");
+  next?.classList.add("current");
+  next?.scrollIntoView({ block: "center" });
+}
+
+/** The selected text, or else the sentence round the mark that was jumped to. */
+export function chosenPassage(article) {
+  const selection = getSelection();
+  const isInside = article.contains(selection.anchorNode) && article.contains(selection.focusNode);
+  if (isInside && !selection.isCollapsed) return selection.toString().trim();
+  const mark = article.querySelector("mark.current");
+  if (!mark) return "";
+  const block = mark.closest("p, li, td, th, dd, dt, h1, h2, h3, h4, pre, div");
+  const before = new Range();
+  before.setStart(block, 0);
+  before.setEndBefore(mark);
+  const sentences = new Intl.Segmenter(undefined, { granularity: "sentence" });
+  const text = block.textContent.replace(/\s/g, " ");
+  return sentences.segment(text).containing(before.toString().length).segment.trim();
+}
+
+/** Underlines the passage where it stands. White space is ignored: a selection has its own. */
+export function highlightPassage(article, passage) {
+  CSS.highlights?.delete("passage");
+  if (!article || !passage || !CSS.highlights) return;
+  const squeeze = (text) => text.replace(/\s/g, "");
+  const nodes = textNodes(article);
+  const start = squeeze(article.textContent).indexOf(squeeze(passage));
+  if (start < 0) return;
+  const placeOf = (count) => {
+    for (const node of nodes) {
+      for (const { index } of node.data.matchAll(/\S/g)) if (count-- === 0) return [node, index];
+    }
+  };
+  const [last, offset] = placeOf(start + squeeze(passage).length - 1);
+  const range = new Range();
+  range.setStart(...placeOf(start));
+  range.setEnd(last, offset + 1);
+  CSS.highlights.set("passage", new Highlight(range));
+}
