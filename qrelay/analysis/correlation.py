@@ -18,13 +18,17 @@ def tau_ap(estimate: ArrayLike, truth: ArrayLike) -> float:
     truly tie count as neither right nor wrong.
     """
     scores, true = np.asarray(estimate), np.asarray(truth)
+    return _agreement_from_the_top(scores, true) / (_agreement_from_the_top(true, true) or 1)
+
+
+def _agreement_from_the_top(scores: NDArray[np.float64], true: NDArray[np.float64]) -> float:
     above = scores > scores[:, None]
     agreement = (above * np.sign(true - true[:, None])).sum(axis=1)
     first, tied = above.sum(axis=1), (scores == scores[:, None]).sum(axis=1)
     # Each run takes each place of its tied group in turn; place i has i runs above it.
     harmonic = np.concatenate([[0, 0], np.cumsum(1 / np.arange(1, len(scores)))])
     weights = (harmonic[first + tied] - harmonic[first]) / tied
-    return float(agreement @ weights / max(len(scores) - 1, 1))
+    return float(agreement @ weights)
 
 
 def _order_pairs(scores: ArrayLike) -> NDArray[np.int8]:

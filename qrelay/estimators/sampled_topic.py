@@ -10,14 +10,18 @@ from qrelay.estimators.weighted import Floats, score_weighted
 from qrelay.evidence import Evidence
 
 JACKKNIFE_GROUPS = 16
+# A ratio's relative bias over its divisor's relative variance. Drawn documents move the numerator
+# along with the divisor, which cancels most of it; certain ones do not. Set by replay.
+BIAS_IF_DRAWN, BIAS_IF_CERTAIN = 0.35, 1.2
 
 
 class TopicEstimate(NamedTuple):
     scores: Floats
     # Groups of draws by runs. Its product with itself is the jackknife's covariance.
     deviations: Floats
-    # The relative variance of the estimated number of relevant documents.
-    divisor_variance: float
+    # How far a ratio to the number of relevant documents may be too high, as a share of itself.
+    ratio_bias: float
+    relevant_draws: int
     # Whether the judgments stand for the whole pool: some were drawn, or none is missing.
     sampled: bool
     # The unjudged share of the pool if the sample has nothing relevant; otherwise 0.
@@ -38,11 +42,20 @@ def estimate_topic(topic: Evidence, measure: str) -> TopicEstimate:
     return TopicEstimate(
         scores=scores,
         deviations=(rows[1:] - scores) * np.sqrt(1 - 1 / groups if groups > 1 else 1),
-        divisor_variance=float(found @ (found - 1) / max(found.sum(), 1) ** 2),
+        ratio_bias=_ratio_bias(found),
+        relevant_draws=int((found > 1).sum()),
         sampled=sampled,
         unknown=0.0 if sampled and found.any() else topic.askable.sum() / max(len(topic.pool), 1),
         late_shift=_guess_late(topic, measure, mass, late) - scores if late.any() else 0 * scores,
     )
+
+
+def _ratio_bias(found: Floats) -> float:
+    """`found` holds the mass of each relevant document."""
+    if not found.any():
+        return 0.0
+    divisor_variance = found @ (found - 1) / found.sum() ** 2
+    return divisor_variance * np.where(found[found > 0] > 1, BIAS_IF_DRAWN, BIAS_IF_CERTAIN).mean()
 
 
 def _jackknife(mass: Floats, inclusion: Inclusion) -> Floats:
@@ -58,7 +71,7 @@ def _jackknife(mass: Floats, inclusion: Inclusion) -> Floats:
 
 
 def _guess_late(topic: Evidence, measure: str, mass: Floats, late: NDArray[np.bool_]) -> Floats:
-    """The scores, were late documents as often relevant as the others of the runs that hold them."""
+    """The scores, were late documents as often relevant as the rest of their runs' documents."""
     pooled = (topic.pool.ranks > 0) & (topic.pool.ranks <= topic.pool.depth)
     rates = (pooled @ (mass * topic.relevant) + 0.5) / (pooled @ mass + 1)
     guessed = np.where(late, (pooled * rates[:, None]).max(axis=0), mass)

@@ -16,8 +16,6 @@ from qrelay.evidence import Evidence
 from qrelay.measures import parse_measure
 
 Z_95 = 1.959964
-# A ratio's relative bias, as a multiple of its divisor's relative variance. Found by replay.
-RATIO_BIAS = 0.35
 # The standard deviation of a score of which the sample says nothing.
 UNKNOWN_SCORE = 0.25
 # These divide by the number of relevant documents, so have no value if none was drawn.
@@ -54,11 +52,14 @@ def estimate_from_samples(
 
     covariance = _sampling_covariance(parts, shares)
     if name != "P":
-        bias = RATIO_BIAS * value * (shares @ [part.divisor_variance for part in parts])
+        bias = value * (shares @ [part.ratio_bias for part in parts])
         covariance += np.outer(bias, bias)
     unknown = (weights / weights.sum()) ** 2 @ [part.unknown for part in parts]
     covariance += np.eye(len(value)) * UNKNOWN_SCORE**2 * unknown
-    low, high = _interval(value, covariance.diagonal()) if valid.any() else (value, value + 1)
+    draws = sum(part.relevant_draws for part in parts)
+    low, high = (
+        _interval(value, covariance.diagonal(), draws) if valid.any() else (value, value + 1)
+    )
     return Estimate(value, low, high, covariance, np.where(valid[:, None], scores, value))
 
 
@@ -70,12 +71,14 @@ def _sampling_covariance(parts: Sequence[TopicEstimate], shares: Floats) -> Floa
     return rows.T @ rows
 
 
-def _interval(value: Floats, variance: Floats) -> tuple[Floats, Floats]:
+def _interval(value: Floats, variance: Floats, relevant_draws: int) -> tuple[Floats, Floats]:
     """A sample that misses a run's best documents understates both its score and its variance.
 
     So the upper end uses the variance of the median run, where that is greater.
     """
-    low = value - Z_95 * np.sqrt(variance)
-    high = value + Z_95 * np.sqrt(np.maximum(variance, np.median(variance)))
+    # Close to Student's t, for a variance that rests on few draws.
+    reach = Z_95 + 2.7 / max(relevant_draws, 1)
+    low = value - reach * np.sqrt(variance)
+    high = value + reach * np.sqrt(np.maximum(variance, np.median(variance)))
     # The value is not clipped, and can pass 1. The truth cannot.
     return np.clip(low, 0, 1), np.minimum(high, np.maximum(value, 1))

@@ -73,9 +73,11 @@ def _held_out_last(names: list[str], held_out: Collection[str]) -> list[int]:
 def _pool(
     rankings: TopicRankings, listed: Collection[str], depth: int, rows: list[int], pooling: int
 ) -> Pool:
-    documents = [document for document in rankings.candidates(depth) if document in listed]
+    """In the order that a campaign of the pooling runs alone would have."""
+    documents = sorted(document for document in rankings.candidates(depth) if document in listed)
     ranks = rankings.pool(documents, depth).ranks[rows]
-    order = np.argsort(~pooled_by(ranks[:pooling], depth), kind="stable")
+    best = ranks[:pooling].min(axis=0, where=ranks[:pooling] > 0, initial=depth + 1)
+    order = np.argsort(best, kind="stable")
     return Pool(tuple(documents[place] for place in order), ranks.take(order, axis=1), depth)
 
 

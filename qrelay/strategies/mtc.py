@@ -37,6 +37,8 @@ class Stakes:
 
     def best(self, count: int = 1) -> list[int]:
         """The askable documents on which some two runs differ most."""
+        if not self._askable.any():
+            return []
         weights = np.maximum(self._gain_range, self._loss_range) + self._tie_break
         weights[~self._askable] = -1
         order = np.argsort(-weights, kind="stable")[:count] if count > 1 else [weights.argmax()]

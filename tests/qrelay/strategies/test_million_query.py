@@ -1,0 +1,51 @@
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from qrelay.estimators.inclusion import BOTH, GREEDY, SAMPLED
+from qrelay.estimators.statap import prels_of
+from tests.support.sampling import invent_topic, judge_topic, open_topic
+
+TRUTH = invent_topic(3)
+
+
+def judged(seed, target=16, stop_after=None):
+    topic = open_topic(TRUTH, "million-query", target, seed)
+    return judge_topic(topic, "million-query", TRUTH.grades, stop_after)
+
+
+def test_the_two_methods_take_turns():
+    topic = judged(seed=0, stop_after=4)
+    greedy = judge_topic(open_topic(TRUTH, "mtc", 2), "mtc", TRUTH.grades).asked
+
+    assert topic.asked[0::2] == greedy
+    assert list(topic.asked[1::2]) == [d for d in topic.sample.documents if d not in greedy][:2]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_mtc_picks_the_same_documents_whatever_the_sample(seed):
+    alone = judge_topic(open_topic(TRUTH, "mtc", 8), "mtc", TRUTH.grades)
+
+    certain = [prel for prel in prels_of(judged(seed)) if prel.method in (GREEDY, BOTH)]
+
+    assert {prel.document for prel in certain} == {TRUTH.pool.documents[d] for d in alone.asked}
+    assert {prel.pi for prel in certain} == {1}
+
+
+def test_document_chosen_by_both_is_judged_once_and_the_target_is_still_met():
+    topics = [judged(seed) for seed in range(10)]
+
+    methods = Counter(prel.method for topic in topics for prel in prels_of(topic))
+
+    assert {len(set(topic.asked)) for topic in topics} == {16}
+    assert methods[SAMPLED] == methods[GREEDY] + methods[BOTH] == 80
+    assert methods[BOTH] > 0
+
+
+def test_changing_a_grade_afterwards_drops_no_judgment():
+    topic = judged(seed=1)
+    grades = topic.grades.copy()
+    grades[topic.asked[0]] = not grades[topic.asked[0]]
+
+    assert len(prels_of(replace(topic, grades=grades))) == 16

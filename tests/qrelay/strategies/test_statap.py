@@ -1,0 +1,138 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from qrelay.estimators.inclusion import find_inclusion
+from qrelay.estimators.statap import prels_of
+from qrelay.evidence import CANNOT_JUDGE, UNJUDGED
+from qrelay.pools import Pool
+from qrelay.samples import Sample
+from qrelay.strategies.statap import ap_prior, cut_buckets
+from tests.support.sampling import invent_topic, judge_topic, open_topic, pool_of
+
+TRUTH = invent_topic(1, runs=3, documents=30, length=14)
+SIZE = len(TRUTH.pool)
+DRAWS = 1500
+
+
+def masses_over_many_samples(strategy, target, grades=TRUTH.grades, stop_after=None, **fields):
+    """Samples by documents: 1/pi, or 0 for a document left out."""
+    rows = []
+    for seed in range(DRAWS):
+        topic = open_topic(TRUTH, strategy, target, seed, **fields)
+        pi = find_inclusion(judge_topic(topic, strategy, grades, stop_after)).pi
+        rows.append(np.divide(1, pi, out=np.zeros(SIZE), where=pi > 0))
+    return np.array(rows)
+
+
+def assert_each_document_counts_once_on_average(masses):
+    for counts in (masses, masses.mean(axis=1, keepdims=True)):
+        error = counts.std(axis=0) / np.sqrt(len(counts))
+        assert (abs(counts.mean(axis=0) - 1) <= 4 * error + 1e-9).all()
+
+
+@pytest.mark.parametrize("stop_after", [None, 3, 1])
+def test_stated_inclusion_probabilities_are_the_true_ones(stop_after):
+    masses = masses_over_many_samples("statap", 6, stop_after=stop_after)
+
+    stated = 1 / masses.max(axis=0)
+    assert np.allclose((masses * stated)[masses > 0], 1)
+    assert stated.sum() == pytest.approx(stop_after or 6)
+    assert_each_document_counts_once_on_average(masses)
+
+
+def test_documents_that_cannot_be_judged_are_replaced_and_bias_nothing():
+    grades = np.where(np.arange(SIZE) % 4 == 0, CANNOT_JUDGE, TRUTH.grades)
+
+    masses = masses_over_many_samples("statap", 6, grades)
+
+    assert not masses[:, grades < 0].any()
+    assert ((masses > 0).sum(axis=1) == 6).mean() > 0.9
+    assert_each_document_counts_once_on_average(masses[:, grades >= 0])
+
+
+def test_imported_grades_cost_nothing_and_bias_nothing():
+    imported = np.arange(SIZE) % 4 == 0
+    grades = np.where(imported, TRUTH.grades, UNJUDGED).astype(np.int16)
+    fields = {"imported": tuple(np.flatnonzero(imported))}
+    rows = []
+    for seed in range(DRAWS):
+        topic = replace(open_topic(TRUTH, "statap", 6, seed, **fields), grades=grades)
+        topic = judge_topic(topic, "statap", TRUTH.grades)
+        assert len(topic.asked) == 6
+        pi = find_inclusion(topic).pi
+        rows.append(np.divide(1, pi, out=np.zeros(SIZE), where=pi > 0))
+
+    assert (np.array(rows)[:, imported] == 1).all()
+    assert_each_document_counts_once_on_average(np.array(rows))
+
+
+def test_twins_are_asked_for_once_and_stand_only_for_themselves():
+    twins = np.arange(SIZE) // 2
+
+    masses = masses_over_many_samples("statap", 6, twins=twins)
+    topic = judge_topic(open_topic(TRUTH, "statap", 6, twins=twins), "statap", TRUTH.grades)
+
+    assert len(set(twins[list(topic.asked)])) == 6
+    assert masses.mean() == pytest.approx(1, abs=0.03)
+
+
+@pytest.mark.parametrize("target", [6, 7])
+def test_million_query_counts_each_document_once_on_average(target):
+    assert_each_document_counts_once_on_average(masses_over_many_samples("million-query", target))
+
+
+def test_documents_come_in_draw_order():
+    topic = judge_topic(open_topic(TRUTH, "statap", 6), "statap", TRUTH.grades)
+
+    assert list(topic.asked) == topic.sample.documents[:6].tolist()
+
+
+@pytest.mark.parametrize("strategy", ["statap", "million-query"])
+@pytest.mark.parametrize("target", [SIZE, SIZE + 50])
+def test_target_as_large_as_the_pool_is_a_census(strategy, target):
+    topic = judge_topic(open_topic(TRUTH, strategy, target), strategy, TRUTH.grades)
+
+    assert [prel.pi for prel in prels_of(topic)] == [1] * SIZE
+
+
+@pytest.mark.parametrize("strategy", ["statap", "million-query"])
+def test_top_up_changes_no_prel_even_if_it_picks_the_next_draws(strategy):
+    topic = judge_topic(open_topic(TRUTH, strategy, 6), strategy, TRUTH.grades)
+
+    topped_up = judge_topic(replace(topic, target=10), strategy, TRUTH.grades)
+
+    assert len(topped_up.asked) == 10
+    assert prels_of(topped_up) == prels_of(topic)
+
+
+@pytest.mark.parametrize("strategy", ["statap", "million-query"])
+def test_late_run_changes_no_prel_and_its_own_documents_count_for_themselves(strategy):
+    topic = judge_topic(open_topic(TRUTH, strategy, 10), strategy, TRUTH.grades)
+    ranks = np.vstack([np.pad(topic.pool.ranks, ((0, 0), (0, 1))), np.arange(SIZE + 1, 0, -1)])
+    pool = Pool((*topic.pool.documents, "late"), ranks.astype(np.uint16), topic.pool.depth)
+
+    grown = replace(topic, pool=pool, grades=np.append(topic.grades, UNJUDGED))
+
+    assert prels_of(grown) == prels_of(topic)
+    assert prels_of(grown.with_answer(SIZE, 1)) == [*prels_of(topic), ("late", 1, 0, 1)]
+
+
+def test_prior_is_the_mean_of_the_rank_weights():
+    pool = replace(pool_of("ab", "bc"), depth=2)
+
+    assert ap_prior(pool) == pytest.approx([5 / 16, 8 / 16, 3 / 16])
+
+
+def test_short_last_bucket_joins_the_one_before():
+    buckets, weights = cut_buckets(pool_of("abcdefgh"), 3)
+
+    assert [bucket.tolist() for bucket in buckets] == [[0, 1, 2], [3, 4, 5, 6, 7]]
+    assert weights.sum() == pytest.approx(1)
+
+
+def test_sample_survives_json():
+    sample = open_topic(TRUTH, "million-query", 6).sample
+
+    np.testing.assert_equal(tuple(Sample.from_json(sample.to_json())), tuple(sample))

@@ -1,0 +1,51 @@
+"""Invented topics, and an assessor who answers from their grades."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from qrelay.evidence import Evidence
+from qrelay.pools import Pool
+from qrelay.simulation import Track
+from qrelay.strategies import STRATEGIES
+
+
+def pool_of(*lists):
+    """Each list is a string of one-letter ids, best first."""
+    documents = tuple(sorted(set("".join(lists))))
+    ranks = [[listed.find(document) + 1 for document in documents] for listed in lists]
+    return Pool(documents, np.array(ranks, np.uint16))
+
+
+def invent_topic(seed, *, runs=5, documents=60, length=25):
+    """Fully judged. Better documents rank higher, and earlier runs are better."""
+    rng = np.random.default_rng(seed)
+    merit = rng.normal(size=documents)
+    scores = merit + rng.normal(size=(runs, documents)) * np.linspace(0.6, 2, runs)[:, None]
+    ranks = (-scores).argsort(axis=1).argsort(axis=1) + 1
+    ranks[ranks > length] = 0
+    pooled = ranks.any(axis=0)
+    grades = np.digitize(merit + rng.normal(0, 0.6, documents), [0.8, 1.5])[pooled]
+    names = tuple(f"d{number}" for number in np.flatnonzero(pooled))
+    pool = Pool(names, ranks[:, pooled].astype(np.uint16), length)
+    return Evidence(str(seed), pool, grades.astype(np.int16))
+
+
+def invent_track(topics=10, **sizes):
+    truths = [invent_topic(seed, **sizes) for seed in range(topics)]
+    names = [f"run{row}" for row in range(len(truths[0].pool.ranks))]
+    return Track(names, 0, truths, topics)
+
+
+def open_topic(truth, strategy, target, seed=0, **fields):
+    sample = STRATEGIES[strategy].draw(truth.pool, target, np.random.default_rng(seed))
+    blank = Evidence.blank(truth.topic, truth.pool, min_grade=truth.min_grade, target=target)
+    return replace(blank, sample=sample, **fields)
+
+
+def judge_topic(topic, strategy, grades, stop_after=None):
+    while len(topic.asked) != stop_after and (
+        picks := STRATEGIES[strategy].pick(topic, {}, seed=0)
+    ):
+        topic = topic.with_answer(picks[0], grades[picks[0]])
+    return topic
