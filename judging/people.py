@@ -9,6 +9,8 @@ from qrelay.errors import InputError
 from qrelay.wording import name_some, shorten
 
 LONGEST_NAME = 150
+# In the log of actions, in place of an organiser.
+COMMAND_LINE = "Command line"
 
 
 def find_campaign(name: str) -> Campaign:

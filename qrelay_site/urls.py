@@ -1,8 +1,10 @@
 from django.urls import include, path
 
+from qrelay_site.api import api
 from qrelay_site.health import health
 
 urlpatterns = [
+    path("api/", api.urls),
     path("health/", health, name="health"),
     path("", include("judging.urls")),
     path("", include("evaluation.urls")),

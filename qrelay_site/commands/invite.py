@@ -1,7 +1,7 @@
 import click
 
 from judging.credentials import LINK_LIFE, issue_link
-from judging.people import admit, find_campaign
+from judging.people import COMMAND_LINE, admit, find_campaign
 from qrelay_site.startup import migrate_database
 
 
@@ -16,6 +16,6 @@ def invite(name: str, user: str, organiser: bool) -> None:
     """
     migrate_database()
     member = admit(find_campaign(name), user, organiser)
-    member.campaign.actions.create(who="Command line", what=f"Invited {member} as {member.role}")
+    member.campaign.actions.create(who=COMMAND_LINE, what=f"Invited {member} as {member.role}")
     click.echo(f"For {member}, {member.role} of {name}, for {LINK_LIFE.days} days:", err=True)
     click.echo(issue_link(member))

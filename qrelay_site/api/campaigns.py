@@ -1,0 +1,92 @@
+from datetime import datetime
+
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
+
+from judging import models
+from judging.forms.campaigns import create_campaign
+from judging.handing_in import files_form, hand_in
+from judging.owners import add_creator
+from qrelay.errors import InputError
+from qrelay.strategies import STRATEGIES
+from qrelay_site.api.shapes import replies
+from qrelay_site.api.tokens import ANYONE, MEMBER, ORGANISER, OWNER, Call, members_of_token
+
+router = Router(tags=["Campaigns"])
+
+
+class Design(Schema, extra="forbid"):
+    """What is left out takes the default of the New campaign page."""
+
+    name: str = Field(min_length=1, max_length=100)
+    kind: models.Campaign.Kind | None = None
+    strategy: str | None = Field(None, json_schema_extra={"examples": list(STRATEGIES)})
+    targets: list[int] | None = None
+    pool_depth: int | None = None
+    grade_labels: list[str] | None = None
+    min_grade: int | None = None
+
+
+class Campaign(Schema):
+    id: int
+    name: str
+    kind: models.Campaign.Kind
+    status: models.Campaign.Status
+    grade_labels: list[str] = Field(description="A label's position is its grade.")
+    min_grade: int
+    guidelines: str
+
+
+class Import(Schema):
+    id: int
+    status: models.Import.Status
+    progress: str
+    error: str
+    notes: dict[str, list[str]]
+    created_at: datetime
+
+
+@router.get("", auth=ANYONE, response=replies(list[Campaign]))
+def list_campaigns(request: Call) -> list[models.Campaign]:
+    return [member.campaign for member in members_of_token(request.auth).order_by("campaign")]
+
+
+@router.post("", auth=OWNER, response=replies(Campaign, 201))
+@transaction.atomic
+def create_draft(request: Call, design: Design) -> Status:
+    """It opens when its first import, of topics, runs and documents, is done."""
+    campaign = create_campaign(**design.model_dump(mode="json"))
+    add_creator(campaign, request.auth).log("Created the campaign")
+    return Status(201, campaign)
+
+
+@router.get("/{int:campaign_id}", auth=MEMBER, response=replies(Campaign))
+def show_campaign(request: Call, campaign_id: int) -> models.Campaign:
+    return request.auth.campaign
+
+
+@router.post("/{int:campaign_id}/imports", auth=ORGANISER, response=replies(Import, 202))
+def upload_files(
+    request: Call,
+    campaign_id: int,
+    topics: File[UploadedFile] = None,  # type: ignore[assignment]
+    runs: File[list[UploadedFile]] = [],
+    documents: File[list[UploadedFile]] = [],
+    qrels: File[list[UploadedFile]] = [],
+    machine_labels: File[list[UploadedFile]] = [],
+    gold: File[list[UploadedFile]] = [],
+    skip_missing: Form[bool] = False,
+) -> Status:
+    """The worker imports the files whole or not at all. Ask for the import until it has ended."""
+    form = files_form(request.auth.campaign)({"skip_missing": skip_missing}, request.FILES)
+    if unread := sorted(request.FILES.keys() - form.fields.keys()):
+        raise InputError(f"{unread[0]}: this campaign takes only {', '.join(form.fields)}.")
+    for name, (fault, *_) in form.errors.items():
+        raise InputError(f"{name}: {fault}" if name in form.fields else fault)
+    return Status(202, hand_in(request.auth, form))
+
+
+@router.get("/{int:campaign_id}/imports/{int:import_id}", auth=ORGANISER, response=replies(Import))
+def show_import(request: Call, campaign_id: int, import_id: int) -> models.Import:
+    return get_object_or_404(request.auth.campaign.imports, pk=import_id)

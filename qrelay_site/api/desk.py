@@ -1,0 +1,51 @@
+from datetime import datetime
+from uuid import UUID
+
+from ninja import Field, Router, Schema
+
+from judging import models
+from judging.assignments import find_assignment, take_topic
+from judging.desk.idle import explain_idleness
+from judging.desk.outlook import next_document
+from judging.judgments import Submission, Text, record_judgment
+from qrelay_site.api.shapes import ShownDocument, Topic, replies
+from qrelay_site.api.tokens import PERSON, Call
+
+router = Router(tags=["Judging"], auth=PERSON)
+
+
+class Next(Schema):
+    topic: Topic | None = None
+    document: ShownDocument | None = None
+    idle: str | None = Field(None, description="Why there is no document, in one word.")
+    advice: str | None = None
+
+
+class Answer(Submission, extra="forbid"):
+    submission_id: UUID = Field(description="Your own. Sent twice, the answer is stored once.")
+    topic: Text
+
+
+class Receipt(Schema):
+    submission_id: UUID
+    document: str
+    answer: models.Judgment.Answer
+    grade: int | None
+    created_at: datetime
+
+
+@router.post("/{int:campaign_id}/next", response=replies(Next))
+def take_next_document(request: Call, campaign_id: int) -> dict[str, object]:
+    """Takes a topic if you have none. It gives the same document until you answer."""
+    assignment = take_topic(request.auth)
+    if assignment and (document := next_document(assignment)):
+        return {"topic": assignment.topic, "document": document}
+    idle = explain_idleness(request.auth)
+    return {"idle": idle.name, "advice": f"{idle.heading}. {idle.advice}"}
+
+
+@router.post("/{int:campaign_id}/judgments", response=replies(Receipt))
+def submit_judgment(request: Call, campaign_id: int, answer: Answer) -> models.Judgment:
+    """A person's answer, acknowledged once it is committed. Models give machine labels."""
+    submission = Submission(**answer.model_dump(exclude={"topic"}))
+    return record_judgment(find_assignment(request.auth, answer.topic), submission)

@@ -1,0 +1,58 @@
+from typing import Annotated
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from ninja import Field, Query, Router, Schema
+
+from judging import models
+from judging.judgments import Text
+from judging.machine_labels import give_machine_labels, unlabelled_documents
+from qrelay.topics import canonical_topic
+from qrelay_site.api.shapes import ShownDocument, Topic, replies
+from qrelay_site.api.tokens import LABELLER, Call
+
+router = Router(tags=["Machine labels"], auth=LABELLER)
+
+# Far beyond any grade or score, and far from overflowing when it is squared.
+Label = Annotated[float, Field(ge=-1e9, le=1e9, strict=True)]
+
+
+class Asked(Schema):
+    topic: Text
+    count: int = Field(50, ge=1, le=500)
+
+
+class Labels(Schema, extra="forbid"):
+    topic: Text
+    labels: dict[str, Label] = Field(description="By document id. Higher is more relevant.")
+
+
+class Stored(Schema):
+    stored: int
+
+
+def ready_topics(member: models.Member) -> QuerySet[models.Topic]:
+    return member.campaign.topics.exclude(campaign__status=models.Campaign.Status.DRAFT)
+
+
+def find_topic(member: models.Member, key: str) -> models.Topic:
+    return get_object_or_404(ready_topics(member), key=canonical_topic(key))
+
+
+@router.get("/{int:campaign_id}/topics", response=replies(list[Topic]))
+def list_topics(request: Call, campaign_id: int) -> QuerySet[models.Topic]:
+    """Those selected for judging, in the order in which they open."""
+    return ready_topics(request.auth).filter(is_selected=True).order_by("position")
+
+
+@router.get("/{int:campaign_id}/unlabelled", response=replies(list[ShownDocument]))
+def list_unlabelled(request: Call, campaign_id: int, asked: Query[Asked]) -> list[models.Document]:
+    """Some of a topic's pooled documents that have no machine label. Label them and ask again."""
+    return unlabelled_documents(find_topic(request.auth, asked.topic), asked.count)
+
+
+@router.post("/{int:campaign_id}/machine-labels", response=replies(Stored))
+def submit_machine_labels(request: Call, campaign_id: int, given: Labels) -> Stored:
+    """They guide the picks and the model of relevance, and are never exported as judgments."""
+    give_machine_labels(request.auth, find_topic(request.auth, given.topic), given.labels)
+    return Stored(stored=len(given.labels))

@@ -1,0 +1,46 @@
+"""Schemathesis makes requests from the OpenAPI schema, valid and not, and checks each reply."""
+
+import re
+
+import pytest
+
+from tests.support.services import PostgreSQL
+from tests.support.site import Site
+
+pytest.importorskip("schemathesis")
+
+CHECKS = [
+    "not_a_server_error",
+    "status_code_conformance",
+    "content_type_conformance",
+    "response_schema_conformance",
+    "negative_data_rejection",
+    "ignored_auth",
+]
+
+# Real ids, so that requests get past the look-ups.
+CONFIGURATION = """
+[parameters]
+"path.campaign_id" = 1
+"path.import_id" = 1
+"query.topic" = "1"
+"""
+
+
+def test_replies_keep_to_the_schema(tmp_path, track):
+    """On PostgreSQL, which is the stricter about text and numbers."""
+    with PostgreSQL() as database, Site(tmp_path, DATABASE_URL=database.url) as site:
+        site.run("create", "trial", *track.arguments, "--qrels", track.qrels, "--budget", 50)
+        token = site.run("token", "--owner").strip()
+        (tmp_path / "schemathesis.toml").write_text(CONFIGURATION)
+        site.start()
+
+        tester = site.spawn(
+            *("run", f"{site.url}/api/openapi.json", "--header", f"Authorization: Bearer {token}"),
+            *("--checks", ",".join(CHECKS), "--phases", "coverage,fuzzing"),
+            *("--seed", 1, "--max-examples", 25, "--generation-database", "none"),
+            program=site.program.with_name("schemathesis"),
+        )
+
+        assert tester.wait() == 0, site.log.read_text()
+    assert int(re.search(r"Tested: (\d+)", site.log.read_text())[1]) >= 12
