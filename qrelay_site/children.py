@@ -9,7 +9,7 @@ from celery import current_app
 
 from qrelay_site.startup import load_site
 
-BACKGROUND_NICENESS = 10
+BACKGROUND_NICENESS = 5
 
 
 def prepare_child(queue: str) -> None:

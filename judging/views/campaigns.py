@@ -10,7 +10,7 @@ from judging.access import members_of, organiser_view, owner_view, signed_in_vie
 from judging.deletion import restorable
 from judging.forms.campaigns import DesignForm, SettingsForm
 from judging.forms.files import TrackFilesForm
-from judging.imports.batches import start_import
+from judging.handing_in import hand_in
 from judging.models import Campaign, Member
 from judging.owners import add_creator, may_create_campaigns
 
@@ -35,8 +35,9 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
         return render(request, "campaigns/new.html", {"design": design, "files": files})
     with transaction.atomic():
         campaign = design.save()
-        add_creator(campaign, request.user).log("Created the campaign")
-    start_import(campaign, files.given, skip_missing=files.cleaned_data["skip_missing"])
+        organiser = add_creator(campaign, request.user)
+        organiser.log("Created the campaign")
+    hand_in(organiser, files)
     return redirect("files", campaign.pk)
 
 

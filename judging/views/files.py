@@ -1,37 +1,35 @@
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from judging.access import organiser_view
-from judging.forms.files import AdditionsForm, FilesForm
-from judging.imports.batches import retry_import, run_imports, start_import
-from judging.models import Campaign, Import, Member, Worker
+from judging.handing_in import files_form, hand_in
+from judging.imports.batches import run_imports
+from judging.models import Import, Member, Worker
+from qrelay.errors import InputError
 
 
 @organiser_view
 def files(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
-    is_draft = campaign.status == Campaign.Status.DRAFT
     batches = list(campaign.imports.order_by("-pk"))
     latest = batches[0] if batches else None
-    form = (FilesForm if is_draft else AdditionsForm)(
+    form = files_form(campaign)(
         request.POST or None,
         request.FILES or None,
         initial={"skip_missing": latest and latest.skips_missing_documents},
     )
-    is_busy = latest is not None and latest.status == Import.Status.WAITING
-    if (is_draft and is_busy) or not form.is_valid():
-        context = {"campaign": campaign, "form": form, "batches": batches, "latest": latest}
-        return render(request, "campaigns/files.html", context | {"is_busy": is_busy})
-    skip_missing = form.cleaned_data.get("skip_missing", False)
-    if is_draft and latest:
-        retry_import(latest, form.given, skip_missing=skip_missing)
-    else:
-        start_import(campaign, form.given, skip_missing=skip_missing)
-    names = [file.name for given in form.given.values() for file in given]
-    member.log(f"Imported {', '.join(names) or 'the same files again'}")
-    return redirect("files", campaign.pk)
+    if form.is_valid():
+        try:
+            hand_in(member, form)
+        except InputError as error:
+            messages.error(request, str(error))
+        return redirect("files", campaign.pk)
+    is_busy = any(batch.status == Import.Status.WAITING for batch in batches)
+    context = {"campaign": campaign, "form": form, "batches": batches, "latest": latest}
+    return render(request, "campaigns/files.html", context | {"is_busy": is_busy})
 
 
 @organiser_view

@@ -1,3 +1,5 @@
+import sys
+
 import click
 from django.conf import settings
 
@@ -15,6 +17,10 @@ def serve(host: str, port: int) -> None:
     migrate_database()
     with listening(host, port) as address:
         click.echo(f"qrelay is running at {address}. Stop it with Ctrl+C.")
-        click.echo(f"Sign in as the site's owner: {owner_link()}")
+        # Output that is not a terminal may be a log, which is no place for a secret.
+        if sys.stdout.isatty():
+            click.echo(f"Sign in as the site's owner: {owner_link()}")
+        else:
+            click.echo("`qrelay owner` prints the owner's sign-in link.")
         if host in EVERY_INTERFACE and not settings.PUBLIC_URL:
             click.echo("Other machines are refused until QRELAY_URL names the address they use.")

@@ -5,6 +5,7 @@ from django.urls import reverse
 from judging.jobs import run_due_jobs
 from judging.models import Campaign, UploadChunk
 from judging.owners import owner_account
+from tests.support.track import as_uploads
 
 DESIGN = {
     "name": "<b>Trial</b>",
@@ -32,13 +33,6 @@ def owner(client, db):
     return client
 
 
-def uploads(files):
-    return {
-        role: [SimpleUploadedFile(path.name, path.read_bytes()) for path in paths]
-        for role, paths in files.items()
-    }
-
-
 def submit(client, address, fields):
     address = client.post(address, fields).url
     run_due_jobs(queue="imports")
@@ -46,7 +40,7 @@ def submit(client, address, fields):
 
 
 def test_campaign_is_created_from_uploads_which_are_then_discarded(owner, track):
-    page = submit(owner, reverse("new-campaign"), DESIGN | uploads(track.files))
+    page = submit(owner, reverse("new-campaign"), DESIGN | as_uploads(track.files))
 
     campaign = Campaign.objects.get()
     assert (campaign.status, campaign.targets) == ("open", [4, 8])
@@ -58,12 +52,12 @@ def test_campaign_is_created_from_uploads_which_are_then_discarded(owner, track)
 
 def test_bad_file_can_be_replaced_without_giving_the_others_again(owner, track):
     bad = {"topics": SimpleUploadedFile("twice.tsv", b"1\tmills\n1\tkelp\n")}
-    page = submit(owner, reverse("new-campaign"), DESIGN | uploads(track.files) | bad)
+    page = submit(owner, reverse("new-campaign"), DESIGN | as_uploads(track.files) | bad)
     assert "twice.tsv" in page
     assert "line 2" in page
 
     address = reverse("files", args=[Campaign.objects.get().pk])
-    page = submit(owner, address, uploads({"topics": [track.topics]}))
+    page = submit(owner, address, as_uploads({"topics": [track.topics]}))
 
     assert "6 topics and 4 runs" in page
 
@@ -71,7 +65,7 @@ def test_bad_file_can_be_replaced_without_giving_the_others_again(owner, track):
 def test_missing_documents_can_be_supplied_afterwards(owner, track):
     lines = track.documents.read_bytes().splitlines(keepends=True)
     first, rest = (SimpleUploadedFile("d.jsonl", b"".join(x)) for x in (lines[:99], lines[99:]))
-    fields = DESIGN | uploads(track.files) | {"documents": first}
+    fields = DESIGN | as_uploads(track.files) | {"documents": first}
     assert "There is no text for" in submit(owner, reverse("new-campaign"), fields)
 
     address = reverse("files", args=[Campaign.objects.get().pk])
@@ -80,7 +74,7 @@ def test_missing_documents_can_be_supplied_afterwards(owner, track):
 
 
 def test_waiting_import_says_that_the_worker_is_missing(owner, track):
-    owner.post(reverse("new-campaign"), DESIGN | uploads(track.files))
+    owner.post(reverse("new-campaign"), DESIGN | as_uploads(track.files))
 
     page = owner.get(reverse("import-progress", args=[Campaign.objects.get().pk])).text
 

@@ -18,12 +18,12 @@ def free_port():
         return server.getsockname()[1]
 
 
-def wait_for(condition, seconds=60):
+def wait_for(condition, seconds=60, pause=0.1):
     """The first true value that `condition` gives."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"gave up waiting after {seconds} s"
-        time.sleep(0.1)
+        time.sleep(pause)
     return value
 
 

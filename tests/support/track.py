@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 SUBJECTS = [
     "tide mills",
@@ -79,3 +80,10 @@ def write_run(path, tag, grades, *, noise, depth, rng):
             for rank, (score, document) in enumerate(scored[:depth], 1):
                 file.write(f"{topic} Q0 {document} {rank} {-score:.6f} {tag}\n")
     return path
+
+
+def as_uploads(files):
+    return {
+        role: [SimpleUploadedFile(path.name, path.read_bytes()) for path in paths]
+        for role, paths in files.items()
+    }
