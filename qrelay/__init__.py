@@ -1,1 +1,33 @@
 """Low-cost evaluation of search systems. Needs no Django and no Celery."""
+
+from importlib import import_module
+from typing import Any
+
+# Each public name's module. They load on first use, so that `qrelay --help` waits for none.
+_MODULES = {
+    "Document": "qrelay.documents",
+    "InputError": "qrelay.errors",
+    "read_documents": "qrelay.formats",
+    "read_qrels": "qrelay.formats",
+    "read_run": "qrelay.formats",
+    "read_runs": "qrelay.formats",
+    "read_topics": "qrelay.formats",
+    "Qrels": "qrelay.qrels",
+    "Run": "qrelay.runs",
+    "evaluate": "qrelay.scoring.evaluation",
+    "Results": "qrelay.scoring.results",
+    "history_effects": "qrelay.scoring.sessions",
+    "compare": "qrelay.scoring.significance",
+    "Topic": "qrelay.topics",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'qrelay' has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -65,6 +65,10 @@ class Qrels:
     def __repr__(self) -> str:
         return f"<Qrels: {self.kind}, {len(self.grades)} topics>"
 
+    def targets(self) -> dict[str, int]:
+        """Prels do not state a topic's target. The Million Query track's were powers of two."""
+        return {t: max(8, 1 << (len(by) - 1).bit_length()) for t, by in self.grades.items()}
+
     def ad_hoc(self, rule: str | None = None) -> Self:
         """One grade a document. Subtopics that disagree need a rule: "first" or "highest"."""
         if self.kind != Kind.SUBTOPICS:

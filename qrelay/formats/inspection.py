@@ -39,8 +39,7 @@ def describe_run(run: Run, topics: Collection[str] | None = None) -> Description
         oddities += _listed("Ranks disagree with scores, and the scores decide, in", found)
     deep = [t for t, length in zip(run.topics, lengths, strict=True) if length > DEEPEST_RANK]
     oddities += _listed(f"A campaign keeps only the top {DEEPEST_RANK:,} documents of", deep)
-    if topics is not None:
-        oddities += compare_topics(run.topics, topics)
+    oddities += _compare_topics(run.topics, topics)
     summary = f"Run {run.name}: {count_of(len(lengths), 'topic')}, "
     return Description(f"{summary}{count_of(len(run.scores), 'document')}.", oddities)
 
@@ -55,9 +54,7 @@ def describe_qrels(qrels: Qrels, topics: Collection[str] | None = None) -> Descr
         f"Grades: {', '.join(f'{grade} ({counts[grade]:,})' for grade in sorted(counts)[:12])}."
     )
     if qrels.draws:
-        from qrelay.measures.sampled import topic_targets
-
-        targets = sorted(Counter(topic_targets(qrels)).items())
+        targets = sorted(Counter(qrels.targets().values()).items())
         summary += f" Topics by target: {', '.join(f'{t} ({n:,})' for t, n in targets)}."
     barren = [t for t, grades in qrels.grades.items() if max(grades.values(), default=0) <= 0]
     oddities = [*qrels.notes, *_listed("Nothing is relevant in", barren)]
@@ -65,12 +62,13 @@ def describe_qrels(qrels: Qrels, topics: Collection[str] | None = None) -> Descr
         oddities.append(f"Unjudged, by their negative grade: {count_of(unjudged, 'document')}.")
     if judged and relevant == judged:
         oddities.append("Only relevant documents are listed.")
-    if topics is not None:
-        oddities += compare_topics(qrels.grades, topics)
+    oddities += _compare_topics(qrels.grades, topics)
     return Description(summary, oddities)
 
 
-def describe_topics(topics: Sequence[Topic]) -> Description:
+def describe_topics(
+    topics: Sequence[Topic], expected: Collection[str] | None = None
+) -> Description:
     features = {
         "a description": sum(bool(topic.description) for topic in topics),
         "a narrative": sum(bool(topic.narrative) for topic in topics),
@@ -83,7 +81,8 @@ def describe_topics(topics: Sequence[Topic]) -> Description:
         summary += f" Categories: {name_some(categories, 8)}."
     queries = Counter((topic.query, topic.reformulation) for topic in topics)
     alike = [topic.id for topic in topics if queries[topic.query, topic.reformulation] > 1]
-    return Description(summary, _listed("Another topic has the same query as", alike))
+    oddities = _listed("Another topic has the same query as", alike)
+    return Description(summary, oddities + _compare_topics([t.id for t in topics], expected))
 
 
 def describe_documents(documents: Iterable[Document]) -> Description:
@@ -101,7 +100,9 @@ def describe_documents(documents: Iterable[Document]) -> Description:
     return Description(summary, [oddity] if empty else [])
 
 
-def compare_topics(found: Collection[str], expected: Collection[str]) -> list[str]:
+def _compare_topics(found: Collection[str], expected: Collection[str] | None) -> list[str]:
+    if expected is None:
+        return []
     have, want = set(found), set(expected)
     return [
         *_listed("Missing:", [topic for topic in expected if topic not in have]),

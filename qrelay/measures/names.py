@@ -59,9 +59,13 @@ class Measure(NamedTuple):
     cutoff: int | None = None
     # The least relevant grade, where the name sets its own: AP(rel=2).
     rel: int | None = None
-    p: float = 0.8
+    p: float = 0.9
     alpha: float = 0.5
     beta: float = 0.5
+
+    @property
+    def min_grade(self) -> int:
+        return self.rel or 1
 
     def __str__(self) -> str:
         settings = ",".join(

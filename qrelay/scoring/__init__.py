@@ -1,0 +1,1 @@
+"""From judgments and runs to results: the kind of judgments decides the estimator."""

@@ -1,0 +1,175 @@
+"""`evaluate`: the one way from judgments and runs to scores."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from qrelay.errors import InputError
+from qrelay.formats import read_machine_labels, read_qrels, read_runs
+from qrelay.formats.run_sets import map_runs
+from qrelay.measures import Measure, parse_measure
+from qrelay.qrels import ByPair, Kind, Qrels
+from qrelay.runs import Run
+from qrelay.scoring.results import Results, RunScores
+from qrelay.scoring.scorers import METHODS, Measures, make_scorer
+from qrelay.scoring.sessions import session_scorer
+from qrelay.topics import canonical_topic
+from qrelay.wording import count_of, name_some
+
+T = TypeVar("T")
+File = str | PathLike[str]
+Scores = Mapping[str, Mapping[str, float]]
+Runs = File | Run | Iterable[File | Run] | Mapping[str, Scores]
+
+
+class _Scored(NamedTuple):
+    scores: RunScores
+    omitted: list[str]
+    notes: tuple[str, ...]
+    variance: float | None
+
+
+def evaluate(
+    qrels: File | Qrels | Mapping[str, Mapping[str, int]],
+    runs: Runs,
+    measures: str | Iterable[str | Measure] = (),
+    min_grade: int = 1,
+    *,
+    subtopic_rule: str | None = None,
+    skip_omitted: bool = False,
+    estimator: str | None = None,
+    machine_labels: File | ByPair[float] | None = None,
+    progress: Callable[[], object] = lambda: None,
+) -> Results:
+    """Score runs by the estimator that fits the kind of judgments.
+
+    `runs` are files, folders, archives or `Run`s, or `{name: {topic: {document: score}}}`.
+    A judged topic that a run omits scores 0, unless `skip_omitted` leaves it out of the mean.
+    `estimator="model"` predicts the relevance of unjudged documents, with any `machine_labels`.
+    `progress` is called after each run.
+    """
+    qrels = _as_qrels(qrels)
+    if estimator not in (None, "model"):
+        raise InputError(f"There is no estimator {estimator!r} to choose, only 'model'.")
+    if machine_labels is not None and not estimator:
+        raise InputError("Machine labels are never judgments. Use them with --estimator model.")
+    if estimator and skip_omitted:
+        raise InputError("The model scores every run on every topic. Drop --skip-omitted.")
+    defaults = METHODS[Kind.PLAIN if estimator else qrels.kind].defaults
+    asked = [measures] if isinstance(measures, str) else list(measures)
+    parsed = _parse_measures(asked or defaults, min_grade)
+    if estimator:
+        return _evaluate_by_model(qrels.ad_hoc(subtopic_rule), runs, parsed, machine_labels)
+    if qrels.kind == Kind.SESSION:
+        runs = list(_each_run(runs))
+        scorer = session_scorer(qrels, runs, parsed)
+    else:
+        scorer = make_scorer(qrels, parsed, subtopic_rule)
+
+    def score(run: Run) -> _Scored:
+        run.require_shared_topic(qrels.grades, "the judgments")
+        scores, answered = scorer(run), set(run.topics)
+        if skip_omitted:
+            scores = {m: {t: by[t] for t in by if t in answered} for m, by in scores.items()}
+        progress()
+        omitted = [topic for topic in qrels.grades if topic not in answered]
+        return _Scored(scores, omitted, run.notes, _statmap_variance(qrels, run, parsed, scores))
+
+    return _collect(qrels, parsed, _for_each_run(score, runs), skip_omitted)
+
+
+def _as_qrels(qrels: File | Qrels | Mapping[str, Mapping[str, int]]) -> Qrels:
+    if isinstance(qrels, Qrels):
+        return qrels
+    return Qrels(_canonical(qrels)) if isinstance(qrels, Mapping) else read_qrels(Path(qrels))
+
+
+def _canonical(table: Mapping[str, Mapping[str, T]]) -> ByPair[T]:
+    return {
+        canonical_topic(str(topic)): {str(document): value for document, value in by.items()}
+        for topic, by in table.items()
+    }
+
+
+def _parse_measures(asked: Iterable[str | Measure], min_grade: int) -> Measures:
+    if min_grade < 1:
+        raise InputError("The least relevant grade must be 1 or more.")
+    parsed = {str(measure): parse_measure(str(measure)) for measure in asked}
+    rel = min_grade if min_grade > 1 else None
+    return {name: m._replace(rel=m.rel or rel) for name, m in parsed.items()}
+
+
+def _listed(runs: Runs) -> Iterable[File | Run]:
+    if isinstance(runs, Mapping):
+        if not all(isinstance(by, Mapping) for run in runs.values() for by in run.values()):
+            raise InputError("Name each run: {name: {topic: {document: score}}}.")
+        return (Run.from_scores(name, _canonical(scores)) for name, scores in runs.items())
+    return [runs] if isinstance(runs, str | PathLike | Run) else runs
+
+
+def _each_run(runs: Runs) -> Iterator[Run]:
+    paths = []
+    for item in _listed(runs):
+        if isinstance(item, Run):
+            yield item
+        else:
+            paths.append(Path(item))
+    if paths:
+        yield from read_runs(paths)
+
+
+def _for_each_run(work: Callable[[Run], T], runs: Runs) -> list[tuple[str, T]]:
+    """Like mapping over `_each_run`, but files are read side by side."""
+    done, paths = [], []
+    for item in _listed(runs):
+        if isinstance(item, Run):
+            done.append((item.name, work(item)))
+        else:
+            paths.append(Path(item))
+    return [*done, *map_runs(work, paths).items()] if paths else done
+
+
+def _statmap_variance(
+    qrels: Qrels, run: Run, measures: Measures, scores: RunScores
+) -> float | None:
+    if qrels.kind != Kind.PRELS or not scores.get("AP"):
+        return None
+    from qrelay.estimators.nist import variance_of_ap
+
+    by_topic = variance_of_ap(qrels, run, measures["AP"].min_grade)
+    return sum(by_topic.values()) / len(scores["AP"]) ** 2
+
+
+def _collect(
+    qrels: Qrels, measures: Measures, runs: list[tuple[str, _Scored]], skip_omitted: bool
+) -> Results:
+    if len(dict(runs)) < len(runs):
+        raise InputError("Two runs have the same name. Give each its own.")
+    notes = [f"Judgments: {note}" for note in qrels.notes]
+    for name, run in runs:
+        notes += [f"{name}: {note}" for note in run.notes]
+        if run.omitted:
+            fate = "left out" if skip_omitted else "scored 0"
+            topics = f"{count_of(len(run.omitted), 'judged topic')} ({name_some(run.omitted)})"
+            notes.append(f"{name}: Missing, and {fate}: {topics}.")
+    return Results(
+        METHODS[qrels.kind].estimator,
+        list(measures),
+        {name: {m: run.scores[m] for m in measures if m in run.scores} for name, run in runs},
+        targets={name: qrels.targets() for name, m in measures.items() if m.name == "wMAP"},
+        variances={name: run.variance for name, run in runs if run.variance is not None},
+        notes=notes,
+    )
+
+
+def _evaluate_by_model(
+    qrels: Qrels, runs: Runs, measures: Measures, labels: File | ByPair[float] | None
+) -> Results:
+    from qrelay.scoring.modelled import score_by_model
+
+    if qrels.kind == Kind.SESSION:
+        raise InputError("The model of relevance takes one grade a document, not a session's two.")
+    if isinstance(labels, str | PathLike):
+        labels = read_machine_labels(Path(labels))
+    return score_by_model(qrels, _each_run(runs), measures, labels)

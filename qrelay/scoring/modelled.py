@@ -1,0 +1,57 @@
+"""Score runs on partial judgments by the model of relevance that campaigns use."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from qrelay.errors import InputError
+from qrelay.estimators.model import estimate_from
+from qrelay.evidence import UNJUDGED, Evidence
+from qrelay.qrels import ByPair, Qrels
+from qrelay.rankings import TopicRankings, gather_rankings
+from qrelay.relevance import fit_relevance
+from qrelay.runs import Run
+from qrelay.scoring.results import Results, RunScores
+from qrelay.scoring.scorers import Measures
+
+
+def score_by_model(
+    qrels: Qrels,
+    runs: Iterable[Run],
+    measures: Measures,
+    machine_labels: ByPair[float] | None = None,
+) -> Results:
+    """The model learns from all the runs together, so each one's estimate depends on the rest."""
+    with gather_rankings(runs, list(qrels.grades)) as gathered:
+        names = gathered.run_names
+        topics = [_evidence(t, lists, qrels.grades[t], machine_labels) for t, lists in gathered]
+    if machine_labels is not None and all(np.isnan(t.machine_labels).all() for t in topics):  # type: ignore[arg-type]
+        raise InputError("The machine labels name no pooled document. Make the ids agree.")
+    models = {
+        min_grade: fit_relevance([replace(topic, min_grade=min_grade) for topic in topics])
+        for min_grade in {measure.min_grade for measure in measures.values()}
+    }
+    scores: dict[str, RunScores] = {run: {} for run in names}
+    intervals: dict[str, dict[str, tuple[float, float]]] = {run: {} for run in names}
+    for name, measure in measures.items():
+        estimate = estimate_from(models[measure.min_grade], str(measure._replace(rel=None)))
+        for row, run in enumerate(names):
+            column = estimate.by_topic[:, row].tolist()
+            scores[run][name] = dict(zip(qrels.grades, column, strict=True))
+            intervals[run][name] = (float(estimate.low[row]), float(estimate.high[row]))
+    return Results("model", list(measures), scores, intervals=intervals)
+
+
+def _evidence(
+    topic: str, rankings: TopicRankings, grades: Mapping[str, int], labels: ByPair[float] | None
+) -> Evidence:
+    documents = list(dict.fromkeys([*rankings.candidates(), *grades]))
+    # Junk (-2) was judged, and is not relevant.
+    listed = [grades.get(document, UNJUDGED) for document in documents]
+    known = np.array([grade if grade >= UNJUDGED else 0 for grade in listed], np.int16)
+    evidence = Evidence(topic, rankings.pool(documents), known)
+    if labels is None:
+        return evidence
+    column = [labels.get(topic, {}).get(document, np.nan) for document in documents]
+    return replace(evidence, machine_labels=np.array(column, float))

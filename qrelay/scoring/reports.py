@@ -1,0 +1,143 @@
+"""Results as a table, JSON, CSV, LaTeX or trec_eval's three columns."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from qrelay.formats.writers import csv_lines
+from qrelay.measures import parse_measure
+from qrelay.scoring.results import Results
+from qrelay.scoring.sessions import HistoryEffect
+from qrelay.scoring.significance import Comparison
+
+Rows = list[list[Any]]
+_TREC_EVAL_NAMES = {
+    ("AP", False): "map",
+    ("AP", True): "map_cut_{}",
+    ("P", True): "P_{}",
+    ("R", True): "recall_{}",
+    ("RR", False): "recip_rank",
+    ("nDCG", False): "ndcg",
+    ("nDCG", True): "ndcg_cut_{}",
+    ("Bpref", False): "bpref",
+}
+_LATEX_SPECIALS = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "[": "{[}",
+    "*": "{*}",
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+}
+
+
+class Report(NamedTuple):
+    results: Results
+    by_topic: bool = False
+    comparisons: Sequence[Comparison] = ()
+    history: Sequence[HistoryEffect] = ()
+
+    def tables(self) -> list[Rows]:
+        """Each has a header. The scores come first."""
+        extras: list[Sequence[Any]] = [self.comparisons, self.history]
+        return [
+            self._scores(),
+            *([list(rows[0]._fields), *map(list, rows)] for rows in extras if rows),
+        ]
+
+    def _scores(self) -> Rows:
+        results = self.results
+        ends = ("", " low", " high") if results.intervals else ("",)
+        names = [measure + end for measure in results.measures for end in ends]
+        rows: Rows = [["run", "topic", *names] if self.by_topic else ["run", *names]]
+        for run, scores in results.by_topic.items():
+            for topic in results.topics if self.by_topic else ():
+                cells = {measure: by.get(topic) for measure, by in scores.items()}
+                rows.append([run, topic, *map(cells.get, names)])
+            means = dict(results.means[run])
+            for measure, (low, high) in results.intervals.get(run, {}).items():
+                means |= {f"{measure} low": low, f"{measure} high": high}
+            rows.append([run, *(["all"] if self.by_topic else []), *map(means.get, names)])
+        return rows
+
+
+def as_table(report: Report) -> Iterator[str]:
+    for number, rows in enumerate(report.tables()):
+        cells = [list(map(_rounded, row)) for row in rows]
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        aligns = ["<" if isinstance(cell, str) else ">" for cell in rows[-1]]
+        yield "\n" if number else ""
+        for row in cells:
+            padded = (f"{c:{a}{w}}" for c, a, w in zip(row, aligns, widths, strict=True))
+            yield "  ".join(padded).rstrip() + "\n"
+
+
+def as_csv(report: Report) -> Iterator[str]:
+    for number, rows in enumerate(report.tables()):
+        yield "\n" if number else ""
+        yield from csv_lines(rows)
+
+
+def as_latex(report: Report) -> Iterator[str]:
+    """Needs the booktabs package."""
+    for number, rows in enumerate(report.tables()):
+        aligns = "".join("l" if isinstance(cell, str) else "r" for cell in rows[-1])
+        escaped = ([_rounded(c).translate(str.maketrans(_LATEX_SPECIALS)) for c in r] for r in rows)
+        header, *body = (" & ".join(row) + " \\\\\n" for row in escaped)
+        yield "\n" if number else ""
+        yield f"\\begin{{tabular}}{{{aligns}}}\n\\toprule\n{header}\\midrule\n"
+        yield from body
+        yield "\\bottomrule\n\\end{tabular}\n"
+
+
+def as_json(report: Report) -> Iterator[str]:
+    results = report.results
+    content = {
+        "runs": results.means,
+        "estimator": results.estimator,
+        "topic_count": len(results.topics),
+        "intervals": results.intervals,
+        "variances": results.variances,
+        "by_topic": results.by_topic if report.by_topic else None,
+        "comparisons": [comparison._asdict() for comparison in report.comparisons],
+        "history": [effect._asdict() for effect in report.history],
+        "notes": results.notes,
+    }
+    yield json.dumps({key: value for key, value in content.items() if value}, indent=2) + "\n"
+
+
+def as_trec_eval(report: Report) -> Iterator[str]:
+    results = report.results
+    names = {measure: _trec_eval_name(measure) for measure in results.measures}
+    for run, scores in results.by_topic.items():
+        for topic in results.topics if report.by_topic else ():
+            for measure, by in scores.items():
+                if topic in by:
+                    yield f"{names[measure]:<22}\t{topic}\t{by[topic]:.4f}\n"
+        yield f"{'runid':<22}\tall\t{run}\n"
+        yield f"{'num_q':<22}\tall\t{max(map(len, scores.values()), default=0)}\n"
+        for measure, mean in results.means[run].items():
+            yield f"{names[measure]:<22}\tall\t{mean:.4f}\n"
+
+
+def _trec_eval_name(asked: str) -> str:
+    measure = parse_measure(asked)
+    name = _TREC_EVAL_NAMES.get((measure.name, bool(measure.cutoff)))
+    return name.format(measure.cutoff) if name and not measure.rel else str(measure)
+
+
+def _rounded(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.4f}"
+    # A run's name is a stranger's text, and must not steer the terminal.
+    return "-" if cell is None else re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", str(cell))
+
+
+FORMATS: dict[str, Callable[[Report], Iterator[str]]] = {
+    "table": as_table,
+    "json": as_json,
+    "csv": as_csv,
+    "latex": as_latex,
+    "trec": as_trec_eval,
+}

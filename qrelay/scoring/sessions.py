@@ -1,0 +1,122 @@
+"""Score session systems, each of which gives three lists.
+
+RL1 answers the first query, RL2 the reformulation alone, and RL3 the reformulation with
+knowledge of the first query.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from qrelay.errors import InputError
+from qrelay.measures import Measure
+from qrelay.measures.sessions import SESSION, session_gain, session_ndcg
+from qrelay.qrels import ByPair, Kind, Qrels
+from qrelay.runs import SESSION_LIST, Run
+from qrelay.scoring.results import Results, RunScores
+from qrelay.scoring.scorers import Measures, Scorer, make_scorer
+from qrelay.scoring.significance import paired_t_test
+from qrelay.topics import Topic
+
+ALL_KINDS = "all"
+
+
+class HistoryEffect(NamedTuple):
+    """One system's RL3 against its RL2, on the topics of one kind."""
+
+    system: str
+    kind: str
+    topics: int
+    without_history: float
+    with_history: float
+    # Counts of topics.
+    better: int
+    worse: int
+    # Of a paired t-test, not corrected.
+    p_value: float
+
+
+def session_scorer(qrels: Qrels, runs: list[Run], measures: Measures) -> Scorer:
+    """A session measure stands with the second list: RL12 with RL2, and RL13 with RL3."""
+    of_session = {name: m for name, m in measures.items() if m.name in SESSION}
+    of_list = {name: m for name, m in measures.items() if name not in of_session}
+    second_grades = {topic: qrels.second_grades.get(topic, {}) for topic in qrels.grades}
+    first, second = _list_scorer(qrels.grades, of_list), _list_scorer(second_grades, of_list)
+    lists = {_name_list(run.name): run for run in runs}
+
+    def score_pair(opening: Run, run: Run, topic: str, measure: Measure) -> float:
+        pair = (opening.ranking(topic).documents, run.ranking(topic).documents)
+        return session_ndcg(pair, (qrels.grades[topic], second_grades[topic]), measure)
+
+    def score(run: Run) -> RunScores:
+        system, number = _name_list(run.name)
+        if number == 1:
+            return first(run)
+        if of_session and (system, 1) not in lists:
+            raise InputError(f"Session nDCG of {run.name} needs the run {system}.RL1 too. Add it.")
+        return second(run) | {
+            name: {t: score_pair(lists[system, 1], run, t, measure) for t in qrels.grades}
+            for name, measure in of_session.items()
+        }
+
+    return score
+
+
+def history_effects(
+    results: Results, kinds: Mapping[str, str], measure: str = "nDCG@10"
+) -> list[HistoryEffect]:
+    """Did knowing the first query help? `kinds` gives each topic's kind of reformulation."""
+    lists = {_name_list(run): scores.get(measure) for run, scores in results.by_topic.items()}
+    effects = []
+    for (system, number), knowing in lists.items():
+        if number == 3 and knowing and (alone := lists.get((system, 2))):
+            topics = [topic for topic in knowing if topic in alone]
+            groups = [(ALL_KINDS, topics), *_by_kind(topics, kinds)]
+            for kind, group in groups:
+                pair = np.array([[alone[topic], knowing[topic]] for topic in group])
+                effects.append(_effect(system, kind, pair.reshape(-1, 2)))
+    return effects
+
+
+def kinds_of(topics: Iterable[Topic]) -> dict[str, str]:
+    """A topic's kind is its category named "kind" or "type", or else its first."""
+    kinds = {}
+    for topic in topics:
+        named = [v for name, v in topic.categories.items() if name.lower() in ("kind", "type")]
+        kinds[topic.id] = next(iter([*named, *topic.categories.values()]), "")
+    return kinds
+
+
+def _by_kind(topics: list[str], kinds: Mapping[str, str]) -> Iterable[tuple[str, list[str]]]:
+    groups: dict[str, list[str]] = {}
+    for topic in filter(kinds.get, topics):
+        groups.setdefault(kinds[topic].lower(), []).append(topic)
+    return sorted(groups.items())
+
+
+def _effect(system: str, kind: str, scores: np.ndarray) -> HistoryEffect:
+    gains = scores[:, 1] - scores[:, 0]
+    before, after = (scores.sum(axis=0) / max(1, len(scores))).tolist()
+    better, worse = int((gains > 1e-12).sum()), int((gains < -1e-12).sum())
+    p_value = float(paired_t_test(gains[:, None])[0])
+    return HistoryEffect(system, kind, len(gains), before, after, better, worse, p_value)
+
+
+def _list_scorer(grades: ByPair[int], measures: Measures) -> Scorer:
+    """The track's nDCG has exponential gains."""
+    gains = {topic: {d: session_gain(g) for d, g in by.items()} for topic, by in grades.items()}
+    graded = {name: measure for name, measure in measures.items() if measure.name == "nDCG"}
+    others = {name: measure for name, measure in measures.items() if name not in graded}
+    by_gain = make_scorer(Qrels(gains, Kind.SESSION), graded)
+    by_grade = make_scorer(Qrels(grades, Kind.SESSION), others)
+    return lambda run: by_grade(run) | by_gain(run)
+
+
+def _name_list(run_name: str) -> tuple[str, int]:
+    if not (match := SESSION_LIST.fullmatch(run_name)):
+        raise InputError(
+            f"Which list of a session is the run {run_name}? "
+            "End its tag or its file's name in .RL1, .RL2 or .RL3."
+        )
+    return match["system"], int(match["list"])
