@@ -48,13 +48,15 @@ def forecast_end(campaign: Campaign, spent: Effort, days: Sequence[Day]) -> Fore
 
 def work_to_come(campaign: Campaign, waiting: QuerySet[Topic]) -> Iterator[tuple[int, bool]]:
     """The judgments of each assignment, and whether it opens a topic or is a second opinion."""
-    for needed in judgments_needed(
-        topics_owed_second_opinion(campaign).filter(~held(True))
-    ).values():
+    owed_again = topics_owed_second_opinion(campaign).filter(~held(True))
+    for needed in judgments_needed(owed_again).values():
         yield needed, False
+    topics = [(needed, False) for needed in judgments_needed(topics_under_way(campaign)).values()]
+    topics += [(needed, True) for needed in judgments_needed(waiting.order_by("position")).values()]
     share = campaign.second_opinion_share
-    for count, needed in enumerate(judgments_needed(waiting.order_by("position")).values()):
-        yield needed, True
+    for count, (needed, is_new) in enumerate(topics):
+        if is_new:
+            yield needed, True
         if round((count + 1) * share) > round(count * share):
             yield needed, False
 

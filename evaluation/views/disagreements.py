@@ -11,6 +11,7 @@ from evaluation.quality.opinions import next_disagreement, read_opinions
 from evaluation.quality.remedies import rule
 from evaluation.snapshots import QUALITY
 from judging.access import organiser_view
+from judging.desk.reading import set_for_reading
 from judging.models import Campaign, Member
 from judging.standing import Role
 
@@ -65,11 +66,12 @@ def settle(request: HttpRequest, member: Member, topic_id: int) -> HttpResponse:
         if is_refused:
             return redirect("cannot-judge", campaign.pk)
         return go_on(request, campaign, topic_id)
+    document = campaign.documents.get(key=key)
     context = {
         "campaign": campaign,
         "topic": topic,
-        "document": campaign.documents.get(key=key),
-        "key": key,
+        "document": document,
+        "safe_text": set_for_reading(document),
         "opinions": [(opinion, exhibits.word_verdict(opinion, topic)) for opinion in opinions],
         "is_refused": is_refused,
         "form": form,

@@ -16,4 +16,6 @@ from qrelay_site.startup import migrate_database
 def export(name: str, kind: str, output: TextIO) -> None:
     """Write a file of campaign NAME, from its judgments as they stand now."""
     migrate_database()
-    output.writelines(EXPORTS[kind].write(Record(find_campaign(name))))
+    # Before the output is touched, so that a refusal empties no file.
+    lines = EXPORTS[kind].write(Record(find_campaign(name)))
+    output.writelines(lines)

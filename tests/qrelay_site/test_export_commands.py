@@ -1,0 +1,19 @@
+import hashlib
+
+from tests.support.site import Site
+
+
+def test_export_and_release_need_no_server_and_repeat_their_bytes(tmp_path, track):
+    with Site(tmp_path) as site:
+        site.run("create", "Tide mills", *track.arguments, "--qrels", track.qrels)
+
+        exported = site.run("export", "Tide mills", "--format", "qrels")
+        refused = site.attempt("export", "Tide mills", "--format", "prels", "-o", "prels.txt")
+        printed = [site.run("release", "Tide mills") for _ in range(2)]
+
+    assert sorted(exported.splitlines()) == sorted(track.qrels.read_text().splitlines())
+    assert refused.returncode == 1
+    assert "draws no random sample" in refused.stderr
+    assert not (tmp_path / "prels.txt").exists()
+    checksum = hashlib.sha256((tmp_path / "tide-mills-release-1.zip").read_bytes()).hexdigest()
+    assert printed == [f"{checksum}  tide-mills-release-1.zip\n"] * 2

@@ -1,0 +1,21 @@
+"""Giving single answers through the desk's own steps."""
+
+from judging.assignments import take_topic
+from judging.desk.outlook import next_document
+from judging.jobs import run_due_jobs
+from judging.judgments import Submission, record_judgment
+
+
+def answer_next(assessor, **answer):
+    """Returns the judgment of the document that the assessor is shown next."""
+    assignment = take_topic(assessor)
+    submission = Submission(document=next_document(assignment).key, **answer)
+    judgment = record_judgment(assignment, submission)
+    run_due_jobs(queue="picks")
+    return judgment
+
+
+def answer_again(judgment, **answer):
+    assignment = judgment.topic.assignments.filter(assessor=judgment.assessor).latest("pk")
+    record_judgment(assignment, Submission(document=judgment.document, **answer))
+    run_due_jobs(queue="picks")
