@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from judging.budget import may_open_topic
 from judging.desk import leases, supply
+from judging.desk.sheets import Sheet, open_sheet
 from judging.desk.worklist import Worklist
 from judging.models import Assignment, Campaign, Member, Topic
 from judging.queues import prepare_topics, refill_queue
@@ -31,15 +32,14 @@ def carry_on(assessor: Member) -> Assignment | None:
     if assessor.campaign.status == Campaign.Status.OPEN:
         assignments += assessor.assignments.filter(ended_at=None, expires_at=None).order_by("pk")
     for assignment in assignments:
-        with transaction.atomic():
-            assignment = leases.lock_assignment(assignment)
-            if assignment.ended_at:
+        with open_sheet(assessor, assignment.pk) as sheet:
+            if sheet.assignment.ended_at:
                 continue
-            worklist = Worklist.load(assignment)
+            worklist = Worklist.load(sheet)
             if worklist is None or not worklist.is_finished:
-                leases.renew(assignment)
-                return assignment
-            leases.complete(assignment)
+                leases.renew(sheet.assignment)
+                return sheet.assignment
+            leases.complete(sheet.assignment)
     return None
 
 
@@ -66,7 +66,7 @@ def lease_first_of(
         if not may_open_topic(assessor.campaign, topic, assessor):
             return None
         trial = Assignment(topic=topic, assessor=assessor, is_second_opinion=is_second_opinion)
-        worklist = Worklist.load(trial)
+        worklist = Worklist.load(Sheet(trial))
         has_work = worklist is not None and not worklist.is_finished
         if has_work and (assignment := leases.lease(topic, assessor, is_second_opinion)):
             return assignment

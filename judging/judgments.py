@@ -1,15 +1,13 @@
 """Taking an assessor's answer into the log."""
 
-from typing import Annotated, Any
+from typing import Annotated
 from uuid import UUID, uuid4
 
-from django.db import transaction
 from pydantic import AfterValidator, BaseModel, Field
 
 from judging.desk import leases
-from judging.desk.worklist import read_own_answers, role_of
-from judging.models import Assignment, Campaign, Gold, Judgment, Topic
-from judging.queues import refill_queue
+from judging.desk.sheets import Sheet, open_sheet
+from judging.models import Assignment, Campaign, Judgment, Topic
 from judging.standing import Role
 from qrelay.errors import InputError
 from qrelay.wording import name_some, shorten
@@ -43,31 +41,30 @@ class Submission(BaseModel):
     active_seconds: Seconds = 0
 
 
-@transaction.atomic
 def record_judgment(assignment: Assignment, submission: Submission) -> Judgment:
     """Append an answer for a document that the assessor was sent, however late it comes."""
-    assignment = leases.lock_assignment(assignment)
-    topic = assignment.topic
+    with open_sheet(assignment.assessor, assignment.pk) as sheet:
+        return enter_judgment(sheet, submission)
+
+
+def enter_judgment(sheet: Sheet, submission: Submission) -> Judgment:
+    """Whatever it refuses, it refuses before it has written anything."""
+    assignment, document = sheet.assignment, submission.document
     if earlier := find_resent(assignment, submission):
         return earlier
-    answers = read_own_answers(assignment)
-    if submission.document not in answers and submission.document not in assignment.offered:
+    if not sheet.was_given(document):
         raise InputError(
-            f"Document {shorten(submission.document)} was not given to you for topic {topic}."
+            f"Document {shorten(document)} was not given to you for topic {sheet.topic}."
         )
-    check_answer(topic, submission)
-    role = decide_role(assignment, submission.document, answers)
+    check_answer(sheet.topic, submission)
+    role = decide_role(sheet, document)
     if role == Role.FIRST and submission.answer == Answer.GRADE:
-        check_target(topic, submission.document, answers)
+        check_target(sheet, document)
 
-    judgment = Judgment.objects.create(
-        topic=topic, assessor_id=assignment.assessor_id, role=role, **submission.model_dump()
-    )
+    judgment = sheet.append(role=role, **submission.model_dump())
     if assignment.is_complete and submission.answer != Answer.GRADE:
         leases.reopen(assignment)
     leases.renew(assignment)
-    topic.campaign.touch()
-    refill_queue.request(topic.pk)
     return judgment
 
 
@@ -80,11 +77,11 @@ def find_resent(assignment: Assignment, submission: Submission) -> Judgment | No
     return None
 
 
-def decide_role(assignment: Assignment, document: str, answers: dict[str, Any]) -> str:
-    if document in answers:
-        return answers[document]["role"]
-    is_gold = Gold.objects.filter(topic_id=assignment.topic_id, document=document).exists()
-    return Role.CHECK if is_gold else role_of(assignment)
+def decide_role(sheet: Sheet, document: str) -> str:
+    if document in sheet.own:
+        entry, _ = sheet.own[document]
+        return entry.role
+    return Role.CHECK if document in sheet.gold else sheet.role
 
 
 def check_answer(topic: Topic, submission: Submission) -> None:
@@ -111,13 +108,13 @@ def check_grades(campaign: Campaign, submission: Submission) -> None:
         raise InputError(f"A session needs a grade from 0 to {scale[-1]} for its first query too.")
 
 
-def check_target(topic: Topic, document: str, answers: dict[str, Any]) -> None:
+def check_target(sheet: Sheet, document: str) -> None:
     """Only the assessor's own grades count here, so another's work never costs them one."""
-    target = topic.target + topic.top_up
+    topic = sheet.topic
     graded = {
-        key
-        for key, answer in answers.items()
-        if answer["role"] == Role.FIRST and answer["grade"] is not None
+        entry.document
+        for entry, _ in sheet.own.values()
+        if entry.role == Role.FIRST and entry.grade is not None
     }
-    if document not in graded and len(graded) >= target:
+    if document not in graded and len(graded) >= topic.target + topic.top_up:
         raise InputError(f"Topic {topic} already has all the grades that it needs.")

@@ -88,7 +88,7 @@ def write_topic(
     assignment: Assignment, description: str, narrative: str, active_seconds: float
 ) -> None:
     """The time spent on choosing is booked to the topic too. A second sending changes nothing."""
-    assignment = leases.lock_assignment(assignment)
+    assignment = leases.lock_assignment(assignment.assessor, assignment.pk)
     assessor, topic = assignment.assessor, assignment.topic
     bare = Topic.objects.filter(pk=topic.pk, description="")
     if bare.update(description=description, narrative=narrative):

@@ -9,19 +9,28 @@ from pydantic import BaseModel, Field, ValidationError
 from judging.assignments import in_hand, take_topic
 from judging.desk.development import needs_writing
 from judging.desk.idle import CHOOSING, explain_idleness
+from judging.desk.outlook import offer_documents
+from judging.desk.sheets import Sheet, open_sheet
 from judging.desk.sitting import describe_sitting
-from judging.judgments import Submission, record_judgment
+from judging.judgments import Submission, enter_judgment
 from judging.models import Assignment, Member
 from qrelay.errors import InputError
 
 Reply = dict[str, Any]
 
 
+class Entry(BaseModel, extra="allow"):
+    """The rest is checked entry by entry, so that a bad one cannot hold up those behind it."""
+
+    assignment: int
+    document: str
+
+
 class Letter(BaseModel):
     # Whose outbox it is.
     owner: str
-    # Checked one by one, so that a bad entry cannot hold up those behind it.
-    entries: list[dict[str, Any]] = Field([], max_length=200)
+    entries: list[Entry] = Field([], max_length=200)
+    # The one on the screen.
     assignment: int | None = None
     wants_topic: bool = False
     have: list[str] = []
@@ -39,38 +48,45 @@ def open_desk(assessor: Member) -> Reply:
         return begin(assignment)
     latest = assessor.assignments.order_by("pk").last()
     if latest and latest.is_complete:
-        return {"sitting": describe_sitting(latest)}
+        return begin(latest)
     return {"idle": explain_idleness(assessor)._asdict()}
 
 
 def answer_letter(assessor: Member, letter: Letter) -> Reply:
     """Once the reply is sent, every entry is either stored or among the refusals."""
-    named = [letter.assignment, *(entry.get("assignment") for entry in letter.entries)]
-    assignments = assessor.assignments.in_bulk([pk for pk in named if isinstance(pk, int)])
-    refusals = []
-    for entry in letter.entries:
+    reply: Reply = {"refusals": []}
+    for pk in dict.fromkeys([*(entry.assignment for entry in letter.entries), letter.assignment]):
+        if pk is None:
+            continue
+        entries = [entry for entry in letter.entries if entry.assignment == pk]
         try:
-            store_entry(entry, assignments)
+            with open_sheet(assessor, pk) as sheet:
+                reply["refusals"] += store_entries(sheet, entries)
+                outlook = offer_documents(sheet) if pk == letter.assignment else None
         except InputError as error:
-            refusals.append({"document": entry.get("document"), "reason": str(error)})
-    reply: Reply = {"refusals": refusals}
-    if letter.wants_topic:
-        return reply | find_work(assessor)
-    if assignment := assignments.get(letter.assignment):
-        reply["sitting"] = describe_sitting(assignment, letter.have, letter.wanted)
-    return reply
+            reply["refusals"] += [refuse(entry, str(error)) for entry in entries]
+            continue
+        if outlook:
+            reply["sitting"] = describe_sitting(sheet, outlook, letter.have, letter.wanted)
+    return reply | find_work(assessor) if letter.wants_topic else reply
 
 
-def store_entry(entry: dict[str, Any], assignments: dict[int, Assignment]) -> None:
-    pk = entry.get("assignment")
-    if not isinstance(pk, int) or pk not in assignments:
-        raise InputError("Its topic was not given to you.")
-    try:
-        submission = Submission.model_validate(entry)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        raise InputError(f"{problem['loc'][0]}: {problem['msg']}.") from error
-    record_judgment(assignments[pk], submission)
+def store_entries(sheet: Sheet, entries: list[Entry]) -> list[Reply]:
+    """Returns the refusals."""
+    refusals = []
+    for entry in entries:
+        try:
+            enter_judgment(sheet, Submission.model_validate(entry.model_dump()))
+        except ValidationError as error:
+            problem = error.errors()[0]
+            refusals.append(refuse(entry, f"{problem['loc'][0]}: {problem['msg']}."))
+        except InputError as error:
+            refusals.append(refuse(entry, str(error)))
+    return refusals
+
+
+def refuse(entry: Entry, reason: str) -> Reply:
+    return {"document": entry.document, "reason": reason}
 
 
 def find_work(assessor: Member) -> Reply:
@@ -86,4 +102,6 @@ def begin(assignment: Assignment) -> Reply:
     if needs_writing(assignment):
         where = [assignment.assessor.campaign_id, assignment.pk]
         return {"address": reverse("write-topic", args=where)}
-    return {"sitting": describe_sitting(assignment)}
+    with open_sheet(assignment.assessor, assignment.pk) as sheet:
+        outlook = offer_documents(sheet)
+    return {"sitting": describe_sitting(sheet, outlook)}

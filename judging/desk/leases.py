@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from judging.models import Assignment, Campaign, Member, Topic
 from judging.queues import prepare_topics, refill_queue
+from qrelay.errors import InputError
 
 LEASE = timedelta(hours=1)
 # A write with every judgment would buy nothing.
@@ -19,13 +20,16 @@ def lock_campaign(campaign: Campaign) -> Campaign:
     return Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
 
 
-def lock_assignment(assignment: Assignment) -> Assignment:
+def lock_assignment(assessor: Member, assignment_id: int) -> Assignment:
     """As it is now, with its topic and campaign."""
     locked = Assignment.objects.select_for_update(of=["self"], no_key=True)
-    fresh = locked.select_related("topic").get(pk=assignment.pk)
-    fresh.assessor = assignment.assessor
-    fresh.topic.campaign = assignment.assessor.campaign
-    return fresh
+    try:
+        assignment = locked.select_related("topic").get(pk=assignment_id, assessor=assessor)
+    except Assignment.DoesNotExist:
+        raise InputError("That topic was not given to you.") from None
+    assignment.assessor = assessor
+    assignment.topic.campaign = assessor.campaign
+    return assignment
 
 
 def holders_of(topic: Topic, is_second_opinion: bool) -> QuerySet[Assignment]:

@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.db import transaction
-
 from judging.desk import leases
+from judging.desk.sheets import Sheet, open_sheet
 from judging.desk.sources import Answers
 from judging.desk.worklist import Worklist
 from judging.models import Assignment, Document
@@ -43,13 +42,18 @@ class Outlook:
         return list(dict.fromkeys([*(self.fork.documents if self.fork else []), *self.line]))
 
 
-@transaction.atomic
 def look_ahead(
     assignment: Assignment, levels: int = FORK_LEVELS, length: int = LINE_LENGTH
 ) -> Outlook:
+    with open_sheet(assignment.assessor, assignment.pk) as sheet:
+        return offer_documents(sheet, levels, length)
+
+
+def offer_documents(sheet: Sheet, levels: int = FORK_LEVELS, length: int = LINE_LENGTH) -> Outlook:
     """Notes which documents it gives out, and completes an assignment that has none left."""
-    outlook = Outlook(assignment := leases.lock_assignment(assignment))
-    worklist = Worklist.load(assignment)
+    assignment = sheet.assignment
+    outlook = Outlook(assignment)
+    worklist = Worklist.load(sheet)
     if worklist is None or assignment.assessor.is_set_aside:
         return outlook
     outlook.done, outlook.total = worklist.done, worklist.total

@@ -5,33 +5,32 @@ from typing import Any
 
 from django.db.models.functions import Left
 
-from judging.desk.outlook import Outlook, look_ahead
+from judging.desk.outlook import Outlook
 from judging.desk.reading import set_for_reading
-from judging.desk.worklist import read_own_answers
-from judging.models import Assignment, Campaign
+from judging.desk.sheets import Remarks, Sheet
+from judging.models import Campaign
+from judging.standing import Entry
 
 GIST_LENGTH = 120
+ANSWER_FIELDS = ("document", "answer", "grade", "first_query_grade", "subtopics")
 TOPIC_FIELDS = ("key", "query", "reformulation", "description", "narrative", "subtopics")
 
 
 def describe_sitting(
-    assignment: Assignment, have: Collection[str] = (), wanted: Collection[str] = ()
+    sheet: Sheet, outlook: Outlook, have: Collection[str] = (), wanted: Collection[str] = ()
 ) -> dict[str, Any]:
     """The browser already has the documents in `have`, and asks to see `wanted` again."""
-    outlook = look_ahead(assignment)
-    assignment = outlook.assignment
-    campaign = assignment.topic.campaign
-    answers = read_own_answers(assignment)
-    again = [key for key in wanted if key in answers or key in assignment.offered]
+    campaign = sheet.topic.campaign
+    needed = {*outlook.documents, *filter(sheet.was_given, wanted)}
     return {
-        "assignment": assignment.pk,
-        "topic": {name: getattr(assignment.topic, name) for name in TOPIC_FIELDS},
+        "assignment": sheet.assignment.pk,
+        "topic": {name: getattr(sheet.topic, name) for name in TOPIC_FIELDS},
         **describe_progress(outlook),
         "fork": outlook.fork,
         "line": outlook.line,
-        "answers": [leave_out_role(answer) for answer in answers.values()],
-        "documents": read_documents(campaign, {*outlook.documents, *again} - set(have)),
-        "gists": {} if have else read_gists(campaign, answers),
+        "answers": [describe_answer(*answer) for answer in sheet.own.values()],
+        "documents": read_documents(campaign, needed - set(have)),
+        "gists": {} if have else read_gists(campaign, sheet.own),
     }
 
 
@@ -42,13 +41,10 @@ def describe_progress(outlook: Outlook) -> dict[str, Any]:
     return {"state": "lost" if is_lost else "open", "done": outlook.done, "total": outlook.total}
 
 
-def leave_out_role(answer: dict[str, Any]) -> dict[str, Any]:
-    """Empty fields go too: the answers travel with every reply."""
-    return {
-        name: value
-        for name, value in answer.items()
-        if name != "role" and value not in ("", [], None)
-    }
+def describe_answer(entry: Entry, remarks: Remarks) -> dict[str, Any]:
+    """Never its role. Empty fields are left out too, as the answers travel with every reply."""
+    fields = {name: getattr(entry, name) for name in ANSWER_FIELDS} | remarks._asdict()
+    return {name: value for name, value in fields.items() if value or value == 0}
 
 
 def read_documents(campaign: Campaign, keys: Collection[str]) -> list[dict[str, Any]]:

@@ -48,10 +48,11 @@ class PlannedPicks:
 class SameAgain:
     """A second opinion takes the documents that the first one graded."""
 
-    def __init__(self, standing: Standing) -> None:
+    def __init__(self, standing: Standing, gold: list[str]) -> None:
         self.answers: Answers = {key: entry.code for key, entry in standing.of(Role.SECOND).items()}
         graded = (key for key, entry in standing.of(Role.FIRST).items() if entry.grade is not None)
-        self.left = [document for document in graded if document not in self.answers]
+        passed = {*self.answers, *gold}
+        self.left = [document for document in graded if document not in passed]
 
     def pick(self, imagined: Answers) -> Pick:
         left = [document for document in self.left if document not in imagined]

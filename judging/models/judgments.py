@@ -35,6 +35,10 @@ class Assignment(models.Model):
     def __str__(self) -> str:
         return f"{self.topic} for {self.assessor}"
 
+    @property
+    def role(self) -> str:
+        return Judgment.Role.SECOND if self.is_second_opinion else Judgment.Role.FIRST
+
 
 class Judgment(models.Model):
     """An entry of the append-only log. `judging.standing` says which entries count."""

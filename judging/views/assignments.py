@@ -12,7 +12,6 @@ from judging.access import organiser_view
 from judging.assignments import assign_topic, release_topic
 from judging.budget import count_grades
 from judging.desk import supply
-from judging.desk.worklist import role_of
 from judging.forms.desk import AssignForm
 from judging.models import Assignment, Campaign, Judgment, Member, Topic
 from judging.standing import read_standings
@@ -78,7 +77,7 @@ def describe_open_assignments(campaign: Campaign) -> list[dict[str, Any]]:
     return [
         {
             "assignment": assignment,
-            "done": count_grades(standings[assignment.topic_id], role_of(assignment)),
+            "done": count_grades(standings[assignment.topic_id], assignment.role),
             "total": assignment.topic.target + assignment.topic.top_up,
             "worked_at": worked_at.get((assignment.topic_id, assignment.assessor_id)),
             "is_abandoned": assignment.expires_at and assignment.expires_at < timezone.now(),

@@ -2,7 +2,7 @@
 import { outbox } from "./outbox.js";
 import { setup } from "./setup.js";
 
-const BATCH = 50;
+const BATCH = 25;
 const TIMEOUT_MS = 35_000;
 const FIRST_RETRY_MS = 250;
 const SLOWEST_RETRY_MS = 4000;
@@ -15,7 +15,9 @@ export function post(address, body, options = {}) {
 }
 
 function postLetter(letter, options) {
-  const body = JSON.stringify({ owner: setup.owner, ...letter });
+  // Half a character, cut by a selection, would make the whole letter unreadable.
+  const mend = (_, value) => value?.toWellFormed?.() ?? value;
+  const body = JSON.stringify({ owner: setup.owner, ...letter }, mend);
   return post(setup.exchange, new Blob([body], { type: "application/json" }), options);
 }
 

@@ -41,7 +41,7 @@ function undo() {
 }
 
 function keepPassage() {
-  const chosen = chosenPassage(shownArticle()).slice(0, setup.longest_text).toWellFormed();
+  const chosen = chosenPassage(shownArticle()).slice(0, setup.longest_text);
   if (!chosen && !desk.draft.passage) return nudge("Select some text first, or jump to a marked word with J.");
   getSelection().removeAllRanges();
   nudge("");
