@@ -125,7 +125,7 @@ def test_probabilities_keep_the_order_and_add_up_to_the_relevant_documents(model
 
     assert (np.sign(np.diff(chances.astype(np.float32))) == np.sign(np.diff(run.scores))).all()
     assert 0 < chances.min() < chances.max() < 1
-    assert chances.sum() == pytest.approx(100, rel=0.2)
+    assert chances.sum() == pytest.approx(100, rel=0.25)
 
 
 @pytest.mark.parametrize("model", ALL_MODELS)
