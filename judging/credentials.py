@@ -7,11 +7,12 @@ from datetime import timedelta
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.cache import cache
-from django.urls import reverse
 from django.utils import timezone
 
 from judging.models import Credential, Member
 
+# Not looked up by name, which would make `qrelay invite` load every view.
+JOIN_PATH = "join/"
 LINK_LIFE = timedelta(days=45)
 # For a link that is used at once, by the person who made it.
 OWN_LINK_LIFE = timedelta(days=1)
@@ -31,7 +32,7 @@ class ThrottledError(RefusedError):
 
 def issue_link(holder: Member | User, life: timedelta = LINK_LIFE) -> str:
     """The secret is the address's fragment, which browsers send to no server and no log."""
-    return f"{site_address()}{reverse('join')}#{issue(Credential.Kind.LINK, holder, life)}"
+    return f"{site_address()}/{JOIN_PATH}#{issue(Credential.Kind.LINK, holder, life)}"
 
 
 def issue_token(holder: Member | User, label: str, is_machine_judge: bool = False) -> str:

@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from judging.credentials import JOIN_PATH
 from judging.views import deletion, people, sign_in
 
 in_campaign = [
@@ -22,7 +23,7 @@ urlpatterns = [
     path("sign-in/provider/", sign_in.start_single_sign_on, name="sso"),
     path("sign-in/provider/return/", sign_in.finish_single_sign_on, name="sso-return"),
     path("sign-out/", sign_in.sign_out, name="sign-out"),
-    path("join/", sign_in.join, name="join"),
+    path(JOIN_PATH, sign_in.join, name="join"),
     path("join/greeting/", sign_in.greet, name="greeting"),
     path("campaigns/<int:campaign_id>/", include(in_campaign)),
 ]

@@ -1,4 +1,4 @@
-"""The JSON API. It checks a token, calls the functions that the pages call, and shapes the reply."""
+"""The JSON API. It checks a token, calls what the pages call, and shapes the reply."""
 
 from importlib.metadata import version
 

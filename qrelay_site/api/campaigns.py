@@ -15,6 +15,9 @@ from qrelay_site.api.tokens import ANYONE, MEMBER, ORGANISER, OWNER, Call, membe
 
 router = Router(tags=["Campaigns"])
 
+Files = File[list[UploadedFile]]
+NO_FILES: list[UploadedFile] = []
+
 
 class Design(Schema, extra="forbid"):
     """What is left out takes the default of the New campaign page."""
@@ -32,7 +35,7 @@ class Campaign(Schema):
     id: int
     name: str
     kind: models.Campaign.Kind
-    status: models.Campaign.Status
+    status: str = Field(json_schema_extra={"enum": [*models.Campaign.Status.values]})
     grade_labels: list[str] = Field(description="A label's position is its grade.")
     min_grade: int
     guidelines: str
@@ -70,12 +73,12 @@ def show_campaign(request: Call, campaign_id: int) -> models.Campaign:
 def upload_files(
     request: Call,
     campaign_id: int,
-    topics: File[UploadedFile] = None,  # type: ignore[assignment]
-    runs: File[list[UploadedFile]] = [],
-    documents: File[list[UploadedFile]] = [],
-    qrels: File[list[UploadedFile]] = [],
-    machine_labels: File[list[UploadedFile]] = [],
-    gold: File[list[UploadedFile]] = [],
+    topics: File[UploadedFile | None] = None,
+    runs: Files = NO_FILES,
+    documents: Files = NO_FILES,
+    qrels: Files = NO_FILES,
+    machine_labels: Files = NO_FILES,
+    gold: Files = NO_FILES,
     skip_missing: Form[bool] = False,
 ) -> Status:
     """The worker imports the files whole or not at all. Ask for the import until it has ended."""

@@ -50,6 +50,8 @@ def drop_unused_tables() -> None:
 def load_tables(path: Path, manifest: Manifest) -> None:
     models = Migrations().models_after(manifest.migrations)
     by_name = {model._meta.label_lower: model for model in models}
+    # PostgreSQL checks a key that was added in this transaction row by row; this defers it again.
+    connection.check_constraints()
     with ZipFile(path) as archive:
         for table in manifest.tables:
             lines = read_lines(archive, table)

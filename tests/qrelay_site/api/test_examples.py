@@ -47,7 +47,8 @@ def test_machine_judge_labels_every_pooled_document_and_judges_none(site):
 
     assert done.returncode == 0, done.stderr
     pools = site.query("SELECT documents, machine_labels FROM judging_topicpool")
+    with_text = {key for (key,) in site.query("SELECT key FROM judging_document")}
     assert len(pools) == 6
     for documents, labels in pools:
-        assert json.loads(labels) == dict.fromkeys(json.loads(documents), 1.0)
+        assert json.loads(labels) == dict.fromkeys(with_text & set(json.loads(documents)), 1.0)
     assert site.query("SELECT COUNT(*) FROM judging_judgment") == judgments

@@ -42,5 +42,5 @@ def test_replies_keep_to_the_schema(tmp_path, track):
             program=site.program.with_name("schemathesis"),
         )
 
-        assert tester.wait() == 0, site.log.read_text()
-    assert int(re.search(r"Tested: (\d+)", site.log.read_text())[1]) >= 12
+        assert tester.wait() == 0, site.log.read_text()[-8000:]
+    assert re.search(r"Selected: (\d+)/\1\s+Tested: \1\b", site.log.read_text())
