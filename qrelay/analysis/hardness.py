@@ -3,10 +3,18 @@
 The measure is the Jensen-Shannon divergence among the runs (Aslam and Pavlu, 2007).
 """
 
+from collections import defaultdict
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
+from qrelay.errors import InputError
+from qrelay.ids import decode_ids
 from qrelay.pools import Pool, rank_weights
+from qrelay.rankings import TopicRankings
+from qrelay.runs import Ranking, Run
+from qrelay.topics import sort_topics
 
 # Deeper ranks differ among runs on every topic, and drown the signal.
 CUTOFF = 20
@@ -20,6 +28,25 @@ _WEIGHTS = np.array(
 def topic_hardness(pool: Pool) -> float:
     """In nats: 0 if the runs agree, up to ln(runs) if they share no document."""
     return float(divergence_among(pool, np.ones((1, len(pool.ranks)), bool))[0])
+
+
+def hardness_of_runs(runs: Iterable[Run]) -> dict[str, float]:
+    """For each topic that any run answers. Only the runs' top ranks stay in memory."""
+    tops = defaultdict(list)
+    for run in runs:
+        for topic in run.topics:
+            rows = run.rows(topic)
+            tops[topic].append(
+                (run.documents[rows][:CUTOFF].copy(), run.scores[rows][:CUTOFF].copy())
+            )
+    if all(len(lists) < 2 for lists in tops.values()):
+        raise InputError("Hardness is how far runs disagree. Give two or more that share a topic.")
+    hardness = {}
+    for topic in sort_topics(tops):
+        lists = [Ranking(decode_ids(ids), scores) for ids, scores in tops[topic]]
+        rankings = TopicRankings.from_rankings(lists)
+        hardness[topic] = topic_hardness(rankings.pool(rankings.documents))
+    return hardness
 
 
 def divergence_among(pool: Pool, groups: NDArray[np.bool_]) -> NDArray[np.float64]:

@@ -1,0 +1,1 @@
+"""Plain rankers, for an organiser who has few runs or none."""

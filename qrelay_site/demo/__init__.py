@@ -1,0 +1,1 @@
+"""A sample track that needs no network and ships nobody's data."""
