@@ -1,17 +1,20 @@
 """Writing many rows without keeping assessors from the database."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 
 Item = TypeVar("Item")
 
 BATCH_ROWS = 1000
 BATCH_BYTES = 4_000_000
+
+resting_until = ContextVar("resting_until", default=0.0)
 
 
 def in_batches(
@@ -31,12 +34,25 @@ def in_batches(
 
 @contextmanager
 def short_write() -> Iterator[None]:
-    """A transaction, then a pause as long: SQLite's one write lock has no queue."""
+    """A transaction, after a rest as long as the last one took: SQLite's lock has no queue."""
+    if connection.vendor == "sqlite":
+        time.sleep(max(0, resting_until.get() - time.monotonic()))
     with transaction.atomic():
         started = time.monotonic()
         yield
-    if connection.vendor == "sqlite":
-        time.sleep(time.monotonic() - started)
+    ended = time.monotonic()
+    resting_until.set(ended + (ended - started))
+
+
+def insert_new_rows(model: type[Model], columns: Sequence[str], rows: Sequence[Any]) -> None:
+    """Like `bulk_create(ignore_conflicts=True)`, without the cost of a model object a row."""
+    names = ", ".join(map(connection.ops.quote_name, columns))
+    marks = ", ".join(["%s"] * len(columns))
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({marks}) ON CONFLICT DO NOTHING",
+            rows,
+        )
 
 
 def delete_in_batches(rows: QuerySet[Any], per_batch: int = BATCH_ROWS) -> None:

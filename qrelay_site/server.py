@@ -6,7 +6,6 @@ from contextlib import contextmanager
 
 import waitress.server
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
 from filelock import FileLock, Timeout
 
 from judging.jobs import QUEUES
@@ -15,6 +14,7 @@ from qrelay.errors import InputError
 from qrelay_site.children import exit_at_once_when_stopped
 from qrelay_site.embedded import start_children
 from qrelay_site.sweeper import Sweeper
+from qrelay_site.wsgi import application
 
 LOOPBACK = "127.0.0.1"
 EVERY_INTERFACE = ("0.0.0.0", "::")
@@ -52,7 +52,7 @@ def bind(host: str, port: int) -> waitress.server.TcpWSGIServer:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     try:
         return waitress.server.TcpWSGIServer(
-            get_wsgi_application(),
+            application,
             host=host,
             port=port,
             threads=4,

@@ -3,14 +3,24 @@
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from pathlib import Path
+from typing import NamedTuple
 
-from judging.bulk import in_batches, short_write
+from judging.bulk import in_batches, insert_new_rows, short_write
 from judging.imports.progress import tracked
 from judging.models import Document, Import
 from qrelay import documents as library
 from qrelay.errors import InputError
 from qrelay.formats import read_documents
 from qrelay.wording import count_of, name_some
+
+
+class Row(NamedTuple):
+    campaign_id: int
+    key: str
+    digest: int
+    is_html: bool
+    title: str
+    text: str
 
 
 class MissingDocumentsError(InputError):
@@ -26,10 +36,10 @@ def store_documents(batch: Import, paths: list[Path], wanted: set[str]) -> set[s
     digests: dict[str, int] = {}
     found = tracked(batch, "Finding documents", read_documents(paths, wanted), len(wanted))
     rows = new_rows(batch, found, digests)
-    for some in in_batches(rows, size_of=lambda row: len(row.text), rows=500):
+    for some in in_batches(rows, size_of=lambda row: len(row.text)):
         with short_write():
             # Text that assessors may have seen is never replaced.
-            Document.objects.bulk_create(some, ignore_conflicts=True)
+            insert_new_rows(Document, Row._fields, some)
     if paths:
         batch.note("Documents", f"Found the text of {count_of(len(digests), 'pooled document')}.")
     return wanted - digests.keys()
@@ -37,7 +47,7 @@ def store_documents(batch: Import, paths: list[Path], wanted: set[str]) -> set[s
 
 def new_rows(
     batch: Import, documents: Iterable[library.Document], digests: dict[str, int]
-) -> Iterator[Document]:
+) -> Iterator[Row]:
     for document in documents:
         # PostgreSQL cannot store a NUL.
         title, text = (part.replace("\0", "").strip() for part in (document.title, document.text))
@@ -48,14 +58,7 @@ def new_rows(
         )
         if document.id not in digests:
             digests[document.id] = digest
-            yield Document(
-                campaign_id=batch.campaign_id,
-                key=document.id,
-                digest=digest,
-                is_html=document.is_html,
-                title=title,
-                text=text,
-            )
+            yield Row(batch.campaign_id, document.id, digest, document.is_html, title, text)
         elif digests[document.id] != digest:
             raise InputError(
                 f"Document {document.id} is given twice, with different texts. Keep one of them."

@@ -35,8 +35,8 @@ def create_campaign(page, topics, runs, documents, strategy, min_grade):
 
 
 def invite(page, name):
-    page.get_by_label("Name").first.fill(name)
-    page.get_by_role("button", name="Invite").first.click()
+    page.get_by_label("Names or email addresses").fill(name)
+    page.get_by_role("button", name="Make links").click()
     return page.locator("input[readonly]").first.input_value()
 
 
