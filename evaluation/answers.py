@@ -6,6 +6,7 @@ from evaluation.cost.report import Cost
 from evaluation.cost.wording import write_effort
 from evaluation.findings import Findings
 from judging.models import Campaign
+from qrelay.analysis.planning import LEAST_TOPICS
 from qrelay.analysis.stopping import StopSignal
 from qrelay.wording import count_of, shorten
 
@@ -19,11 +20,11 @@ class Answer(NamedTuple):
     tone: Literal["good", "warn", "plain"] = "plain"
 
 
-def write_chance(chance: float) -> str:
-    """No estimate is quite certain."""
-    if 0.01 <= chance <= 0.99:
-        return f"{chance:.0%}"
-    return "over 99%" if chance > 0.5 else "under 1%"
+def write_share(share: float) -> str:
+    """Never rounded to all or nothing: no estimate is quite certain."""
+    if 0.01 <= share <= 0.99:
+        return f"{share:.0%}"
+    return "over 99%" if share > 0.5 else "under 1%"
 
 
 def answer_reliability(findings: Findings) -> Answer:
@@ -37,35 +38,38 @@ def answer_reliability(findings: Findings) -> Answer:
             "so nothing tells the runs apart.",
             "warn",
         )
-    if signal is None:
+    if signal:
+        return answer_from_signal(signal, findings)
+    if len(findings.runs) == 1 or not findings.unjudged:
         return Answer("One run", "There is no ranking to be sure of until a second run is added.")
-    if not findings.methods[0].has_doubt and findings.unjudged:
-        return Answer(
-            "Not known",
-            f"{findings.unjudged:.0%} of the runs' top {findings.cutoff} is unjudged, and "
-            f"{findings.methods[0].measure} counts it as not relevant.",
-            "warn",
-        )
-    return answer_from_signal(signal, findings)
+    return Answer(
+        "Not known",
+        f"The runs' top {findings.cutoff} is {write_share(findings.unjudged)} unjudged, and "
+        f"{findings.methods[0].measure} counts those documents as not relevant.",
+        "warn",
+    )
 
 
 def answer_from_signal(signal: StopSignal, findings: Findings) -> Answer:
     topics = count_of(len(findings.topics), "topic")
     holds = (
-        f"The chance that judging {topics} in full would give the same ranking is "
-        f"{write_chance(signal.unjudged.chance)}"
+        f"The chance that judging {topics} in full would give much the same ranking is "
+        f"{write_share(signal.unjudged.chance)}"
     )
     if not signal.stop:
         return Answer("Not yet", f"{holds}; the goal is {signal.confidence:.0%}.", "warn")
-    if holds_on_other_topics(signal):
+    if holds_on_other_topics(signal, len(findings.topics)):
         return Answer("Yes", f"{holds}, and other topics would agree.", "good")
     if findings.progress.unfinished:
         return Answer("Not yet", f"{holds}, but the topics still to come could change it.", "warn")
     return Answer("Yes, on these topics", f"{holds}. Other topics might not agree.", "good")
 
 
-def holds_on_other_topics(signal: StopSignal) -> bool:
-    return signal.topics is not None and signal.topics.chance >= signal.confidence
+def holds_on_other_topics(signal: StopSignal, topic_count: int) -> bool:
+    """A handful of topics can agree by luck, and say too little of how topics vary."""
+    if signal.topics is None or topic_count < LEAST_TOPICS:
+        return False
+    return signal.topics.chance >= signal.confidence
 
 
 def answer_cost(campaign: Campaign, cost: Cost | None) -> Answer:
@@ -81,8 +85,8 @@ def answer_next_step(findings: Findings, is_paused: bool) -> Answer:
     is_reliable = answer_reliability(findings).tone == "good"
     if progress.waiting and not is_reliable and not is_paused and progress.budget_allows_next:
         return Answer(
-            f"“{shorten(progress.next_query, 40)}”",
-            f"It is first in line, with {count_of(progress.waiting, 'topic')} to go.",
+            count_of(progress.waiting, "more topic" if progress.finished else "topic"),
+            f"The first in line is “{shorten(progress.next_query)}”.",
         )
     if progress.under_way:
         return Answer(

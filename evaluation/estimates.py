@@ -1,6 +1,6 @@
 """A campaign's estimates, from its pools and its judgment log alone."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -8,14 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluation.boards import MAP, MODEL, WEIGHTED_MAP, Board, Method
+from evaluation.kinds import DIVERSITY_MEASURES, SESSION_MEASURES, score_boards, session_lists
+from evaluation.qrels import Graded, graded_entries, session_qrels, subtopic_qrels
 from judging.evidence import load_evidence
 from judging.models import Campaign, Judgment, Run, Topic
-from judging.standing import Role
+from judging.standing import Role, Standing, read_standing, read_standings
 from qrelay.estimators import ESTIMATORS
 from qrelay.estimators.estimate import Estimate
 from qrelay.estimators.model import estimate_from
 from qrelay.estimators.weights import target_weights
 from qrelay.evidence import Evidence
+from qrelay.qrels import Qrels
 from qrelay.relevance import fit_relevance
 from qrelay.strategies import STRATEGIES
 
@@ -31,26 +34,59 @@ class Estimates(NamedTuple):
 
 def estimate_campaign(campaign: Campaign, trusted: str = Role.FIRST) -> Estimates:
     """The same log always gives the same numbers."""
-    return estimate_topics(campaign, load_begun_topics(campaign, trusted))
+    log = Judgment.objects.filter(topic__campaign=campaign)
+    standings = read_standings(log)
+    topics = Topic.objects.filter(pk__in=log.values("topic")).order_by("pk")
+    begun = load_evidence(campaign, topics, trusted, standings)
+    return estimate_topics(campaign, begun, standings, trusted)
 
 
-def estimate_topics(campaign: Campaign, begun: Iterable[tuple[Topic, Evidence]]) -> Estimates:
+def estimate_topics(
+    campaign: Campaign,
+    begun: Iterable[tuple[Topic, Evidence]],
+    standings: Mapping[int, Standing] | None = None,
+    trusted: str = Role.FIRST,
+) -> Estimates:
     """A topic counts from its first grade: one under way is a smaller sample, but a valid one."""
     counted = [(topic, known) for topic, known in begun if known.judged.any()]
-    topics = [topic for topic, _ in counted]
-    evidence = [known for _, known in counted]
     runs = list(campaign.runs.all())
     if not counted:
         return Estimates(runs, [], [], [])
+    topics, evidence = [topic for topic, _ in counted], [known for _, known in counted]
     # A late run may have joined since the pools were read.
     runs = runs[: len(evidence[0].pool.ranks)]
+    graded = (
+        Graded(
+            topic,
+            graded_entries(
+                topic.pool, standings[topic.pk] if standings else read_standing(topic.pk)
+            ),
+        )
+        for topic in topics
+    )
+    if campaign.kind == Campaign.Kind.SESSION and (
+        sessions := estimate_sessions(campaign, runs, counted, session_qrels(graded))
+    ):
+        return sessions
     boards = list(estimate_boards(campaign, runs, topics, evidence))
+    if campaign.kind == Campaign.Kind.DIVERSITY:
+        measures = [name.format(campaign.cutoff) for name in DIVERSITY_MEASURES]
+        qrels = subtopic_qrels(graded, campaign.min_grade)
+        boards = [*score_boards(qrels, runs, evidence, measures), *boards]
     return Estimates(runs, topics, evidence, boards)
 
 
-def load_begun_topics(campaign: Campaign, trusted: str) -> Iterator[tuple[Topic, Evidence]]:
-    begun = Judgment.objects.filter(topic__campaign=campaign).values("topic")
-    return load_evidence(campaign, Topic.objects.filter(pk__in=begun).order_by("pk"), trusted)
+def estimate_sessions(
+    campaign: Campaign, runs: list[Run], counted: list[tuple[Topic, Evidence]], qrels: Qrels
+) -> Estimates | None:
+    """None with no session lists, or only imported grades, which have none for the first query."""
+    topics = [topic for topic, _ in counted if topic.key in qrels.grades]
+    evidence = [known for topic, known in counted if topic.key in qrels.grades]
+    if not topics or not (lists := session_lists(runs)):
+        return None
+    measures = [name.format(campaign.cutoff) for name in SESSION_MEASURES]
+    boards = list(score_boards(qrels, lists, evidence, measures, campaign.min_grade))
+    return Estimates(runs, topics, evidence, boards)
 
 
 def estimate_boards(

@@ -8,18 +8,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluation.boards import Board, Method
+from evaluation.boards import JUDGED, Board, Method
 from evaluation.estimates import Estimates, estimate_campaign
+from evaluation.kinds import weigh_history
 from evaluation.progress import Progress, measure_progress
 from evaluation.sections import Reading, WithParts
 from judging.models import Campaign, Topic
 from qrelay.analysis.hardness_study import Correlation, study_hardness
 from qrelay.analysis.planning import Variances, measure_variances
 from qrelay.analysis.reliability import Reliability, assess_reliability
-from qrelay.analysis.stopping import StopSignal, stop_signal
+from qrelay.analysis.stopping import Doubt, StopSignal, stop_signal
 from qrelay.analysis.subsampling import TauPoint, tau_by_topic_count
 from qrelay.evidence import Evidence
 from qrelay.relevance import MachineAgreement, machine_agreement
+from qrelay.scoring.sessions import HistoryEffect
 
 ALL_TOPICS = "All topics"
 MOST_CATEGORIES = 24
@@ -66,11 +68,14 @@ class Findings(NamedTuple):
     topics: list[TopicFacts]
     # Of the boards, the headline first. What follows is about the headline.
     methods: list[Method]
+    # None for a single run, and for a measure that cannot say what unjudged documents hide.
     signal: StopSignal | None = None
+    topic_doubt: Doubt | None = None
     groups: Sequence[Group] = ()
     variances: Variances | None = None
     correlations: Sequence[Correlation] = ()
     machine_labels: MachineAgreement | None = None
+    history: Sequence[HistoryEffect] = ()
 
     @property
     def judged(self) -> int:
@@ -108,17 +113,32 @@ def draw_findings(campaign: Campaign, estimates: Estimates) -> Findings:
     )
     if not boards:
         return findings
-    headline = boards[0]
-    depths = np.array([topic.judged for topic in findings.topics])
+    headline, method = boards[0], boards[0].method
+    depths = [topic.judged for topic in findings.topics]
+    signal = stop_signal(
+        headline.estimate, confidence=campaign.stop_confidence, weights=headline.weights
+    )
     return findings._replace(
-        signal=stop_signal(
-            headline.estimate, confidence=campaign.stop_confidence, weights=headline.weights
-        ),
+        signal=signal if method.has_doubt or not findings.unjudged else None,
+        topic_doubt=signal.topics if signal else None,
         groups=list(assess_groups(headline, topics, campaign.seed)),
-        variances=measure_variances(headline.estimate, depths, headline.method.estimator),
+        variances=(
+            measure_variances(headline.estimate, depths, method.estimator)
+            if method.has_doubt
+            else None
+        ),
         correlations=correlate_hardness(headline, evidence, campaign.seed),
         machine_labels=machine_agreement(evidence),
+        history=find_history(campaign, estimates),
     )
+
+
+def find_history(campaign: Campaign, estimates: Estimates) -> list[HistoryEffect]:
+    if campaign.kind != Campaign.Kind.SESSION:
+        return []
+    method = Method(f"nDCG@{campaign.cutoff}", JUDGED)
+    boards = [board for board in estimates.boards if board.method == method]
+    return weigh_history(boards[0], estimates.runs, estimates.topics) if boards else []
 
 
 def describe_topic(topic: Topic, evidence: Evidence) -> TopicFacts:

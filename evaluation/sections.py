@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property, wraps
 from typing import Generic, NamedTuple, TypeVar
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, Max, OuterRef, Q
 from django.utils import timezone
 from pydantic import TypeAdapter
 
 from evaluation.models import Snapshot, SnapshotPart
-from judging.jobs import Background
+from judging.jobs import Background, QueueName
 from judging.models import Campaign, Job, Worker
 
 # After a snapshot its section rests this many times as long as the snapshot took, so that a large
 # campaign leaves the processor and the database to the desk for most of the time.
 REST = 3
+QUEUE: QueueName = "reports"
 CONTENT = "content"
 
 Content = TypeVar("Content")
@@ -50,6 +51,8 @@ class Freshness(NamedTuple):
     has_worker: bool
     # Why the last try failed, if it did.
     error: str
+    # Changes with any section, since a page may quote another one than its own.
+    stamp: str
 
 
 class Section(Generic[Content]):
@@ -70,7 +73,7 @@ class Section(Generic[Content]):
         def work(campaign_id: int) -> None:
             self.take_snapshot(campaign_id)
 
-        self.work = Background(work, "reports")
+        self.work = Background(work, QUEUE)
 
     def read(self, campaign: Campaign) -> Reading[Content] | None:
         """The latest snapshot. None until the worker has stored one."""
@@ -79,12 +82,14 @@ class Section(Generic[Content]):
 
     def freshness(self, campaign: Campaign, reading: Reading[Content] | None) -> Freshness:
         snapshot = reading.snapshot if reading else None
+        latest = Snapshot.objects.filter(campaign=campaign).aggregate(at=Max("computed_at"))
         return Freshness(
             self.name,
             snapshot,
             is_current=snapshot is not None and snapshot.revision >= campaign.revision,
-            has_worker=Worker.objects.alive().exists(),
+            has_worker=Worker.objects.alive().filter(queue=QUEUE).exists(),
             error=self.work.job(campaign.pk).values_list("error", flat=True).first() or "",
+            stamp=f"{snapshot.pk} {latest['at']}" if snapshot else "",
         )
 
     def request_stale(self) -> None:

@@ -22,6 +22,10 @@ class Dashboard:
     reading: Reading[Findings]
     asked: Mapping[str, object]
 
+    def ask(self, name: str) -> str:
+        # PostgreSQL refuses text with a NUL in it.
+        return str(self.asked.get(name, "")).replace("\0", "").strip()
+
     @property
     def findings(self) -> Findings:
         return self.reading.content
@@ -32,8 +36,8 @@ class Dashboard:
         return max(
             self.findings.methods,
             key=lambda method: (
-                method.measure == self.asked.get("measure"),
-                method.estimator == self.asked.get("estimator"),
+                method.measure == self.ask("measure"),
+                method.estimator == self.ask("estimator"),
             ),
         )
 
@@ -48,11 +52,14 @@ class Dashboard:
     @cached_property
     def boards(self) -> list[Board]:
         """By the same estimator, for each measure."""
-        return [read_board(self.reading, method) for method in self.measures]
+        methods = [
+            each for each in self.findings.methods if each.estimator == self.method.estimator
+        ]
+        return [read_board(self.reading, method) for method in methods]
 
     @property
-    def measures(self) -> list[Method]:
-        return [each for each in self.findings.methods if each.estimator == self.method.estimator]
+    def measures(self) -> list[str]:
+        return list(dict.fromkeys(method.measure for method in self.findings.methods))
 
     @property
     def estimators(self) -> list[Method]:

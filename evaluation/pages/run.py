@@ -5,6 +5,7 @@ from typing import NamedTuple
 from evaluation.boards import WEIGHTED_MAP, Board, Method
 from evaluation.exhibits import COUNT, SCORE, SHARE, Column, Table
 from evaluation.pages.dashboard import Dashboard
+from evaluation.pages.distribution import distribution_section
 from evaluation.pages.runs import by_position, doubts_of, run_column
 from evaluation.plots.chart import GREY, Axis, Chart, Series
 from qrelay.estimators.confidence import pairwise_confidence
@@ -28,6 +29,7 @@ def run_page(dashboard: Dashboard, position: int) -> dict[str, object]:
         "facts": dashboard.findings.runs[position],
         "scores": [score_on(board, position) for board in boards],
         "by_topic": tabulate_topics(dashboard, boards, position),
+        **distribution_section(dashboard, position),
     }
     if position in dashboard.board.runs and len(dashboard.board.runs) > 1:
         page["against_mean"] = plot_against_mean(dashboard.board, position)

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from evaluation.boards import Board
 from evaluation.exhibits import COUNT, SCORE, SHARE, Column, Table
+from evaluation.findings import Findings
 from evaluation.pages.dashboard import Dashboard
 from evaluation.plots.pairs import PairsPlot
 from evaluation.plots.ranking import rank_runs
@@ -33,6 +34,8 @@ def runs_page(dashboard: Dashboard) -> dict[str, object]:
             for title, estimate in doubts_of(board).items()
         ],
     }
+    if findings.history:
+        page["history"] = tabulate_history(findings)
     if findings.machine_labels:
         page["machine_labels"] = tabulate_machine_labels(findings.machine_labels)
         page["machine_agreement"] = describe_agreement(findings.machine_labels)
@@ -99,6 +102,22 @@ def by_position(
 ) -> Callable[[int], float | None]:
     """Looks up a run's value. A board need not hold every run."""
     return dict(zip(board.runs.tolist(), map(float, values), strict=True)).get
+
+
+def tabulate_history(findings: Findings) -> Table:
+    measure = f"nDCG@{findings.cutoff}"
+    columns = [
+        Column("System", lambda effect: effect.system),
+        Column("Kind", lambda effect: effect.kind),
+        Column("Topics", lambda effect: effect.topics, COUNT),
+        Column(f"RL2 {measure}", lambda effect: effect.without_history, SCORE),
+        Column(f"RL3 {measure}", lambda effect: effect.with_history, SCORE),
+        Column("Gain", lambda effect: effect.with_history - effect.without_history, "+.3f"),
+        Column("Topics better", lambda effect: effect.better, COUNT),
+        Column("Topics worse", lambda effect: effect.worse, COUNT),
+        Column("p, paired t-test", lambda effect: effect.p_value, SCORE),
+    ]
+    return Table("history", "Did knowing the first query help?", columns, findings.history)
 
 
 def describe_agreement(agreement: MachineAgreement) -> str:

@@ -16,7 +16,7 @@ NOT_BEGUN = TopicFacts(0, "", 0, judged=0, relevant=0)
 
 
 def topics_page(dashboard: Dashboard) -> dict[str, object]:
-    asked = str(dashboard.asked.get("order"))
+    asked = dashboard.ask("order")
     order = asked if asked in ORDERS else next(iter(ORDERS))
     page: dict[str, object] = {
         "orders": [(name, label, name == order) for name, (label, _) in ORDERS.items()],
@@ -32,7 +32,7 @@ def tabulate_topics(dashboard: Dashboard, order: str) -> Table:
     findings = dashboard.findings
     facts = {topic.id: topic for topic in findings.topics}
     topics = dashboard.campaign.topics.order_by(*ORDERS[order][1])
-    if search := str(dashboard.asked.get("search", "")).replace("\0", "").strip():
+    if search := dashboard.ask("search"):
         topics = topics.filter(query__icontains=search) | topics.filter(key=search)
     columns = [
         Column("Topic", lambda topic: topic.key, link=lambda topic: dashboard.topic_link(topic.pk)),

@@ -17,7 +17,7 @@ AREA_BOTTOM = 250
 LEGEND_TOP = AREA_BOTTOM + 66
 LEGEND_ROW = 20
 
-Numbers = Sequence[float] | NDArray[np.float64]
+Numbers = Sequence[float] | NDArray[np.number]
 
 
 class Axis(NamedTuple):
@@ -37,6 +37,8 @@ class Series(NamedTuple):
     y: Numbers
     mark: Literal["line", "dashes", "dots", "bars", "band"] = "line"
     colour: int = 0
+    # What bars stand on, if not the axis.
+    base: Numbers | None = None
 
 
 class Shape(NamedTuple):
@@ -96,12 +98,16 @@ class Chart(Plot):
     def height(self) -> int:
         return max((key.y for key in self.legend), default=LEGEND_TOP - LEGEND_ROW) + 8
 
+    def place_down(self, values: Numbers) -> list[float]:
+        return (100 - self.y_scale.place(values)).round(2).tolist()
+
     def trace(self, series: Series) -> str:
         x = self.x_scale.place(series.x).tolist()
-        y = (100 - self.y_scale.place(series.y)).round(2).tolist()
+        y = self.place_down(series.y)
         if series.mark == "bars":
-            bars = zip(x[:-1], x[1:], y, strict=True)
-            return "".join(f"M{left} 100V{top}H{right}V100z" for left, right, top in bars)
+            feet = [100.0] * len(y) if series.base is None else self.place_down(series.base)
+            bars = zip(x[:-1], x[1:], feet, y, strict=True)
+            return "".join("M{0} {2}V{3}H{1}V{2}z".format(*bar) for bar in bars)
         points = [f"{across} {down}" for across, down in zip(x, y, strict=True)]
         # A line of no length shows as its round cap, which no stretching of the area distorts.
         if series.mark == "dots" or len(points) == 1:

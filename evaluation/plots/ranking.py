@@ -9,8 +9,9 @@ import numpy as np
 from evaluation.boards import Board
 from evaluation.plots.plot import Plot, Scale, Tick
 
-ROW = 26
-CROWDED_ROW = 20
+# Rows are as tall as lets them fill this height, within limits.
+HEIGHT = 400
+LOWEST_ROW, TALLEST_ROW = 20, 36
 CROWD = 25
 TOP = 24
 
@@ -45,7 +46,11 @@ class RankingPlot(Plot):
 
     @property
     def height(self) -> int:
-        return self.rows[-1].y + ROW // 2
+        return self.rows[-1].y + LOWEST_ROW // 2 + 2
+
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.rows) > CROWD
 
 
 def rank_runs(
@@ -57,8 +62,8 @@ def rank_runs(
     """`runs` are all the campaign's, by position. Only the best `most` are drawn."""
     order = board.order[:most]
     figures = np.array([board.estimate.low, board.estimate.value, board.estimate.high])[:, order]
-    scale = Scale.covering(figures, steps=4)
-    step = ROW if len(order) <= CROWD else CROWDED_ROW
+    scale = Scale.covering(figures, steps=5)
+    step = min(max(HEIGHT // len(order), LOWEST_ROW), TALLEST_ROW)
     positions = board.runs[order].tolist()
     rows = [
         Row(

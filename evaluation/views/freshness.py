@@ -15,10 +15,9 @@ def freshness(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     section = next((section for section in SECTIONS if section.name == name), None)
     if section is None:
         raise Http404
-    reading = section.read(member.campaign)
+    now = section.freshness(member.campaign, section.read(member.campaign))
     shown = request.GET.get("shown", "")
-    context = {"freshness": section.freshness(member.campaign, reading), "shown": shown}
-    response = render(request, "dashboard/_freshness.html", context)
-    if reading and str(reading.snapshot.pk) != shown:
+    response = render(request, "dashboard/_freshness.html", {"freshness": now, "shown": shown})
+    if now.stamp != shown:
         trigger_client_event(response, "snapshot")
     return response

@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+import pytrec_eval
+
+from evaluation.boards import Method
+from evaluation.estimates import estimate_campaign
+from judging.imports.batches import import_now
+from judging.models import Judgment
+from judging.queues import refill_queue
+from judging.standing import Role
+from qrelay.formats import read_run
+from tests.support.track import write_run, write_track
+
+
+def board_of(estimates, measure):
+    return next(board for board in estimates.boards if board.method.measure == measure)
+
+
+@pytest.mark.parametrize("strategy", ["million-query", "depth"])
+def test_fully_judged_pools_give_trec_evals_scores(
+    strategy, make_campaign, add_member, judge, tmp_path
+):
+    track = write_track(tmp_path, topics=3, runs=3, documents=12, depth=12)
+    campaign = make_campaign(track=track, strategy=strategy, targets=[12], cutoff=5)
+    judge(add_member(campaign), grades=track.grades)
+    names = {"MAP": "map", "P@5": "P_5", "nDCG@5": "ndcg_cut_5"}
+    evaluator = pytrec_eval.RelevanceEvaluator(track.grades, set(names.values()))
+    truth = [
+        evaluator.evaluate({t: dict(zip(*run.ranking(t), strict=True)) for t in run.topics})
+        for run in map(read_run, track.runs)
+    ]
+
+    boards = estimate_campaign(campaign).boards
+
+    assert len(boards) == 6
+    for board in boards:
+        name = names[board.method.measure]
+        means = [np.mean([topic[name] for topic in run.values()]) for run in truth]
+        assert board.estimate.value == pytest.approx(means), board.method
+
+
+def test_a_topic_counts_from_its_first_grade(campaign, add_member, judge):
+    assert estimate_campaign(campaign).boards == []
+
+    judge(add_member(campaign), 9)
+
+    estimates = estimate_campaign(campaign)
+    assert sorted(int(known.judged.sum()) for known in estimates.evidence) == [1, 8]
+    assert estimates.boards[0].estimate.by_topic.shape == (2, 4)
+
+
+def test_work_set_aside_counts_for_nothing(campaign, add_member, judge):
+    judge(add_member(campaign), 3)
+    campaign.members.update(is_set_aside=True)
+
+    assert estimate_campaign(campaign).topics == []
+
+
+def test_a_thinly_begun_topic_cannot_claim_its_targets_share(make_campaign, add_member, judge):
+    campaign = make_campaign(targets=[4, 16])
+    for topic, target in zip(campaign.topics.order_by("position"), [4, 4, 16], strict=False):
+        campaign.topics.filter(pk=topic.pk).update(target=target)
+    assessor = add_member(campaign)
+
+    def weights_by_depth():
+        estimates = estimate_campaign(campaign)
+        depths = [known.judged.sum() for known in estimates.evidence]
+        return board_of(estimates, "Weighted MAP").weights[np.argsort(depths)]
+
+    replan(campaign)
+    judge(assessor, 9)
+    assert weights_by_depth() == pytest.approx([1 / 9, 4 / 9, 4 / 9])
+    judge(assessor, 7)
+    assert weights_by_depth() == pytest.approx([1 / 3, 1 / 3, 1 / 3])
+    judge(assessor, 8)
+    assert weights_by_depth() == pytest.approx([1 / 4, 1 / 4, 1 / 2])
+
+
+def replan(campaign):
+    for topic in campaign.topics.all():
+        refill_queue.work(topic.pk)
+
+
+def test_a_late_run_puts_the_model_first(make_campaign, add_member, judge, track, tmp_path):
+    campaign = make_campaign(strategy="million-query")
+    judge(add_member(campaign), 10)
+    assert estimate_campaign(campaign).boards[0].method == Method("MAP", "statap")
+
+    rng = np.random.default_rng(1)
+    late = write_run(tmp_path / "late", "late", track.grades, noise=1, depth=25, rng=rng)
+    import_now(campaign, {"runs": [late]})
+
+    headline = estimate_campaign(campaign).boards[0]
+    assert headline.method == Method("MAP", "model")
+    assert len(headline.estimate.value) == 5
+
+
+def test_second_opinions_can_be_trusted_instead(campaign, add_member, judge):
+    judge(add_member(campaign), 8)
+    second = add_member(campaign, "second")
+    for first in Judgment.objects.all():
+        second.judgments.create(
+            topic=first.topic, document=first.document, role=Role.SECOND, grade=0
+        )
+
+    assert estimate_campaign(campaign).evidence[0].relevant.any()
+    assert not estimate_campaign(campaign, Role.SECOND).evidence[0].relevant.any()

@@ -1,0 +1,71 @@
+import pytest
+from django.db.models import Sum
+
+from evaluation.selection import select_topics
+
+
+def selected(campaign):
+    return sorted(campaign.topics.filter(is_selected=True).values_list("hardness", flat=True))
+
+
+@pytest.fixture
+def graded(campaign):
+    """Its topics have hardness 1 to 6."""
+    for topic in campaign.topics.all():
+        campaign.topics.filter(pk=topic.pk).update(hardness=int(topic.key))
+    return campaign
+
+
+@pytest.mark.parametrize(("rule", "chosen"), [("hardest", [5, 6]), ("easiest", [1, 2])])
+def test_topics_are_selected_from_either_end(graded, rule, chosen):
+    select_topics(graded, rule, 2)
+
+    assert selected(graded) == chosen
+
+
+def test_a_stratified_selection_takes_one_topic_from_each_band(graded):
+    draws = set()
+    for graded.seed in range(8):
+        select_topics(graded, "stratified", 3)
+        assert [(hardness + 1) // 2 for hardness in selected(graded)] == [1, 2, 3]
+        draws.add(tuple(selected(graded)))
+    assert len(draws) > 1
+
+
+def test_a_selection_spares_topics_that_were_begun_and_can_be_undone(
+    graded, add_member, judge, visit
+):
+    assessor = add_member(graded)
+    judge(assessor, 9)
+    visitor = visit(graded)
+
+    assert "Selected 0 topics" in visitor.post("topics/select/", rule="hardest", count=0)
+    assert judge(assessor) == 7
+
+    assert "Selected 4 topics" in visitor.post("topics/select/", rule="random", count=100)
+    assert len(selected(graded)) == 6
+    assert graded.actions.filter(what__startswith="Selected").count() == 2
+
+
+def test_a_top_up_adds_to_the_targets_of_finished_topics(
+    campaign, add_member, judge, visit, refresh
+):
+    visitor = visit(campaign)
+    assert "none is finished yet" in visitor.post("runs/top-up/", judgments=5)
+    judge(add_member(campaign), 16)
+
+    visitor.post("runs/top-up/", judgments=5)
+    refresh()
+
+    assert campaign.topics.aggregate(extra=Sum("top_up"))["extra"] == 5
+
+
+def test_the_cutoff_changes_the_measures(campaign, add_member, judge, visit, refresh):
+    judge(add_member(campaign), 8)
+    visitor = visit(campaign)
+    assert "greater than or equal to 1" in visitor.post("runs/cutoff/", cutoff=0)
+
+    visitor.post("runs/cutoff/", cutoff=3)
+    refresh()
+
+    assert {"P@3", "nDCG@3", "Unjudged in top 3"} <= visitor.rows("runs/", "scores")[0].keys()
