@@ -48,8 +48,8 @@ def read_score_table(path: Path) -> ScoreTable:
     values = parse_numbers(cells.ravel()).reshape(cells.shape)
     lines = [line for line, _ in rows]
     labels = _label_columns(source, header, cells, values)
-    if labels:
-        _refuse_repeats(source, lines, cells[:, labels])
+    ids = [place for place in labels if not place or _heads_ids(header[place])]
+    _refuse_repeats(source, lines, cells[:, ids])
     skipped = [place for place, name in enumerate(header) if _heads(name, "summary")]
     notes += [f"Column {header[place]} was skipped as a summary." for place in skipped]
     empty = [place for place, name in enumerate(header) if not name and not any(cells[:, place])]
@@ -78,19 +78,12 @@ def _split_rows(source: Source) -> list[Row]:
 
 def _find_table(source: Source, rows: list[Row]) -> tuple[list[str], list[Row]]:
     """The header, blank if there is none, and the rows below it, all of one width."""
-    widths = Counter(len(_trim(cells)) for _, cells in rows if _holds_scores(cells))
+    sample = [_trim(cells) for _, cells in rows[:_SAMPLE_LINES]]
+    widths = Counter(map(len, filter(_holds_scores, sample)))
     if not widths:
         raise source.error(f"holds no table of scores. {_LAYOUT}")
     width = max(widths, key=lambda width: (widths[width], width))
-    filled = max(sum(map(bool, cells)) for _, cells in rows[:_SAMPLE_LINES])
-    # Titles fill few of a row's cells.
-    wide = [
-        n for n, (_, cells) in enumerate(rows) if 2 * sum(map(bool, cells)) > min(width, filled)
-    ]
-    first = next((n for n in wide if _holds_scores(rows[n][1])), len(rows))
-    header = next((_trim(rows[n][1]) for n in reversed(wide) if n < first), [])
-    if not header and rows[first:] and _numbers_the_runs(rows[first][1], rows[first + 1 :]):
-        header, first = _trim(rows[first][1]), first + 1
+    header, first = _find_header(sample, width)
     width = max(width, len(header))
     for line, cells in rows[first:]:
         if any(cells[width:]):
@@ -102,21 +95,37 @@ def _find_table(source: Source, rows: list[Row]) -> tuple[list[str], list[Row]]:
     return header, [(line, (cells + [""] * width)[:width]) for line, cells in rows[first:]]
 
 
+def _find_header(sample: list[list[str]], width: int) -> tuple[list[str], int]:
+    """The header, if any, and the place of the first row. Titles are narrower than the table."""
+    wide = [place for place, cells in enumerate(sample) if len(cells) >= max(width - 1, 2)]
+    full = [place for place in wide if len(sample[place]) >= width]
+    first = next(place for place in full if _holds_scores(sample[place]))
+    if _numbers_the_runs(sample[first], sample[first + 1 :]):
+        return sample[first], first + 1
+    # All that lies below the header is a row, however faulty.
+    for place in reversed([place for place in wide if place < first]):
+        if not any(map(is_number, sample[place][:2])):
+            return sample[place], place + 1
+    return [], next(
+        place for place in range(first + 1) if place == first or is_number(sample[place][0])
+    )
+
+
 def _trim(cells: list[str]) -> list[str]:
     return cells[: max((place + 1 for place, cell in enumerate(cells) if cell), default=0)]
 
 
 def _holds_scores(cells: list[str]) -> bool:
-    scores = [cell for cell in _trim(cells)[1:] if cell.lower() not in _MISSING]
+    scores = [cell for cell in cells[1:] if cell.lower() not in _MISSING]
     return 0 < len(scores) <= 2 * sum(map(is_number, scores))
 
 
-def _numbers_the_runs(cells: list[str], below: list[Row]) -> bool:
+def _numbers_the_runs(cells: list[str], below: list[list[str]]) -> bool:
     """Whether a row of numbers is a header: 1, 2, 3 or the like, above fractions."""
-    if _heads(cells[0], "topic") or _heads(cells[0], "run"):
+    if _heads_ids(cells[0]):
         return True
-    names = _trim(cells)[1:]
-    has_fractions = any(not cell.isdigit() for _, row in below for cell in _trim(row)[1:])
+    names = cells[1:]
+    has_fractions = any(not cell.isdigit() for row in below for cell in row[1:])
     counts_up = any(names == list(map(str, range(n, n + len(names)))) for n in (0, 1, 2))
     return counts_up and has_fractions and (not cells[0] or names[-1] != "1")
 
@@ -128,9 +137,7 @@ def _label_columns(
     labels = [
         place
         for place, name in enumerate(header)
-        if _heads(name, "topic")
-        or _heads(name, "run")
-        or _is_text(cells[:, place], values[:, place])
+        if _heads_ids(name) or _is_text(cells[:, place], values[:, place])
     ]
     first = next((place for place in range(len(header)) if any(cells[:, place])), 0)
     ids, others = values[:, first], values[:, first + 1 :]
@@ -162,6 +169,10 @@ def _refuse_repeats(source: Source, lines: list[int], labels: NDArray[np.object_
         if label in seen:
             raise source.error(f"{shorten(label.decode())!r} heads a second row. {_LAYOUT}", line)
         seen.add(label)
+
+
+def _heads_ids(name: str) -> bool:
+    return _heads(name, "topic") or _heads(name, "run")
 
 
 def _heads(name: str, role: str) -> bool:

@@ -50,13 +50,14 @@ def _fields(report: Reliability) -> dict[str, Any]:
 
 def _lines(report: Reliability, goal: float, confidence: float) -> Iterator[str]:
     yield f"{report.topics:,} topics, {report.runs:,} runs\n"
-    yield f"Stability of  {'value':>8}  {f'{100 * confidence:g}% interval':>14}  topics for {goal:g}"
+    interval = f"{100 * confidence:g}% interval"
+    yield f"Stability of     value  {interval:>14}  topics for {goal:g}"
     for name, (value, low, high, needed) in (
         ("ranking", report.ranking),
         ("scores", report.scores),
     ):
         enough = f"{needed:,}" if needed else "no number would do"
         yield f"{name:<12}  {value:8.3f}  {low:.3f} to {high:.3f}  {enough}"
-    yield f"\nVariance from {'value':>8}  share"
+    yield "\nVariance from    value  share"
     for name, variance in report.components._asdict().items():
         yield f"{name:<12}  {variance:8.5f}  {getattr(report.components.shares, name):5.0%}"

@@ -1,4 +1,4 @@
-"""The demo's files: topics, documents, runs from real rankers, and a simulated assessor's grades."""
+"""The demo's files: topics, documents, real rankers' runs and a simulated assessor's grades."""
 
 import fnmatch
 import json
