@@ -15,7 +15,8 @@ class CredentialQuerySet(models.QuerySet["Credential"]):
     def usable(self) -> Self:
         """Organisers keep their way in to a deleted campaign, so that they can bring it back."""
         has_access = Q(member__campaign__deleted_at=None) | Q(member__is_organiser=True)
-        return self.filter(has_access, expires_at__gt=timezone.now())
+        unexpired = self.filter(has_access, expires_at__gt=timezone.now())
+        return unexpired.exclude(member__is_removed=True)
 
 
 class Credential(models.Model):

@@ -25,7 +25,8 @@ class Caller:
             with urllib.request.urlopen(request, timeout=60) as reply:
                 return json.load(reply)
         except urllib.error.HTTPError as error:
-            assert error.code >= 500, error.read()
+            if error.code < 500:
+                raise AssertionError(error.read()) from error
         except (OSError, HTTPException):
             pass
         self.failures += 1
