@@ -7,6 +7,7 @@ from django.core.cache import cache
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
+from django.views.defaults import server_error
 
 from judging.credentials import MOST_FAILURES, issue_token
 from judging.models import Campaign, Credential
@@ -27,6 +28,8 @@ def south(db):
 
 @pytest.fixture(autouse=True)
 def forget_failures():
+    cache.clear()
+    yield
     cache.clear()
 
 
@@ -194,3 +197,7 @@ def test_stranger_is_sent_to_sign_in_even_from_a_fragment(client, north):
     assert client.get(address).url == reverse("sign-in")
     fragment = client.get(address, headers={"HX-Request": "true"})
     assert (fragment.status_code, fragment["HX-Redirect"]) == (401, reverse("sign-in"))
+
+
+def test_page_for_a_crash_needs_no_database_and_no_request(rf):
+    assert b"Something went wrong" in server_error(rf.get("/")).content

@@ -86,8 +86,13 @@ def later_version(tmp_path):
 
 def contents(archive):
     with ZipFile(archive) as opened:
-        names = [name for name in opened.namelist() if name != "manifest.json"]
-        return {name: list(map(json.loads, opened.read(name).splitlines())) for name in names}
+        return {
+            table["model"]: [
+                dict(zip(table["columns"], json.loads(line), strict=True))
+                for line in opened.read(f"{table['model']}.jsonl").splitlines()
+            ]
+            for table in json.loads(opened.read("manifest.json"))["tables"]
+        }
 
 
 def altered(archive, path, name, alter, *, mend_checksum=False):
@@ -139,8 +144,8 @@ def busy_writer(site):
 def test_archive_is_private_and_holds_no_session(archive):
     assert stat.S_IMODE(archive.stat().st_mode) == 0o600
     assert list(archive.parent.iterdir()) == [archive]
-    assert len(contents(archive)["judging.judgment.jsonl"]) == 12
-    assert "sessions.session.jsonl" not in contents(archive)
+    assert len(contents(archive)["judging.judgment"]) == 12
+    assert "sessions.session" not in contents(archive)
 
 
 def test_restore_brings_back_every_row_and_work_goes_on(archive, environment, tmp_path):
@@ -157,16 +162,16 @@ def test_restore_brings_back_every_row_and_work_goes_on(archive, environment, tm
 
 
 def test_backup_is_of_one_moment_while_others_write(archive, environment, tmp_path):
-    site, copy = Site(tmp_path / "site", **environment), Site(tmp_path / "copy")
+    site = Site(tmp_path, **environment)
     site.run("restore", archive)
     tally = "SELECT revision, (SELECT COUNT(*) FROM judging_action) FROM judging_campaign"
     [(revision_before, actions_before)] = site.query(tally)
 
     with busy_writer(site):
-        taken = site.run("backup").strip()
+        taken = contents(site.run("backup").strip())
 
-    copy.run("restore", taken)
-    [(revision, actions)] = copy.query(tally)
+    [campaign], actions = taken["judging.campaign"], len(taken["judging.action"])
+    revision = campaign["revision"]
     assert revision - revision_before == actions - actions_before > 0
 
 

@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 
 import pytest
+from django.core.cache import cache
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -121,7 +122,9 @@ class World:
 
 @pytest.fixture
 def world(make_campaign, judge):
-    return World(make_campaign, judge)
+    yield World(make_campaign, judge)
+    # The count of wrong tokens.
+    cache.clear()
 
 
 @contextmanager
@@ -133,7 +136,7 @@ def undone():
 
 def is_refusal(response):
     is_sent_to_sign_in = response.get("Location") == reverse("sign-in")
-    return is_sent_to_sign_in or response.status_code in (401, 403, 404, 405)
+    return is_sent_to_sign_in or response.status_code in (401, 403, 404, 405, 429)
 
 
 def gets_in(client, address, methods):

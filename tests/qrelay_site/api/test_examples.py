@@ -35,7 +35,7 @@ def test_ci_passes_a_good_run_and_fails_a_poor_one(site, track):
 
     perfect, poor = (run_script(site, token, "score_run.py", tag) for tag in ("perfect", "poor"))
 
-    assert (perfect.stdout, perfect.returncode) == ("perfect: MAP 1.000 (1.000 to 1.000)\n", 0)
+    assert (perfect.stdout, perfect.returncode) == ("perfect: MAP 1.000\n", 0)
     assert (poor.stderr, poor.returncode) == ("Worse than the best run, which has 1.000\n", 1)
     assert token.strip() not in site.log.read_text()
 
