@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 Ids = NDArray[Any]
 WORD = 8
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
+_OTHER_SPREAD = np.uint64(0xC2B2AE3D27D4EB4F)
 
 
 def fits_fixed_width(longest: int, mean_length: float) -> bool:
@@ -37,31 +38,29 @@ def join_ids(columns: Sequence[Ids]) -> Ids:
 
 def hash_ids(ids: Ids) -> NDArray[np.uint64]:
     """Equal ids hash alike, whatever the width of their columns."""
-    hashes = np.zeros(len(ids), np.uint64)
     if ids.dtype == object:
+        hashes = np.zeros(len(ids), np.uint64)
         size_classes = np.array([len(item).bit_length() for item in ids])
         for size_class in np.unique(size_classes):
             alike = size_classes == size_class
             hashes[alike] = hash_ids(ids[alike].astype(bytes))
         return hashes
     word_count = -(-ids.itemsize // WORD)
-    words = np.ascontiguousarray(ids, f"S{word_count * WORD}").view(np.uint64)
-    for place in range(word_count):
-        # Each step keeps zero at zero, so padding adds nothing.
-        mixed = words[place::word_count] * _SPREAD
-        mixed ^= mixed >> np.uint64(29)
-        mixed *= np.uint64(pow(int(_SPREAD), place + 2, 2**64))
-        hashes += mixed
-    return hashes
+    # Each step keeps zero at zero, so padding adds nothing.
+    words = ids.astype(f"S{word_count * WORD}").view(np.uint64).reshape(len(ids), word_count)
+    words *= _SPREAD
+    words ^= words >> np.uint64(29)
+    return words @ np.full(word_count, _SPREAD).cumprod()
 
 
 def hash_pairs(groups: NDArray[np.intp], ids: Ids) -> NDArray[np.uint64]:
-    return hash_ids(ids) ^ (groups.astype(np.uint64) * _SPREAD)
+    return hash_ids(ids) ^ (groups.astype(np.uint64) * _OTHER_SPREAD)
 
 
 def number_ids(ids: Ids) -> tuple[list[str], NDArray[np.intp]]:
     """The distinct ids in order of appearance, and each row's place among them."""
-    starts = np.flatnonzero(np.r_[True, ids[1:] != ids[:-1]][: len(ids)])
+    keys = ids.view(np.uint64) if ids.dtype == f"S{WORD}" else ids  # Numbers compare faster.
+    starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]][: len(ids)])
     places: dict[bytes, int] = {}
     numbers = [places.setdefault(item, len(places)) for item in ids[starts].tolist()]
     lengths = np.diff(starts, append=len(ids))

@@ -105,7 +105,10 @@ def _best_first(
     if same.any():
         follows = np.r_[False, same]
         tied = np.flatnonzero(follows | np.r_[same, False])
-        groups = np.cumsum(~follows[tied])
+        # One sort of ids, each behind its tie's number, is thrice as fast as a sort on two keys.
+        # The number ends in a byte that is not zero, since numpy would drop that.
+        ties = (len(tied) - np.cumsum(~follows[tied])) * 256 + 1
         rows = order[tied]
-        order[tied] = rows[np.lexsort((documents[rows], -groups))[::-1]]
+        keys = ties.astype(">u8").view("S8") + documents[rows]
+        order[tied] = rows[np.argsort(keys, kind="stable")[::-1]]
     return order

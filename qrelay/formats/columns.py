@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 Roles = Mapping[str, str]
+_PUNCTUATION = re.compile(r"[\W_]")
 
 # Each role's names, the most telling first, in lower case and without punctuation.
 TOPIC = "qid queryid topicid topicno topicnumber queryno querynumber questionid topicnum"
@@ -27,7 +28,7 @@ QRELS_ROLES = {
     "probability": "probability pi prob inclusionprobability",
 }
 TOPIC_ROLES = {
-    "id": f"{TOPIC} id number num no",
+    "id": f"{TOPIC} id number num no nr",
     "query": "query querytext query1 firstquery title text question content contents keywords",
     "description": "description desc informationneed",
     "narrative": "narrative narr",
@@ -49,7 +50,7 @@ def find_roles(names: Iterable[str], roles: Roles) -> Mapping[str, int]:
 # Every record of a JSON file asks the same question.
 @lru_cache(maxsize=64)
 def _find_roles(names: tuple[str, ...], roles: tuple[tuple[str, str], ...]) -> Mapping[str, int]:
-    plain = [re.sub(r"[\W_]", "", name.lower()) for name in names]
+    plain = [_PUNCTUATION.sub("", name.lower()) for name in names]
     found = {
         role: next((plain.index(name) for name in known.split() if name in plain), None)
         for role, known in roles

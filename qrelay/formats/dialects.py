@@ -9,6 +9,7 @@ from qrelay.formats.columns import Roles, find_roles
 
 # Also a decimal comma, and a session's two grades.
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+|:-?\d+)?")
+_DIGIT = re.compile(r"\d")
 _DELIMITERS = (";", ",", "|")
 
 
@@ -18,7 +19,8 @@ class Dialect(NamedTuple):
     header: list[str]
     # Lines of title and header, before the first row.
     skipped: int
-    titles: list[int]
+    # By line number.
+    titles: dict[int, list[str]]
     width: int
     first_row: list[str]
 
@@ -40,30 +42,30 @@ def split_line(line: str, delimiter: str | None) -> list[str]:
 def sniff_dialect(lines: list[str], roles: Roles) -> Dialect | None:
     """None if no line is a row of the table."""
     delimiter = _choose_delimiter(lines, roles)
-    rows = [split_line(line, delimiter) for line in lines]
-    named = next((n for n, row in enumerate(rows) if _names_columns(row, roles)), None)
-    filled = [n for n, row in enumerate(rows) if any(row) and not row[0].startswith("#")]
-    data = [n for n in filled if _is_data(rows[n])]
-    if named is not None and not _follows_rows(named, rows, data):
-        first = next((n for n in filled if n > named), None)
-        if first is None:
-            return None
-        header = rows[named]
-        if delimiter is None and header[0] == "#":
-            header = header[1:]
-        return Dialect(
-            delimiter, header, first, [], _commonest_width(rows, data or [first]), rows[first]
-        )
+    split = enumerate(split_line(line, delimiter) for line in lines)
+    rows = {number: row for number, row in split if any(row)}
+    header_line = next((n for n, row in rows.items() if _names_columns(row, roles)), None)
+    header = [] if header_line is None else rows[header_line]
+    rows = {n: row for n, row in rows.items() if not row[0].startswith("#") and n != header_line}
+    data = [row for row in rows.values() if _is_data(row)] or list(rows.values()) * bool(header)
     if not data:
         return None
-    width = _commonest_width(rows, data)
-    numbered = [str(column) for column in range(width)]  # How pandas heads unnamed columns.
-    body = [n for n in data if len(rows[n]) == width and (n != filled[0] or rows[n] != numbered)]
-    if not body:
-        return None
-    row = rows[body[0]]
-    first = next(n for n in filled if n == body[0] or _is_faulty(rows[n], row, numbered))
-    return Dialect(delimiter, [], first, [n + 1 for n in filled if n < first], width, row)
+    # Of equally common widths the last wins, since titles come first.
+    width = Counter(map(len, reversed(data))).most_common(1)[0][0]
+    sound = next(row for row in reversed(data) if len(row) == width)
+    topics = Counter(row[0] for row in data)
+    first = next(
+        number
+        for number, row in rows.items()
+        if row is sound
+        or (header_line is not None and number > header_line)
+        or not _is_title(row, sound, topics)
+    )
+    titles = {number + 1: row for number, row in rows.items() if number < first}
+    first_row = next(row for n, row in rows.items() if n >= first and len(row) == width)
+    header = header[1:] if delimiter is None and header[:1] == ["#"] else header
+    is_above = header_line is not None and header_line < first
+    return Dialect(delimiter, header if is_above else [], first, titles, width, first_row)
 
 
 def _choose_delimiter(lines: list[str], roles: Roles) -> str | None:
@@ -94,31 +96,22 @@ def _needs_tabs(lines: list[str], roles: Roles) -> bool:
 
 
 def _names_columns(row: list[str], roles: Roles) -> bool:
-    return len(row) > 2 and {"topic", "document"} <= find_roles(row, roles).keys()
+    if len(row) < 3 or row[0].isdigit():
+        return False
+    return {"topic", "document"} <= find_roles(row, roles).keys()
 
 
 def _is_data(row: list[str]) -> bool:
     return len(row) > 2 and any(map(is_number, row[2:]))
 
 
-def _commonest_width(rows: list[list[str]], among: list[int]) -> int:
-    return Counter(len(rows[n]) for n in reversed(among)).most_common(1)[0][0] if among else 0
-
-
-def _follows_rows(named: int, rows: list[list[str]], data: list[int]) -> bool:
-    """Whether this header comes after rows of the table, and so cannot be its start."""
-    return any(
-        n < named and len(rows[n]) == len(rows[named]) and rows[n][0].isdigit() for n in data
-    )
-
-
-def _is_faulty(line: list[str], row: list[str], numbered: list[str]) -> bool:
-    """Whether a line above the first sound row is a row gone wrong, not a title to skip."""
-    if line == numbered:
+def _is_title(line: list[str], sound: list[str], topics: Counter[str]) -> bool:
+    """Whether a line above the table may be skipped. A row gone wrong must be refused instead."""
+    if line == [str(column) for column in range(len(sound))]:
+        return True  # How pandas heads columns that have no names.
+    if topics[line[0]] > _is_data(line) or line[0].isdigit():
         return False
-    same_shape = sum(map(bool, line)) == len(row) and any(map(str.isdigit, "".join(line[2:])))
-    return (
-        line[0] == row[0]
-        or (line[0].isdigit() and len(line) > 1)
-        or (same_shape and any(map(is_number, line)))
-    )
+    if not any(map(is_number, line)):
+        return True
+    is_prose = not _DIGIT.search(line[0]) and bool(_DIGIT.search(sound[0]))
+    return is_prose and (len(line) != len(sound) or not _DIGIT.search(line[1]) or not line[-1])

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 
 from qrelay.documents import Document
@@ -13,7 +13,7 @@ from qrelay.formats.columns import DOCUMENT_ROLES, find_roles
 from qrelay.formats.dialects import split_line
 from qrelay.formats.json_files import as_text, is_json, read_records
 from qrelay.formats.sources import Source, open_sources
-from qrelay.formats.text import decode, mend, peek_text, read_chunks, read_lines
+from qrelay.formats.text import decode, is_binary, mend, peek_text, read_chunks, read_lines
 from qrelay.formats.web_documents import Wanted, page_document, read_trec_documents, read_warc
 from qrelay.wording import count_of, shorten
 
@@ -25,6 +25,7 @@ _LAYOUTS = {
     3: {"id": 0, "title": 1, "text": 2},
     4: {"id": 0, "title": 2, "text": 3},
 }
+_HEADER_WITHIN = 10
 _ADVICE = "Give each line a document id, a tab and the text."
 
 
@@ -33,7 +34,7 @@ def read_documents(
 ) -> Iterator[Document]:
     """The documents of these files, folders and archives, or only the wanted ones."""
     is_wanted: Wanted = bool if wanted is None else wanted.__contains__
-    for source in open_sources(paths):
+    for source in open_sources(paths, limits.CORPUS_UNPACKED_RATIO):
         for id_, title, text, is_html in _read_source(source, is_wanted):
             yield Document(mend(id_), mend(title), mend(text), is_html)
 
@@ -51,6 +52,8 @@ def _read_source(source: Source, wanted: Wanted) -> Iterator[Document]:
         return _read_table(source, delimiter, wanted)
     if source.is_member or suffix in _PAGES + _TEXTS:
         return _read_file(source, suffix, wanted)
+    if not head:
+        raise source.error("is empty.")
     raise source.error(
         f"starts with {shorten(head)!r}, which is not JSON, TSV, CSV, trectext, trecweb or WARC."
     )
@@ -61,7 +64,7 @@ def _read_file(source: Source, suffix: str, wanted: Wanted) -> Iterator[Document
     name = source.file_name
     stem = name[: -len(suffix)] if suffix in _PAGES + _TEXTS else name
     id_ = next(filter(wanted, (stem, name)), None)
-    if id_ and "\x00" not in peek_text(source):
+    if id_ and not is_binary(peek_text(source)):
         text = decode(b"".join(read_chunks(source, limits.DOCUMENT_BYTES)))
         if suffix in _TEXTS:
             yield Document(id_, "", text.strip())
@@ -93,7 +96,7 @@ def _read_json(source: Source, wanted: Wanted) -> Iterator[Document]:
 
 
 def _find_delimiter(source: Source, head: str, suffix: str) -> str | None:
-    lines = [line for line in re.split(r"[\r\n]+", head)[:10] if line.strip()]
+    lines = [line for line in re.split(r"[\r\n]+", head)[:_HEADER_WITHIN] if line.strip()]
     for line in lines[: 1 if source.is_member and suffix in _TEXTS else None]:
         for delimiter in "\t;,":
             if _header_roles(split_line(line, delimiter)):
@@ -113,14 +116,15 @@ def _header_roles(cells: list[str]) -> Mapping[str, int]:
 
 def _read_table(source: Source, delimiter: str, wanted: Wanted) -> Iterator[Document]:
     rows = _split_rows(source, delimiter)
-    # Lone cells above the first row are titles.
-    first = next((row for row in rows if any(row[1][1:]) or " " not in row[1][0]), None)
-    if first is None:
-        raise source.error(f"holds no documents. {_ADVICE}")
-    width = max(2, len(first[1]))
-    roles = _header_roles(first[1])
-    if not roles:
-        rows, roles = chain([first], rows), _LAYOUTS[min(width, 4)]
+    opening = list(islice(rows, _HEADER_WITHIN))
+    start = next((n for n, (_, cells) in enumerate(opening) if _header_roles(cells)), None)
+    if start is None:  # Lone cells above the first row are titles.
+        start = next((n for n, (_, cells) in enumerate(opening) if any(cells[1:])), 0)
+    first = opening[start][1] if opening else []
+    width = max(2, len(first))
+    named = _header_roles(first)
+    roles = named or _LAYOUTS[min(width, 4)]
+    rows = chain(opening[start + bool(named) :], rows)
     for line, cells in rows:
         if delimiter == "\t" and len(cells) > width:
             cells[width - 1 :] = ["\t".join(cells[width - 1 :])]
@@ -128,6 +132,10 @@ def _read_table(source: Source, delimiter: str, wanted: Wanted) -> Iterator[Docu
             problem = f"found {count_of(len(cells), 'field')} where {width} are expected."
             raise source.error(f"{problem} {_ADVICE}", line)
         id_ = cells[roles["id"]].strip()
+        if " " in id_:
+            raise source.error(
+                f"the id is {shorten(id_)!r}, which is not one word. {_ADVICE}", line
+            )
         if not id_ or wanted(id_):
             yield _document(source, line, cells, roles)
 

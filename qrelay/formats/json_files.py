@@ -12,7 +12,7 @@ from qrelay.errors import InputError
 from qrelay.formats import limits
 from qrelay.formats.columns import Roles, find_roles
 from qrelay.formats.sources import Source
-from qrelay.formats.text import decode, mend, peek_text, read_blocks, read_chunks
+from qrelay.formats.text import decode, mend, peek_text, read_blocks, read_chunks, read_growing
 from qrelay.qrels import ByPair
 from qrelay.topics import canonical_topic
 from qrelay.wording import shorten
@@ -122,7 +122,8 @@ def _read_json_stream(source: Source, most: int | None) -> Iterator[tuple[int, A
     """The objects of an array, or objects one after another, without holding the whole file."""
     decoder = json.JSONDecoder(strict=False)
     text, line = "", 1
-    for chunk in codecs.iterdecode(read_chunks(source, most), "utf-8", "replace"):
+    chunks = read_growing(source, lambda: len(text), most)
+    for chunk in codecs.iterdecode(chunks, "utf-8", "replace"):
         text, position = text + chunk, 0
         while True:
             start = _BETWEEN_RECORDS.match(text, position).end()  # type: ignore[union-attr]

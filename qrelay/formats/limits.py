@@ -2,9 +2,11 @@
 
 MB = 2**20
 
-# A compressed file or archive may unpack to this many times its size, or to the floor.
+# Past the floor, a file may unpack to this many times the bytes read so far. Runs and text
+# compress about fivefold. A corpus is allowed more, since it is never held in memory.
+UNPACKED_FLOOR = 32 * MB
 UNPACKED_RATIO = 200
-UNPACKED_FLOOR = 100 * MB
+CORPUS_UNPACKED_RATIO = 900
 ARCHIVE_ENTRIES = 200_000
 # A gzipped run in a gzipped tar file is three deep.
 PACKING_DEPTH = 5
@@ -15,6 +17,7 @@ TABLE_ROWS = 20_000_000
 TABLE_COLUMNS = 1000
 JSON_BYTES = 512 * MB
 TOPIC_FILE_BYTES = 128 * MB
+TOPIC_FILE_LINES = 2_000_000
 
 LINE_BYTES = 1 * MB
 DOCUMENT_BYTES = 64 * MB

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from qrelay.formats.columns import QRELS_ROLES
 from qrelay.formats.numbers import parse_numbers
 from qrelay.formats.tables import Columns, Table
 
@@ -19,7 +20,9 @@ def load_judgments(table: Table) -> tuple[Columns, Layout]:
     if table.roles:
         return table.load(range(table.width)), table.roles
     columns = table.load(range(min(table.width, 5)))
-    return columns, _guess_layout(columns)
+    layout = _guess_layout(columns)
+    table.confirm_guess(layout, QRELS_ROLES)
+    return columns, layout
 
 
 def _guess_layout(columns: Columns) -> Layout:
@@ -36,15 +39,13 @@ def _guess_layout(columns: Columns) -> Layout:
 
 def _has_documents_second(columns: Columns) -> bool:
     """As prels have, where other files have an iteration or a subtopic."""
-    second, third = (columns.cells[index][:5000] for index in (1, 2))
-    if not _mostly(abs(parse_numbers(third)) < _FEW):
+    second, third, *later = (parse_numbers(columns.cells[n][:500]) for n in list(columns.cells)[1:])
+    names = {cell.upper() for cell in columns.cells[1][:500].tolist()}
+    if names <= {b"0", b"Q0"} or not _mostly(abs(third) < _FEW):
         return False
-    names = {cell.upper() for cell in second.tolist()}
-    if not np.isfinite(parse_numbers(second)).all():
-        return names != {b"Q0"}
-    return len(names) > len(set(third.tolist())) and (
-        len(columns.cells) == 5 or parse_numbers(second).max() > _FEW
-    )
+    if len(later) == 2 and _mostly((later[1] > 0) & (later[1] <= 1)):
+        return True
+    return len(names) > 1 and not _mostly(second < _FEW)
 
 
 def _has_strata(columns: Columns) -> bool:

@@ -33,6 +33,9 @@ def parse_run(source: Source) -> Run:
         return Run.from_scores("", read_json_table(source, "score"))
     table = open_table(source, RUN_ROLES, _LAYOUT)
     layout = _find_layout(table)
+    if not table.roles:
+        guessed = {"rank": 2, "score": layout.get("other", 2)} if layout["document"] == 1 else {}
+        table.confirm_guess({**guessed, **layout}, RUN_ROLES)
     columns = table.load(index for role, index in layout.items() if role != "tag")
     topics, topic_numbers = columns.topics(layout["topic"])
     documents = columns.documents(layout["document"])

@@ -59,19 +59,21 @@ def list_files(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
             yield from ((file, True) for file in files if file.is_file())
 
 
-def open_sources(paths: Iterable[Path]) -> Iterator[Source]:
+def open_sources(paths: Iterable[Path], ratio: int = limits.UNPACKED_RATIO) -> Iterator[Source]:
     for path, is_member in list_files(paths):
-        yield from unpack_file(path, is_member)
+        yield from unpack_file(path, is_member, ratio)
 
 
-def unpack_file(path: Path, is_member: bool = False) -> Iterator[Source]:
+def unpack_file(
+    path: Path, is_member: bool, ratio: int = limits.UNPACKED_RATIO
+) -> Iterator[Source]:
     try:
         stream = io.BufferedReader(io.FileIO(path), _BUFFER)
     except OSError as error:
         raise InputError(f"{path.name}: cannot be opened ({error.strerror}).") from error
     with stream:
         source = Source(path.name, PurePosixPath(path.as_posix()), stream, is_member)
-        yield from _Unpacker(source, os.fstat(stream.fileno()).st_size).unpack(source, 0)
+        yield from _Unpacker(source, ratio).unpack(source, 0)
 
 
 @contextmanager
@@ -97,9 +99,11 @@ def _is_litter(name: str) -> bool:
 class _Unpacker:
     """Opens one file layer by layer, and keeps count against the limits."""
 
-    def __init__(self, file: Source, size: int) -> None:
+    def __init__(self, file: Source, ratio: int) -> None:
         self.file = file
-        self.allowance = max(limits.UNPACKED_FLOOR, limits.UNPACKED_RATIO * size)
+        self.ratio = ratio
+        self.allowance = limits.UNPACKED_FLOOR
+        # Bytes given by each layer, and last those spooled to disk.
         self.unpacked = [0] * (limits.PACKING_DEPTH + 1)
         self.entries = 0
 
@@ -127,9 +131,13 @@ class _Unpacker:
 
     def _spend(self, size: int, depth: int) -> None:
         self.unpacked[depth] += size
+        packed = self.file.stream
+        # A pipe does not say how much of it has been read.
+        earned = self.ratio * packed.tell() if packed.seekable() else limits.TABLE_BYTES
+        self.allowance = max(self.allowance, earned)
         if self.unpacked[depth] > self.allowance:
             raise self.file.error(
-                f"unpacks to more than {limits.UNPACKED_RATIO} times its size, which is the "
+                f"unpacks to more than {self.ratio} times its size, which is the "
                 "limit. If it is sound, unpack it first."
             )
 

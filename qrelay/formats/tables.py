@@ -22,7 +22,7 @@ from qrelay.topics import canonical_topic
 from qrelay.wording import count_of, name_some, shorten
 
 _SAMPLE_LINES = 40
-_SPACE = re.compile(rb"\s")
+_SPACE = re.compile(rb"[\x00- ]")
 # How a spreadsheet spoils a long number.
 _ROUNDED = re.compile(rb"\d[.,]\d+E\+\d\d")
 
@@ -59,6 +59,17 @@ class Table:
             raise self.source.error("has no rows.")
         columns = {index: join_ids(parts.pop(index)) for index in list(parts)}
         return Columns(self, columns, np.concatenate(lines))
+
+    def confirm_guess(self, layout: Mapping[str, int], roles: Roles) -> None:
+        """A header that is known only in part must agree with where the columns were guessed."""
+        for line, title in self.dialect.titles.items():
+            named = find_roles(title, roles) if len(title) == self.width else {}
+            if len(named) > 1 and any(layout.get(role, at) != at for role, at in named.items()):
+                raise self.source.error(
+                    f"the header ({shorten(', '.join(title))}) does not say which columns hold "
+                    "the topic and the document. Call them topic and document.",
+                    line,
+                )
 
     def _check_widths(self, cells: Cells) -> None:
         for row in np.flatnonzero(cells.widths != self.width)[:1]:

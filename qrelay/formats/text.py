@@ -3,12 +3,14 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
 
 from qrelay.formats import limits
 from qrelay.formats.sources import Source
 
-_CHUNK = limits.MB
+# Small enough that the arrays made from it stay in the cache.
+_CHUNK = limits.MB // 2
 _UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff\ufeff]")
 
@@ -36,6 +38,10 @@ def peek_text(source: Source) -> str:
     return head.decode("utf-16" if head.startswith(_UTF_16) else "utf-8-sig", "replace").lstrip()
 
 
+def is_binary(head: str) -> bool:
+    return head.count("\x00") > 1 + len(head) // 500
+
+
 def read_chunks(source: Source, most: int | None = None) -> Iterator[bytes]:
     """The source's bytes without a byte-order mark. UTF-16 comes as UTF-8."""
     size = 0
@@ -46,12 +52,24 @@ def read_chunks(source: Source, most: int | None = None) -> Iterator[bytes]:
         yield chunk
 
 
+def read_growing(
+    source: Source, held: Callable[[], int], most: int | None = None
+) -> Iterator[bytes]:
+    """Chunks at least as long as what the caller still holds, which it must scan again each time.
+
+    So a long record takes linear time, not quadratic.
+    """
+    chunks = read_chunks(source, most)
+    for chunk in chunks:
+        yield b"".join([chunk, *islice(chunks, held() // _CHUNK)])
+
+
 def read_blocks(
     source: Source, longest_line: int = limits.LINE_BYTES, most: int | None = None
 ) -> Iterator[bytes]:
-    """Whole lines, about a megabyte at a time, each ending in a line feed."""
+    """Whole lines, many at a time, each ending in a line feed."""
     head = peek_text(source)
-    if "\x00" in head[:200]:
+    if is_binary(head):
         raise source.error("is not a text file. Save it as UTF-8 text.")
     ends_with_cr = "\r" in head and "\n" not in head
     pending: list[bytes | memoryview] = []

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from qrelay.formats import limits
@@ -36,7 +37,10 @@ def _parse_topics(source: Source) -> Iterator[tuple[int, Topic]]:
     if is_json(source):
         records = read_records(source, TOPIC_ROLES, most=limits.TOPIC_FILE_BYTES)
         return ((line, _topic_from_record(record)) for line, record in records)
-    lines = list(map(mend, read_lines(source, limits.DOCUMENT_BYTES, limits.TOPIC_FILE_BYTES)))
+    unread = map(mend, read_lines(source, limits.DOCUMENT_BYTES, limits.TOPIC_FILE_BYTES))
+    lines = list(islice(unread, limits.TOPIC_FILE_LINES))
+    if next(unread, None):
+        raise source.error(f"has over {limits.TOPIC_FILE_LINES:,} lines, which is the limit.")
     if any(line.lstrip().startswith("<") for line in lines[:20]):
         return parse_markup("".join(lines))
     return parse_topic_table(source, lines)

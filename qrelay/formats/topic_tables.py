@@ -13,7 +13,7 @@ from qrelay.wording import count_of, shorten
 
 Row = tuple[int, list[str]]
 LAYOUT = "Give each line a topic id, a tab and the query."
-_AFTER_ID = re.compile(r'\s*(?:"[^"\s]+"|[^\s;,:|]+) *([\t;,:|])|\s*\d+( )')
+_AFTER_ID = re.compile(r'\s*(?:"[^"\s]+"|[^\s;,:|{]+) *([\t;,:|])|\s*\d+( )')
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _HEADER_WITHIN = 10
 
@@ -110,12 +110,11 @@ def _unquote(cells: list[str]) -> list[str]:
 
 
 def _without_titles(rows: list[Row]) -> list[Row]:
-    """Drop what stands above the first topic: lone cells, and a header in unknown words."""
-    numeric = 2 * sum(cells[0].strip().isdigit() for _, cells in rows) > len(rows)
-    for place, (_, (first, *others)) in enumerate(rows[:_HEADER_WITHIN]):
-        words = first.split()
-        is_id = len(words) == 1 and any(map(str.isdigit, first))
-        if is_id or (words and words[0].isdigit()) or (any(others) and not numeric):
+    """Drop what stands above the first topic: a lone cell, or a header known only in part."""
+    for place, (_, cells) in enumerate(rows[:_HEADER_WITHIN]):
+        is_header = not re.search(r"\d", cells[0]) and bool(_topic_roles(cells))
+        is_title = not any(cells[1:]) and not re.match(r"\s*\d+(\s|$)", cells[0])
+        if not (is_header or is_title):
             return rows[place:]
     return rows
 

@@ -7,7 +7,7 @@ from typing import Any
 from qrelay.documents import Document
 from qrelay.formats import limits
 from qrelay.formats.sources import Source
-from qrelay.formats.text import decode, read_chunks
+from qrelay.formats.text import decode, read_growing
 from qrelay.formats.topic_markup import unescape
 
 Wanted = Callable[[str], bool]
@@ -44,7 +44,7 @@ def read_trec_documents(source: Source, wanted: Wanted) -> Iterator[Document]:
 
 def _split_records(source: Source) -> Iterator[tuple[int, bytes]]:
     rest, line = b"", 1
-    for chunk in read_chunks(source):
+    for chunk in read_growing(source, lambda: len(rest)):  # noqa: B023
         *records, rest = _DOC_END.split(rest + chunk)
         for record in records:
             start = match.start() if (match := _DOC_START.search(record)) else 0

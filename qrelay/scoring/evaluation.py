@@ -149,6 +149,8 @@ def _collect(
     notes = [f"Judgments: {note}" for note in qrels.notes]
     for name, run in runs:
         notes += [f"{name}: {note}" for note in run.notes]
+        if not any(score for by in run.scores.values() for score in by.values()):
+            notes.append(f"{name}: Every score is 0. Do its document ids agree with the judgments?")
         if run.omitted:
             fate = "left out" if skip_omitted else "scored 0"
             topics = f"{count_of(len(run.omitted), 'judged topic')} ({name_some(run.omitted)})"
