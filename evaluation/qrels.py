@@ -40,9 +40,11 @@ def read_graded(
     return [graded[key] for key in sort_topics(graded)]
 
 
-def graded_entries(pool: TopicPool, standing: Standing) -> dict[str, Entry]:
+def graded_entries(
+    pool: TopicPool, standing: Standing, trusted: str = Role.FIRST
+) -> dict[str, Entry]:
     """Identical documents share the answer for the one that was shown."""
-    entries = standing.official(Role.FIRST)
+    entries = standing.official(trusted)
     if pool.twins is not None:
         groups = dict(zip(pool.documents, pool.twins, strict=True))
         shared = {groups[document]: entries[document] for document in standing.asked}

@@ -41,4 +41,4 @@ class Record:
 
     @cached_property
     def estimates(self) -> Estimates:
-        return estimate_topics(self.campaign, self.begun)
+        return estimate_topics(self.campaign, self.begun, self.standings)

@@ -61,7 +61,8 @@ def score_by(record: Record, topic_ids: Collection[int], trusted: str) -> Board:
     campaign = record.campaign
     standings = {pk: without_rulings(record.standings[pk]) for pk in topic_ids}
     topics = campaign.topics.filter(pk__in=topic_ids).order_by("pk")
-    return estimate_topics(campaign, load_evidence(campaign, topics, trusted, standings)).boards[0]
+    begun = load_evidence(campaign, topics, trusted, standings)
+    return estimate_topics(campaign, begun, standings, trusted).boards[0]
 
 
 def without_rulings(standing: Standing) -> Standing:

@@ -36,6 +36,7 @@ def render_report(record: Record, exports: Sequence[Export]) -> str:
         "late_runs": [run.name for run in estimates.runs if run.is_late],
         "simulated": count_simulated(record),
         "has_machine_labels": any(known.machine_labels is not None for known in record.evidence),
+        "is_fully_judged": all(known.judged.all() for known in record.evidence),
         "left_out": [*left_out_at_import(campaign), *left_out_in_judging(record)],
         "exports": exports,
         "files": {export.file for export in exports},
