@@ -85,6 +85,8 @@ def upload_files(
     form = files_form(request.auth.campaign)({"skip_missing": skip_missing}, request.FILES)
     if unread := sorted(request.FILES.keys() - form.fields.keys()):
         raise InputError(f"{unread[0]}: this campaign takes only {', '.join(form.fields)}.")
+    if texts := sorted(request.POST.keys() - {"skip_missing"}):
+        raise InputError(f"{texts[0]} is text, not a file. With curl, put @ before the path.")
     for name, (fault, *_) in form.errors.items():
         raise InputError(f"{name}: {fault}" if name in form.fields else fault)
     return Status(202, hand_in(request.auth, form))

@@ -20,6 +20,7 @@ def test_invitation_reaches_the_desk_and_its_secret_no_request_line(site, track,
         expect(ann.get_by_role("heading")).to_have_text("Welcome, Ann")
         assert "#" not in ann.url
         ann.click("[data-start]")
+        ann.get_by_role("button", name="Start judging").click()
         expect(ann.locator("[data-document]")).to_be_visible(timeout=30_000)
         assert link.partition("#")[2] not in f"{sent} {site.log.read_text()}"
 

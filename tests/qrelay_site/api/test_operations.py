@@ -97,6 +97,14 @@ def test_file_under_an_unknown_name_is_refused_not_dropped(organiser, campaign):
     assert response.json()["detail"].startswith("docs: this campaign takes only runs, documents")
 
 
+def test_path_sent_in_place_of_a_file_is_refused_not_dropped(organiser, campaign):
+    given = {"qrels": SimpleUploadedFile("a.txt", b"1 0 D1-0 1\n"), "runs": "run.txt"}
+
+    response = organiser.post(f"/api/campaigns/{campaign.pk}/imports", given)
+
+    assert response.json()["detail"].startswith("runs is text, not a file")
+
+
 def test_resent_judgment_is_stored_once_and_a_bad_one_not_at_all(organiser, campaign):
     address = f"/api/campaigns/{campaign.pk}"
     answer = answer_to(organiser.post(f"{address}/next").json(), 2)

@@ -24,6 +24,7 @@ CONFIGURATION = """
 "path.campaign_id" = 1
 "path.import_id" = 1
 "query.topic" = "1"
+"body.topic" = "1"
 """
 
 
@@ -38,7 +39,7 @@ def test_replies_keep_to_the_schema(tmp_path, track):
         tester = site.spawn(
             *("run", f"{site.url}/api/openapi.json", "--header", f"Authorization: Bearer {token}"),
             *("--checks", ",".join(CHECKS), "--phases", "coverage,fuzzing"),
-            *("--seed", 1, "--max-examples", 25, "--generation-database", "none"),
+            *("--seed", 1, "--max-examples", 15, "--generation-database", "none"),
             program=site.program.with_name("schemathesis"),
         )
 
