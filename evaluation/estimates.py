@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +47,7 @@ def estimate_topics(
     begun: Iterable[tuple[Topic, Evidence]],
     standings: Mapping[int, Standing] | None = None,
     trusted: str = Role.FIRST,
+    most_boards: int | None = None,
 ) -> Estimates:
     """A topic counts from its first grade: one under way is a smaller sample, but a valid one."""
     counted = [(topic, known) for topic, known in begun if known.judged.any()]
@@ -68,7 +70,7 @@ def estimate_topics(
         sessions := estimate_sessions(campaign, runs, counted, session_qrels(graded))
     ):
         return sessions
-    boards = list(estimate_boards(campaign, runs, topics, evidence))
+    boards = list(islice(estimate_boards(campaign, runs, topics, evidence), most_boards))
     if campaign.kind == Campaign.Kind.DIVERSITY:
         measures = [name.format(campaign.cutoff) for name in DIVERSITY_MEASURES]
         qrels = subtopic_qrels(graded, campaign.min_grade)

@@ -14,6 +14,8 @@ from qrelay.analysis.correlation import kendall_tau
 
 # Rankings that agree this well are by custom taken as the same (Voorhees, 2000).
 SAME_RANKING = 0.9
+# Twice the size of a usual track, and few enough to score twice with every snapshot.
+MOST_TOPICS = 100
 
 
 class RunScores(NamedTuple):
@@ -41,6 +43,8 @@ def compare_rankings(record: Record, topic_ids: Collection[int]) -> Sensitivity 
     runs = list(record.campaign.runs.all())
     if not topic_ids or len(runs) < 2:
         return None
+    shuffled = record.campaign.topics.filter(pk__in=topic_ids).order_by("position")
+    topic_ids = list(shuffled.values_list("pk", flat=True)[:MOST_TOPICS])
     first, second = (score_by(record, topic_ids, role) for role in (Role.FIRST, Role.SECOND))
     values, others, second_order = first.estimate.value, second.estimate.value, second.order
     scores = [
@@ -62,7 +66,7 @@ def score_by(record: Record, topic_ids: Collection[int], trusted: str) -> Board:
     standings = {pk: without_rulings(record.standings[pk]) for pk in topic_ids}
     topics = campaign.topics.filter(pk__in=topic_ids).order_by("pk")
     begun = load_evidence(campaign, topics, trusted, standings)
-    return estimate_topics(campaign, begun, standings, trusted).boards[0]
+    return estimate_topics(campaign, begun, standings, trusted, most_boards=1).boards[0]
 
 
 def without_rulings(standing: Standing) -> Standing:

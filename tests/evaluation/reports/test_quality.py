@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from evaluation.estimates import estimate_campaign
 from evaluation.quality.report import report_quality
+from evaluation.release.store import freeze
 from judging.assignments import take_topic
 from judging.jobs import run_due_jobs
 from judging.models import Judgment
@@ -80,6 +81,21 @@ def test_the_latest_ruling_counts_whoever_made_it(disputed, organise, add_member
 
     assert grades_in(export(disputed, "qrels")) == [0, 1, 2, 3]
     assert len(organiser.table("disagreements", "rulings")) == 1
+
+
+def test_subtopics_are_disputed_settled_and_released(make_campaign, add_member, organise, export):
+    campaign = make_campaign(kind="diversity", targets=[1], second_opinion_share=1)
+    campaign.topics.update(subtopics=[{"id": "1", "text": "Where"}, {"id": "2", "text": "When"}])
+    for name, covered in [("Ana", "1"), ("Ben", "2")]:
+        answer_next(add_member(campaign, name), grade=1, subtopics=[covered])
+    organiser = organise(campaign)
+    page = organiser.get("next-disagreement", 0)
+    assert "Covers: When" in page.text
+
+    organiser.client.post(page.redirect_chain[-1][0], {"grade": 1, "subtopics": ["1", "2"]})
+
+    assert grades_in(export(campaign, "subtopic-qrels")) == [1, 1]
+    assert freeze(campaign).judgment_count == 1
 
 
 @pytest.mark.parametrize(("turn", "is_stable"), [(lambda g: g, True), (lambda g: 3 - g, False)])
