@@ -1,6 +1,6 @@
 """How often the intervals of statap, million-query and mtc hold the truth, on real tracks.
 
-python -m benchmarks.sampling [--collections FOLDER] [--repeats N]
+python -m benchmarks.sampling [--collections FOLDER] [--repeats N] [--strategy S]
 """
 
 from collections import defaultdict
@@ -37,9 +37,12 @@ def load_pools(folder: Path) -> Iterator[tuple[str, Track]]:
 
 @click.command()
 @click.option("--collections", type=Folder, envvar="QRELAY_COLLECTIONS", required=True)
-@click.option("--repeats", default=1, help="Seeds for million-query; statap gets five times more.")
-def main(collections: Path, repeats: int) -> None:
+@click.option("--repeats", default=1, help="Seeds for million-query; statap gets 5 for each.")
+@click.option("--strategy", "only", type=click.Choice(["statap", "million-query", "mtc"]))
+def main(collections: Path, repeats: int, only: str | None) -> None:
     seeds = {"statap": 5 * repeats, "million-query": repeats, "mtc": 1}
+    if only:
+        seeds = {only: seeds[only]}
     rows = defaultdict(list)
     for marker in sorted(collections.glob("*/min-grade")):
         for pools, track in load_pools(marker.parent):
@@ -49,7 +52,7 @@ def main(collections: Path, repeats: int) -> None:
                     mean = np.mean([outcome.accuracy() for outcome in outcomes], axis=0)
                     rows[strategy, pools, budget].append(mean)
     print(
-        "| Strategy | Pools | Judgments a topic | tau | RMSE | Bias | Half-width | Held | Worst track |"
+        "| Strategy | Pools | Judgments a topic | tau | RMSE | Bias | Half-width | Held | Worst |"
     )
     print("|---" * 9 + "|")
     for (strategy, pools, budget), tracks in sorted(rows.items()):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from qrelay.runs import Ranking
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating]
 
 FEWEST_SCORES = 10
 # A gamma needs positive values, so the lowest score lands this far above 0.

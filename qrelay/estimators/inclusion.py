@@ -26,7 +26,8 @@ def find_inclusion(topic: Evidence) -> Inclusion:
     That was chosen in the light of the sample, which already stands for the document. Documents
     pooled after the draw are another matter: nothing stands for them, so each counts for itself.
     """
-    methods, pi, nothing = np.full(len(topic.pool), GREEDY), topic.judged * 1.0, np.zeros(0, int)
+    methods, pi = np.full(len(topic.pool), GREEDY), topic.judged.astype(float)
+    nothing = np.zeros(0, np.intp)
     if topic.sample is None:
         return Inclusion(pi, methods, nothing)
     sample, (_, frame) = topic.sample, topic.sample.frame

@@ -56,10 +56,7 @@ def estimate_from_samples(
         covariance += np.outer(bias, bias)
     unknown = (weights / weights.sum()) ** 2 @ [part.unknown for part in parts]
     covariance += np.eye(len(value)) * UNKNOWN_SCORE**2 * unknown
-    draws = sum(part.relevant_draws for part in parts)
-    low, high = (
-        _interval(value, covariance.diagonal(), draws) if valid.any() else (value, value + 1)
-    )
+    low, high = _interval(value, covariance.diagonal(), parts, shares)
     return Estimate(value, low, high, covariance, np.where(valid[:, None], scores, value))
 
 
@@ -71,14 +68,16 @@ def _sampling_covariance(parts: Sequence[TopicEstimate], shares: Floats) -> Floa
     return rows.T @ rows
 
 
-def _interval(value: Floats, variance: Floats, relevant_draws: int) -> tuple[Floats, Floats]:
-    """A sample that misses a run's best documents understates both its score and its variance.
-
-    So the upper end uses the variance of the median run, where that is greater.
-    """
+def _interval(
+    value: Floats, variance: Floats, parts: Sequence[TopicEstimate], shares: Floats
+) -> tuple[Floats, Floats]:
     # Close to Student's t, for a variance that rests on few draws.
-    reach = Z_95 + 2.7 / max(relevant_draws, 1)
+    reach = Z_95 + 2.7 / max(sum(part.relevant_draws for part in parts), 1)
     low = value - reach * np.sqrt(variance)
+    # A sample that misses a run's best documents understates both its score and its variance.
     high = value + reach * np.sqrt(np.maximum(variance, np.median(variance)))
+    # It takes two draws to see a pair of relevant documents. With fewer, any score is possible.
+    open_share = shares @ [len(part.deviations) == 1 for part in parts] if shares.any() else 1
+    high += open_share * np.maximum(1 - high, 0)
     # The value is not clipped, and can pass 1. The truth cannot.
     return np.clip(low, 0, 1), np.minimum(high, np.maximum(value, 1))

@@ -18,8 +18,9 @@ ROUNDING = 1e-6
 
 
 class Accuracy(NamedTuple):
-    tau: float
-    tau_ap: float
+    # A single run has no ranking.
+    tau: float | None
+    tau_ap: float | None
     rmse: float
     bias: float
     # The share of runs whose interval holds the truth.
@@ -45,8 +46,8 @@ class Outcome(NamedTuple):
         # Rounded, so that runs which tie are not ordered by the last bits of a sum.
         ranked = estimate.round(12), truth.round(12)
         return Accuracy(
-            tau=float(kendall_tau(*ranked)),
-            tau_ap=tau_ap(*ranked),
+            tau=float(kendall_tau(*ranked)) if len(truth) > 1 else None,
+            tau_ap=tau_ap(*ranked) if len(truth) > 1 else None,
             rmse=float(np.sqrt(np.mean(errors**2))),
             bias=float(errors.mean()),
             coverage=float(np.mean((low - ROUNDING <= truth) & (truth <= high + ROUNDING))),

@@ -25,4 +25,4 @@ def order_by_depth(topic: Evidence) -> list[int]:
 
 def reciprocal_ranks(pool: Pool) -> NDArray[np.float32]:
     """Runs by documents; 0 where a run lacks the document."""
-    return (pool.ranks > 0) / np.maximum(pool.ranks, 1).astype(np.float32)
+    return np.divide(pool.ranks > 0, np.maximum(pool.ranks, 1), dtype=np.float32)

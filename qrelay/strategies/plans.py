@@ -92,7 +92,8 @@ class Plan:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"tree": _load(stored["tree"]), "twins": dict(stored["twins"])})
+        loaded: dict[str, Any] = {"tree": _load(stored["tree"]), "twins": dict(stored["twins"])}
+        return cls(**stored | loaded)
 
 
 def make_plan(

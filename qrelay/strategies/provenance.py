@@ -63,7 +63,7 @@ def _replay_greedy(topic: Evidence, sample: Sample, lookahead: int) -> tuple[lis
         grade = topic.grades[best[0]]
         if grade == UNJUDGED:
             return picks, stakes.best(lookahead)
-        for document in np.flatnonzero(_with_twins(topic, best)[:size]):
+        for document in np.flatnonzero(_with_twins(topic, best)[:size]).tolist():
             stakes.record(document, relevant=grade >= topic.min_grade)
         if grade >= 0:
             picks += best

@@ -167,6 +167,6 @@ def tabulate(outcomes: Sequence[simulation.Outcome], runs: slice) -> Iterator[st
         tau, tau_ap, rmse, bias, coverage, half_width = outcome.accuracy(runs)
         yield row(
             *(outcome.strategy, outcome.estimator, outcome.budget, f"{len(outcome.judged):,}"),
-            *(f"{tau:.3f}", f"{tau_ap:.3f}", f"{rmse:.4f}", f"{bias:+z.4f}"),
-            *(f"{coverage:.0%}", f"±{half_width:.4f}"),
+            *("-" if value is None else f"{value:.3f}" for value in (tau, tau_ap)),
+            *(f"{rmse:.4f}", f"{bias:+z.4f}", f"{coverage:.0%}", f"±{half_width:.4f}"),
         )
