@@ -38,7 +38,7 @@ class Estimates(Schema):
     computed_at: datetime | None = None
     topics: int = 0
     judged: int = 0
-    boards: list[Scores] = Field([], description="The dashboard's headline comes first.")
+    boards: list[Scores] = Field(default=[], description="The dashboard's headline comes first.")
 
 
 def scores_of(board: Board, runs: list[RunFacts]) -> Scores:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
+from django.urls import resolve
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
@@ -38,7 +39,7 @@ def members_of_token(token: Credential) -> QuerySet[Member]:
 
 
 def any_member(request: HttpRequest, token: Credential) -> Member:
-    campaign_id = request.resolver_match and request.resolver_match.kwargs["campaign_id"]
+    campaign_id = resolve(request.path_info).kwargs["campaign_id"]
     if member := members_of_token(token).filter(campaign_id=campaign_id).first():
         return member
     raise Http404

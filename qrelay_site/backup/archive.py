@@ -91,7 +91,9 @@ def verify_archive(path: Path) -> Manifest:
             )
         tables = [Table(**table) for table in content["tables"]]
         for table in tables:
-            with archive.open(file_name(table.model)) as file:
-                if hashlib.file_digest(file, "sha256").hexdigest() != table.sha256:  # type: ignore[arg-type]
-                    raise ValueError(f"{file.name} does not match its checksum")
+            digest = hashlib.sha256()
+            for line in read_lines(archive, table):
+                digest.update(line)
+            if digest.hexdigest() != table.sha256:
+                raise ValueError(f"{file_name(table.model)} does not match its checksum")
         return Manifest({(app, name) for app, name in content["migrations"]}, tables)

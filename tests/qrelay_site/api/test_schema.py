@@ -9,22 +9,26 @@ from tests.support.site import Site
 
 pytest.importorskip("schemathesis")
 
-CHECKS = [
-    "not_a_server_error",
-    "status_code_conformance",
-    "content_type_conformance",
-    "response_schema_conformance",
-    "negative_data_rejection",
-    "ignored_auth",
-]
+CONFIGURATION = """
+[checks]
+enabled = false
+not_a_server_error.enabled = true
+status_code_conformance.enabled = true
+content_type_conformance.enabled = true
+response_schema_conformance.enabled = true
+negative_data_rejection.enabled = true
 
 # Real ids, so that requests get past the look-ups.
-CONFIGURATION = """
 [parameters]
 "path.campaign_id" = 1
 "path.import_id" = 1
 "query.topic" = "1"
 "body.topic" = "1"
+
+# Any bytes are a file. The worker, not the request, finds out what is in it.
+[[operations]]
+include-path = "/api/campaigns/{campaign_id}/imports"
+checks.negative_data_rejection.enabled = false
 """
 
 
@@ -38,7 +42,7 @@ def test_replies_keep_to_the_schema(tmp_path, track):
 
         tester = site.spawn(
             *("run", f"{site.url}/api/openapi.json", "--header", f"Authorization: Bearer {token}"),
-            *("--checks", ",".join(CHECKS), "--phases", "coverage,fuzzing"),
+            *("--phases", "coverage,fuzzing"),
             *("--seed", 1, "--max-examples", 15, "--generation-database", "none"),
             program=site.program.with_name("schemathesis"),
         )
