@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.errors import InputError
-from qrelay.measures import parse_measure
 from qrelay.chances import Chances
+from qrelay.errors import InputError
+from qrelay.measures import Measure, parse_measure
 
 Floats = NDArray[np.floating]
 Ranks = NDArray[np.uint16]
@@ -19,25 +19,37 @@ Ranks = NDArray[np.uint16]
 
 class Expectation(NamedTuple):
     scores: Floats
-    # Runs by documents: how fast the score rises with the document's relevance or, if the
-    # measure is graded, with its grade.
+    # Runs by documents: how fast the score rises with the document's gain.
     influence: Floats
-    graded: bool = False
 
 
 def expect(measure: str, ranks: Ranks, chances: Chances) -> Expectation:
     """`ranks` is runs by documents, as in a pool."""
     parsed = parse_measure(measure)
+    levels = gain_levels(parsed, chances)
+    if parsed.cutoff:
+        ranks = np.where(ranks <= parsed.cutoff, ranks, 0)
     if parsed.name == "AP":
-        return expect_ap(_cut(ranks, parsed.cutoff), chances.relevant)
+        return expect_ap(ranks, levels.sum(axis=1))
     if parsed.name == "P" and parsed.cutoff:
-        influence = (_cut(ranks, parsed.cutoff) > 0) / parsed.cutoff
-        return Expectation(influence @ chances.relevant, influence)
+        influence = (ranks > 0) / parsed.cutoff
+        return Expectation(influence @ levels.sum(axis=1), influence)
     if parsed.name == "nDCG":
-        return _expect_ndcg(ranks, chances.at_least, parsed.cutoff)
+        return _expect_ndcg(ranks, levels, parsed.cutoff or len(levels))
     raise InputError(
         f"{measure} cannot be estimated from probabilities of relevance. Use AP, P@k or nDCG@k."
     )
+
+
+def needs_grades(measure: Measure) -> bool:
+    return measure.name == "nDCG" or measure.rel is not None
+
+
+def gain_levels(measure: Measure, chances: Chances) -> Floats:
+    """Documents by levels: the chance of each. A gain is the number of levels that are reached."""
+    if not needs_grades(measure):
+        return chances.relevant[:, None]
+    return chances.at_least[:, measure.rel - 1 : measure.rel] if measure.rel else chances.at_least
 
 
 def expect_ap(ranks: Ranks, relevant: Floats) -> Expectation:
@@ -46,8 +58,8 @@ def expect_ap(ranks: Ranks, relevant: Floats) -> Expectation:
     cells = ranks + width * np.arange(len(ranks))[:, None]
     listed = np.zeros((len(ranks), width))
     listed.ravel()[cells] = relevant
-    reciprocal = np.append(0, 1 / np.arange(1, width))
     listed[:, 0] = 0
+    reciprocal = np.append(0, 1 / np.arange(1, width))
     precision = (1 + listed.cumsum(axis=1) - listed) * reciprocal
     above = (listed * reciprocal).cumsum(axis=1)
     # A topic with nothing relevant scores 0, so the divisor never falls below one document.
@@ -58,20 +70,15 @@ def expect_ap(ranks: Ranks, relevant: Floats) -> Expectation:
     return Expectation(scores, ((gain - scores[:, None]) / total).take(cells))
 
 
-def _expect_ndcg(ranks: Ranks, at_least: Floats, cutoff: int | None) -> Expectation:
-    """A grade is the number of levels that it reaches, so the ideal DCG is a sum over levels."""
-    ranks = _cut(ranks, cutoff)
-    discounts = (ranks > 0) / np.log2(np.maximum(ranks, 1) + 1.0)
-    places = np.arange(min(cutoff or len(at_least), len(at_least)) + 1)
+def _expect_ndcg(ranks: Ranks, levels: Floats, cutoff: int) -> Expectation:
+    """The ideal DCG is a sum over levels, each of the best places for those that reach it."""
+    places = np.arange(min(cutoff, len(levels)) + 1)
     best = np.append(0, np.cumsum(1 / np.log2(places[1:] + 1)))
-    counts = at_least.sum(axis=0)
+    counts = levels.sum(axis=0)
     ideal = max(float(np.interp(counts, places, best).sum()), 1.0)
-    scores = discounts @ at_least.sum(axis=1) / ideal
+    discounts = np.append(0, 1 / np.log2(np.arange(ranks.max(initial=0)) + 2)).take(ranks)
+    scores = discounts @ levels.sum(axis=1) / ideal
     rise = np.interp(counts + 0.5, places, best) - np.interp(counts - 0.5, places, best)
-    doubt = at_least * (1 - at_least)
+    doubt = levels * (1 - levels)
     ideal_rise = doubt @ rise / np.maximum(doubt.sum(axis=1), 1e-12)
-    return Expectation(scores, (discounts - np.outer(scores, ideal_rise)) / ideal, graded=True)
-
-
-def _cut(ranks: Ranks, cutoff: int | None) -> Ranks:
-    return ranks if cutoff is None else ranks * (ranks <= cutoff)
+    return Expectation(scores, (discounts - np.outer(scores, ideal_rise)) / ideal)

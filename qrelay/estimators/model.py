@@ -1,4 +1,8 @@
-"""Expected scores under the model of relevance, with the doubt that it leaves."""
+"""Expected scores under the model of relevance, with the doubt that it leaves.
+
+The covariance is the delta method's, from three sources: each document's own chance, each
+topic's weights, and the campaign's weights. The last does not average out over topics.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,17 +11,53 @@ import numpy as np
 from scipy.special import ndtri
 
 from qrelay.estimators.estimate import Estimate
-from qrelay.estimators.expected import Floats, expect
+from qrelay.estimators.expected import Floats, expect, gain_levels, needs_grades
 from qrelay.evidence import Evidence
-from qrelay.relevance.model import Posterior, RelevanceModel, fit_relevance
+from qrelay.measures import parse_measure
+from qrelay.relevance.model import Belief, Fit, RelevanceModel, fit_relevance
+from qrelay.relevance.posterior import single
+
+# No model is quite true. These two are set so that intervals hold in replays of six tracks.
+# Every standard deviation is widened by this factor.
+WIDENING = 1.15
+# The unjudged documents' chances may all be off together, by this much in probits.
+DRIFT_SD = 0.0
 
 
 class TopicDoubt(NamedTuple):
     scores: Floats
-    # Runs by runs, were the shared weights known.
+    # Runs by runs, were the campaign's weights known.
     covariance: Floats
-    # Runs by features: how the scores would move with the shared weights.
+    # Questions by runs by features: how the scores would move with those weights.
     exposure: Floats
+    # Questions by runs: how they would move with every unjudged document's merit at once.
+    drift: Floats
+
+
+class Tally:
+    """A weighted mean over topics."""
+
+    def __init__(self, shares: Floats) -> None:
+        self.shares = shares / shares.sum()
+        self.by_topic: list[Floats] = []
+        self.covariance = self.exposure = self.drift = np.zeros(())
+
+    def add(self, doubt: TopicDoubt) -> None:
+        share = self.shares[len(self.by_topic)]
+        self.by_topic.append(doubt.scores)
+        self.covariance = self.covariance + share**2 * doubt.covariance
+        self.exposure = self.exposure + share * doubt.exposure
+        self.drift = self.drift + share * doubt.drift
+
+    def estimate(self, fits: Sequence[Fit]) -> Estimate:
+        covariance = self.covariance + DRIFT_SD**2 * self.drift.T @ self.drift
+        for exposure, fit in zip(self.exposure, fits, strict=False):
+            covariance = covariance + exposure @ fit.weights.covariance @ exposure.T
+        covariance = WIDENING**2 * (covariance + covariance.T) / 2
+        value = self.shares @ self.by_topic
+        margin = ndtri(0.975) * np.sqrt(np.maximum(covariance.diagonal(), 0))
+        low, high = np.clip([value - margin, value + margin], 0, 1)
+        return Estimate(value, low, high, covariance, np.array(self.by_topic))
 
 
 def estimate_by_model(
@@ -29,28 +69,39 @@ def estimate_by_model(
 def estimate_from(
     model: RelevanceModel, measure: str = "AP", weights: Floats | None = None
 ) -> Estimate:
-    """The covariance is the delta method's. The shared weights' part does not average out."""
-    shares = np.ones(len(model.topics)) if weights is None else np.asarray(weights, float)
-    by_topic, covariance, exposure = [], np.zeros(()), np.zeros(())
-    for share, posterior in zip(shares / shares.sum(), model.posteriors(), strict=True):
-        doubt = assess_topic(posterior, measure)
-        by_topic.append(doubt.scores)
-        covariance = covariance + share**2 * doubt.covariance
-        exposure = exposure + share * doubt.exposure
-    covariance = covariance + exposure @ model.campaign.weight_covariance @ exposure.T
-    value = np.average(by_topic, axis=0, weights=shares)
-    margin = ndtri(0.975) * np.sqrt(np.maximum(covariance.diagonal(), 0))
-    low, high = np.clip([value - margin, value + margin], 0, 1)
-    return Estimate(value, low, high, covariance, np.array(by_topic))
+    return estimate_many(model, [(measure, weights)])[0]
 
 
-def assess_topic(posterior: Posterior, measure: str) -> TopicDoubt:
-    topic = posterior.topic
-    scores, influence, graded = expect(measure, topic.pool.ranks, posterior.chances)
-    levels = slice(None) if graded else slice(topic.min_grade - 1, topic.min_grade)
-    at_least, slope = posterior.chances.at_least[:, levels], posterior.slopes[:, levels].sum(1)
-    variance = at_least @ (2 * np.arange(at_least.shape[1]) + 1) - at_least.sum(1) ** 2
-    noise = np.maximum(variance - slope**2 * posterior.own_variance, 0)
-    loads = influence * slope
-    covariance = posterior.covary(loads) @ loads.T + (influence * noise) @ influence.T
-    return TopicDoubt(scores, covariance, loads @ posterior.exposure)
+def estimate_many(
+    model: RelevanceModel, requests: Sequence[tuple[str, Floats | None]]
+) -> list[Estimate]:
+    """An estimate for each measure and its topic weights, in one pass over the topics."""
+    even = np.ones(len(model.topics))
+    tallies = [(name, Tally(even if shares is None else shares)) for name, shares in requests]
+    measures = {name for name, _ in requests}
+    graded = any(needs_grades(parse_measure(name)) for name in measures)
+    for belief in model.beliefs(graded=graded):
+        doubts = {name: assess_topic(belief, name) for name in measures}
+        for name, tally in tallies:
+            tally.add(doubts[name])
+    return [tally.estimate(model.fits(graded=graded)) for _, tally in tallies]
+
+
+def assess_topic(belief: Belief, measure: str) -> TopicDoubt:
+    parsed, chances = parse_measure(measure), belief.chances()
+    scores, influence = expect(measure, belief.topic.pool.ranks, chances)
+    influence = single(influence)
+    levels = gain_levels(parsed, chances)
+    # The variance of each gain, less what the topic's weights account for below.
+    noise = levels @ (2 * np.arange(levels.shape[1]) + 1) - levels.sum(axis=1) ** 2
+    covariance, exposure, drift = np.zeros(()), [], []
+    for place, posterior in enumerate(belief.posteriors[: None if needs_grades(parsed) else 1]):
+        no, yes = (gain_levels(parsed, belief.chances({place: answer})) for answer in (0, 1))
+        slope = (yes - no).sum(axis=1) * posterior.slope
+        noise -= slope**2 * posterior.variance
+        loads = influence * single(slope)
+        covariance = covariance + posterior.covariance(loads)
+        exposure.append(loads @ posterior.exposure)
+        drift.append(loads.sum(axis=1))
+    covariance = covariance + (influence * single(np.maximum(noise, 0))) @ influence.T
+    return TopicDoubt(scores, covariance, np.array(exposure), np.array(drift))

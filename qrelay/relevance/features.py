@@ -1,117 +1,122 @@
-"""What the runs and the machine labels say of each document before anyone judges it."""
+"""What the runs and the machine labels say of each document before anyone judges it.
+
+The priors are in probits. Those of the runs' features maximise the marginal likelihood of samples
+of judgments from six TREC tracks; docs/methods/adaptive.md says how.
+"""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import cholesky, lapack
 
 from qrelay.evidence import Evidence
-from qrelay.pools import Pool
+from qrelay.pools import DEEPEST_RANK, Pool
 
 Floats = NDArray[np.floating]
 
 
 class Prior(NamedTuple):
-    """A feature's weight, in probits: its mean, and how far campaigns and topics stray."""
+    """A feature's weight: its mean, and how far a campaign, and a topic within it, strays."""
 
     mean: float
     campaign_sd: float
     topic_sd: float
 
 
+# A mean of 0 gives a label no trust until people's judgments earn it some.
+LABEL_PRIOR = Prior(0.0, 0.9, 0.24)
 SUMMARY_PRIORS = (
-    Prior(-1.0, 0.45, 0.55),  # constant
-    Prior(0.9, 0.45, 0.18),  # log of the fused gain
-    Prior(0.2, 0.45, 0.18),  # fused gain
-    Prior(0.9, 0.6, 0.3),  # position in the fused order
-    Prior(0.0, 0.9, 0.24),  # machine label
+    Prior(-0.66, 0.81, 0.82),  # constant
+    Prior(1.81, 0.41, 0.0),  # mean gain
+    Prior(0.08, 0.56, 0.18),  # best gain
+    Prior(0.99, 0.46, 0.0),  # log of the share of runs that retrieve the document
 )
-GAIN_PRIOR = Prior(0.0, 1.4, 1.6)
-DIRECTION_PRIOR = Prior(0.0, 0.85, 0.8)
-NEIGHBOUR_SD = 1.0
-NEIGHBOUR_DECAY = 2.3
+RUN_PRIOR = Prior(0.0, 1.61, 1.82)
+# Documents that the same runs retrieve are relevant together: a squared-exponential kernel.
+NEIGHBOUR_SD = 0.87
+NEIGHBOUR_DECAY = 5.6
+# That kernel is taken through so many documents (Nystrom), which keeps its cost linear in the pool.
+LANDMARKS = 128
+
+# A gain halves by rank 14. Presence starts to fade past rank 100. Rank 0 means not retrieved.
+_RANKS = np.arange(1, DEEPEST_RANK + 1)
+_GAINS = np.append(0, 13 / (_RANKS + 12)).astype(np.float32)
+_PRESENCE = np.append(0, np.minimum(1, 100 / _RANKS)).astype(np.float32)
 
 
 class Scales(NamedTuple):
-    """What puts all topics' features on one scale."""
+    """What makes a feature mean the same in every topic."""
 
-    # Near-identical runs share one run's weight. The weights sum to 1.
-    run_weights: Floats
-    # The machine labels' mean and standard deviation.
-    label_scale: Floats
+    # Runs added later come last in a pool, and are left out until the next fit.
+    run_count: int
+    label_mean: float
+    label_sd: float
 
     @classmethod
     def of(cls, topics: Sequence[Evidence]) -> Self:
-        return cls(_weigh_runs([topic.pool for topic in topics]), _scale_labels(topics))
+        given = [topic.machine_labels for topic in topics if topic.machine_labels is not None]
+        labels = np.concatenate([[], *given])
+        labels = labels[np.isfinite(labels)] if np.isfinite(labels).any() else np.zeros(1)
+        return cls(len(topics[0].pool.ranks), labels.mean(), labels.std() or 1)
 
 
 class Features(NamedTuple):
     """A row for each document."""
 
-    linear: Floats
-    # Which runs retrieve the document, as a unit vector.
-    direction: Floats
+    # Columns that take the campaign's weights.
+    shared: Floats
+    # Columns that take the topic's own weights, which are standard normal.
+    own: Floats
 
     @classmethod
     def of(cls, topic: Evidence, scales: Scales) -> Self:
-        # Runs added since the scales were set come last, and have no weight yet.
-        weights = scales.run_weights
-        gains = _gains(topic.pool)[: len(weights)].T
-        fused = gains @ weights
-        position = np.searchsorted(np.sort(-fused), -fused)
-        weighted = gains * np.sqrt(weights)
-        direction = weighted / np.maximum(np.linalg.norm(weighted, axis=1, keepdims=True), 1e-9)
-        summary = [
-            np.ones(len(fused)),
-            (np.log(fused + 0.001) + 3) / 1.5,
-            3 * fused,
-            -np.log1p(position / 100),
-            _standard_labels(topic, scales),
-        ]
-        return cls(np.column_stack([*summary, weighted, direction]), direction)
-
-    def rows(self, documents: NDArray[np.intp]) -> "Features":
-        return Features(self.linear[documents], self.direction[documents])
-
-    def kernel(self, other: "Features") -> Floats:
-        """How a topic's own departures from the campaign covary between documents."""
-        topic_sd = priors(self.direction.shape[1])[2]
-        alike = np.exp(NEIGHBOUR_DECAY * (self.direction @ other.direction.T - 1))
-        return self.linear @ (other.linear * topic_sd**2).T + NEIGHBOUR_SD**2 * alike
-
-    def kernel_diagonal(self) -> Floats:
-        return self.linear**2 @ priors(self.direction.shape[1])[2] ** 2 + NEIGHBOUR_SD**2
+        shared, own = _describe_pool(topic.pool, scales.run_count)
+        if topic.machine_labels is not None:
+            labels = (topic.machine_labels - scales.label_mean) / scales.label_sd
+            shared, own = shared.copy(), own.copy()
+            shared[:, 0] = np.nan_to_num(labels, posinf=0, neginf=0)
+            own[:, 0] = shared[:, 0] * LABEL_PRIOR.topic_sd
+        return cls(shared, own)
 
 
 def priors(run_count: int) -> Floats:
-    """The three fields of `Prior`, by features."""
-    return np.array([*SUMMARY_PRIORS, *[GAIN_PRIOR] * run_count, *[DIRECTION_PRIOR] * run_count]).T
+    """The three fields of `Prior`, by shared features."""
+    return np.array([LABEL_PRIOR, *SUMMARY_PRIORS, *[RUN_PRIOR] * run_count]).T
 
 
-def _gains(pool: Pool) -> Floats:
-    """Runs by documents: 1 at rank 1, falling to 0 at three times the pool's depth."""
-    reach = 3 * pool.depth
-    by_rank = np.log(reach / np.arange(1, reach + 1)) / np.log(reach)
-    return np.append(0, by_rank).take(pool.ranks, mode="clip")
+@lru_cache(maxsize=64)
+def _describe_pool(pool: Pool, run_count: int) -> Features:
+    """Leaves the first column, the machine label's, at 0."""
+    ranks = pool.ranks[:run_count].T
+    gains = _GAINS.take(ranks)
+    fused = gains.mean(axis=1)
+    # Each is shifted and scaled to lie about 0, so that their weights are nearly independent.
+    summary = [
+        np.ones_like(fused),
+        3 * fused - 0.6,
+        2 * gains.max(axis=1) - 1,
+        np.log(_PRESENCE.take(ranks).mean(axis=1) + 0.001) / 2 + 0.6,
+    ]
+    # Halfway to unit length, so that it also matters which runs retrieve a low-ranked document.
+    length = np.sqrt(np.einsum("dr,dr->d", gains, gains) / run_count + 1e-9)
+    profiles = gains / np.sqrt(run_count * length)[:, None]
+    shared = np.column_stack([np.zeros_like(fused), *summary, profiles])
+    linear = shared * priors(run_count)[2].astype(np.float32)
+    return Features(shared, np.hstack([linear, _describe_neighbours(profiles, fused)]))
 
 
-def _weigh_runs(pools: Sequence[Pool]) -> Floats:
-    overlap = np.sum([gains @ gains.T for gains in map(_gains, pools)], axis=0)
-    length = np.sqrt(np.maximum(overlap.diagonal(), 1e-9))
-    copies = np.maximum(((overlap / np.outer(length, length)) ** 4).sum(axis=1), 1)
-    return (1 / copies) / (1 / copies).sum()
-
-
-def _scale_labels(topics: Sequence[Evidence]) -> Floats:
-    given = [topic.machine_labels for topic in topics if topic.machine_labels is not None]
-    labels = np.concatenate([[], *given])
-    labels = labels[np.isfinite(labels)]
-    return np.array([labels.mean(), labels.std() or 1] if len(labels) else [0.0, 1.0])
-
-
-def _standard_labels(topic: Evidence, scales: Scales) -> Floats:
-    if topic.machine_labels is None:
-        return np.zeros(len(topic.pool))
-    mean, spread = scales.label_scale
-    return np.nan_to_num((topic.machine_labels - mean) / spread, posinf=0, neginf=0)
+def _describe_neighbours(profiles: Floats, fused: Floats) -> Floats:
+    """Rows whose inner products are the neighbour kernel. Landmarks thin out down the pool."""
+    if not len(fused):
+        return np.empty((0, 0), np.float32)
+    steps = np.arange(min(LANDMARKS, len(fused)))
+    places = steps + (len(fused) - len(steps)) * (steps / len(steps)) ** 4
+    landmarks = np.argsort(-fused, kind="stable")[places.astype(int)]
+    squares = np.einsum("dr,dr->d", profiles, profiles)
+    distances = squares[:, None] + squares[landmarks] - 2 * profiles @ profiles[landmarks].T
+    kernel = np.exp(-NEIGHBOUR_DECAY * distances)
+    root = cholesky(kernel[landmarks] + 0.01 * np.eye(len(steps), dtype=np.float32))
+    return kernel @ (NEIGHBOUR_SD * lapack.strtri(root)[0])

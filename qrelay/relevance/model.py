@@ -1,166 +1,113 @@
-"""Fitting the model by expectation propagation (Minka, 2001).
+"""The model of a campaign: whether each document is relevant, and then what its grade is.
 
-A document's merit is `features . weights + departure`, with weights that the campaign shares and
-a Gaussian process for each topic's departures. Its grade is the number of thresholds that the
-merit, plus standard normal noise, exceeds. The threshold of the least relevant grade is 0.
+A grade is reached by a chain of yes-or-no questions, each with a fit of its own (a
+continuation-ratio model). The first is "is it relevant?", which is all that AP and P@k need.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr, ndtri
 
-from qrelay.evidence import Evidence
 from qrelay.chances import Chances
-from qrelay.relevance.features import Features, Floats, Scales, priors
-
-SWEEPS = 8
-DAMPING = 0.75
-
-
-class Campaign(NamedTuple):
-    """What all topics share."""
-
-    scales: Scales
-    weights: Floats
-    weight_covariance: Floats
-    thresholds: Floats
+from qrelay.evidence import Evidence
+from qrelay.relevance.features import Features, Floats, Scales
+from qrelay.relevance.posterior import Posterior
+from qrelay.relevance.propagation import Readings, Weights, propagate
 
 
-def density(z: Floats) -> Floats:
-    return np.exp(-0.5 * z * z) / np.sqrt(2 * np.pi)
+class Question(NamedTuple):
+    """Is the grade at least `grade`, given that it is at least `floor` and below `ceiling`?"""
+
+    grade: int
+    floor: int = 0
+    ceiling: float = np.inf
+
+    def read(self, topic: Evidence, features: Features) -> Readings:
+        documents = np.flatnonzero((self.floor <= topic.grades) & (topic.grades < self.ceiling))
+        return Readings(features, documents, topic.grades[documents] >= self.grade)
 
 
-class Sites:
-    """A topic's judgments, each stood in for by a noisy Gaussian reading of its merit."""
-
-    def __init__(self, features: Features, topic: Evidence) -> None:
-        self.documents = np.flatnonzero(topic.judged)
-        self.grades = topic.grades[self.documents]
-        self.features = features.rows(self.documents)
-        self.kernel = self.features.kernel(self.features)
-        self.precision = np.full(len(self.documents), 0.4)
-        self.reading = np.where(topic.relevant[self.documents], 1.5, -1.5)
-        self._invert()
-
-    def _invert(self) -> None:
-        self.inverse = np.linalg.inv(self.kernel + np.diag(1 / self.precision))
-        self.leverage = self.inverse @ self.features.linear
-
-    def pull(self, weights: Floats) -> Floats:
-        return self.inverse @ self.reading - self.leverage @ weights
-
-    def cavity(self, weights: Floats, covariance: Floats) -> tuple[Floats, Floats]:
-        """The mean and variance of each merit, given every judgment but its own."""
-        diagonal = self.inverse.diagonal() - ((self.leverage @ covariance) * self.leverage).sum(1)
-        return self.reading - self.pull(weights) / diagonal, 1 / diagonal - 1 / self.precision
-
-    def update(self, mean: Floats, variance: Floats, thresholds: Floats) -> None:
-        edges = np.concatenate([[-1e3], thresholds, [1e3]])
-        spread = np.sqrt(1 + variance)
-        low, high = (edges[self.grades] - mean) / spread, (edges[self.grades + 1] - mean) / spread
-        mass = np.maximum(
-            np.where(low > 0, ndtr(-low) - ndtr(-high), ndtr(high) - ndtr(low)), 1e-300
-        )
-        shift = (density(low) - density(high)) / mass
-        shrink = np.clip(shift**2 + (high * density(high) - low * density(low)) / mass, 1e-6, 1)
-        precision = shrink / (spread**2 - shrink * variance)
-        reading = mean + spread * shift / shrink
-        natural = DAMPING * precision * reading + (1 - DAMPING) * self.precision * self.reading
-        self.precision = DAMPING * precision + (1 - DAMPING) * self.precision
-        self.reading = natural / self.precision
-        self._invert()
+class Fit(NamedTuple):
+    question: Question
+    weights: Weights
+    # For each topic.
+    readings: list[Readings]
 
 
-class Posterior:
-    """What is known of the merit of each of a topic's documents."""
+class Belief(NamedTuple):
+    """What the model holds of one topic. The lists have an entry for each question."""
 
-    def __init__(
-        self, topic: Evidence, features: Features, sites: Sites, campaign: Campaign
-    ) -> None:
-        self.topic, self.features, self.sites, self.campaign = topic, features, sites, campaign
-        self._cross = features.kernel(sites.features)
-        # How each merit would move with the shared weights.
-        self.exposure = features.linear - self._cross @ sites.leverage
-        mean = features.linear @ campaign.weights + self._cross @ sites.pull(campaign.weights)
-        variance = (
-            features.kernel_diagonal()
-            - ((self._cross @ sites.inverse) * self._cross).sum(1)
-            + ((self.exposure @ campaign.weight_covariance) * self.exposure).sum(1)
-        )
-        spread = np.sqrt(1 + variance)[:, None]
-        z = (mean[:, None] - campaign.thresholds) / spread
-        known = topic.grades[:, None] > np.arange(len(campaign.thresholds))
-        at_least = np.where(topic.judged[:, None], known, ndtr(z))
-        self.chances = Chances(at_least[:, topic.min_grade - 1], at_least)
-        # How fast each chance rises with merit.
-        self.slopes = np.where(topic.judged[:, None], 0, density(z) / spread)
-        self.own_variance = variance - (
-            (self.exposure @ campaign.weight_covariance) * self.exposure
-        ).sum(1)
+    topic: Evidence
+    questions: list[Question]
+    posteriors: list[Posterior]
 
-    def covary(self, loads: Floats) -> Floats:
-        """The covariance of each sum `loads @ merit` with each merit, the weights held fixed."""
-        prior = loads @ self.features.kernel(self.features)
-        return prior - (loads @ self._cross) @ self.sites.inverse @ self._cross.T
+    def chances(self, given: dict[int, float] | None = None) -> Chances:
+        """`given` settles the answers to some questions, by their place in the list."""
+        reaches: dict[float, Floats | float] = {0: 1.0, np.inf: 0.0}
+        for place, (grade, floor, ceiling) in enumerate(self.questions):
+            yes = (given or {}).get(place, self.posteriors[place].chance)
+            reaches[grade] = reaches[ceiling] + yes * (reaches[floor] - reaches[ceiling])
+        levels = sorted(reaches)[1:-1]
+        at_least = np.empty((len(self.topic.pool), int(levels[-1])))
+        for column in range(at_least.shape[1]):
+            chance = reaches[next(level for level in levels if level > column)]
+            at_least[:, column] = np.where(self.topic.judged, self.topic.grades > column, chance)
+        return Chances(at_least[:, self.topic.min_grade - 1], at_least)
 
 
-@dataclass(frozen=True)
 class RelevanceModel:
-    topics: Sequence[Evidence]
-    campaign: Campaign
-    sites: Sequence[Sites]
+    def __init__(self, topics: Sequence[Evidence]) -> None:
+        self.topics = topics
+        self.scales = Scales.of(topics)
+        (self.relevance,) = self._fit([Question(topics[0].min_grade)])
 
-    def posteriors(self) -> Iterator[Posterior]:
-        for topic, sites in zip(self.topics, self.sites, strict=True):
-            yield Posterior(topic, Features.of(topic, self.campaign.scales), sites, self.campaign)
+    def fits(self, *, graded: bool) -> list[Fit]:
+        return [self.relevance, *self._finer_fits] if graded else [self.relevance]
+
+    def beliefs(self, *, graded: bool) -> Iterator[Belief]:
+        """One topic at a time, since a belief is many times the size of its pool."""
+        fits = self.fits(graded=graded)
+        for index, topic in enumerate(self.topics):
+            features = Features.of(topic, self.scales)
+            posteriors = [Posterior(features, fit.readings[index], fit.weights) for fit in fits]
+            yield Belief(topic, [fit.question for fit in fits], posteriors)
 
     @cached_property
     def chances(self) -> list[Chances]:
-        return [posterior.chances for posterior in self.posteriors()]
+        return [belief.chances() for belief in self.beliefs(graded=True)]
 
-    @property
+    @cached_property
     def probabilities(self) -> list[Floats]:
         """For each topic, the chance that each pooled document is relevant."""
-        return [chances.relevant for chances in self.chances]
+        return [belief.chances().relevant for belief in self.beliefs(graded=False)]
+
+    @cached_property
+    def _finer_fits(self) -> list[Fit]:
+        """Outwards from the least relevant grade, through the grades that people have given."""
+        least = self.relevance.question.grade
+        given = np.unique(np.concatenate([topic.grades for topic in self.topics])).tolist()
+        above = [least, *(grade for grade in given if grade > least)]
+        below = [least, *(grade for grade in reversed(given) if 0 < grade < least)]
+        return self._fit(
+            [Question(grade, floor=last) for last, grade in pairwise(above)]
+            + [Question(grade, ceiling=last) for last, grade in pairwise(below)]
+        )
+
+    def _fit(self, questions: list[Question]) -> list[Fit]:
+        readings: dict[Question, list[Readings]] = {question: [] for question in questions}
+        for topic in self.topics if questions else ():
+            features = Features.of(topic, self.scales)
+            for question in questions:
+                readings[question].append(question.read(topic, features))
+        return [
+            Fit(question, propagate(every, self.scales.run_count), every)
+            for question, every in readings.items()
+        ]
 
 
 def fit_relevance(topics: Sequence[Evidence]) -> RelevanceModel:
     """Fit to one or more topics of the same runs, however their judgments were picked."""
-    scales = Scales.of(topics)
-    every = [Sites(Features.of(topic, scales), topic) for topic in topics]
-    grades = np.concatenate([sites.grades for sites in every])
-    min_grade = topics[0].min_grade
-    top = max(min_grade, grades.max(initial=0))
-    shares = np.array([(grades > g).sum() + 1 - (g + 1) / (top + 1) for g in range(top)])
-    thresholds = -1.5 * ndtri(shares / (len(grades) + 1))
-    thresholds -= thresholds[min_grade - 1]
-    for _ in range(SWEEPS):
-        weights, covariance = _solve_weights(every, len(scales.run_weights))
-        for sites in every:
-            sites.update(*sites.cavity(weights, covariance), thresholds)
-    campaign = Campaign(scales, *_solve_weights(every, len(scales.run_weights)), thresholds)
-    return RelevanceModel(topics, campaign, every)
-
-
-def condition(topic: Evidence, campaign: Campaign) -> Posterior:
-    """One topic's posterior, taking what the campaign shares as settled."""
-    features = Features.of(topic, campaign.scales)
-    sites = Sites(features, topic)
-    settled = np.zeros_like(campaign.weight_covariance)
-    for _ in range(SWEEPS // 2):
-        sites.update(*sites.cavity(campaign.weights, settled), campaign.thresholds)
-    return Posterior(topic, features, sites, campaign)
-
-
-def _solve_weights(every: Sequence[Sites], run_count: int) -> tuple[Floats, Floats]:
-    mean, spread, _ = priors(run_count)
-    precision, natural = np.diag(spread**-2), mean * spread**-2
-    for sites in every:
-        precision += sites.features.linear.T @ sites.leverage
-        natural += sites.reading @ sites.leverage
-    covariance = np.linalg.inv(precision)
-    return covariance @ natural, covariance
+    return RelevanceModel(topics)

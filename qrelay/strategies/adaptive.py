@@ -1,17 +1,31 @@
-"""Ask for the judgment that says most about the pairs of runs that could still swap."""
+"""Ask for the judgment that says most about the pairs of runs that could still swap.
+
+The loss is a quadratic form in the errors of the runs' MAPs. A judgment's value is how much of
+that loss it is expected to remove, under the model of relevance.
+"""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
+from qrelay.estimators.estimate import Estimate
 from qrelay.estimators.expected import Floats, expect_ap
-from qrelay.estimators.model import estimate_from
+from qrelay.estimators.model import Tally, assess_topic
 from qrelay.evidence import Evidence
-from qrelay.relevance.features import Scales
-from qrelay.relevance.model import Campaign, condition, fit_relevance
-from qrelay.strategies.seeds import topic_rng
+from qrelay.relevance.features import Features, Scales, priors
+from qrelay.relevance.model import Question, fit_relevance
+from qrelay.relevance.posterior import Posterior, single
+from qrelay.relevance.propagation import Weights
 from qrelay.strategies.strategy import Lessons, Strategy
+
+# These three were chosen by replay. Beside close pairs, the loss gives a share to all pairs alike,
+ALL_PAIRS_SHARE = 0.25
+# and a little to the level of the scores, which sends some judgments down the pool.
+LEVEL_SHARE = 0.01
+# What a judgment reveals of the topic's other documents, later ones would partly reveal anyway.
+SPILLOVER = 0.6
+# A pick takes the campaign's weights as settled, and so needs fewer sweeps than a fit.
+PICK_SWEEPS = 2
 
 
 class Adaptive(Strategy):
@@ -21,52 +35,87 @@ class Adaptive(Strategy):
 
     def learn(self, topics: Sequence[Evidence]) -> Lessons:
         model = fit_relevance(topics)
-        estimate = estimate_from(model)
+        weights = model.relevance.weights
+        tally, exposure = Tally(np.ones(len(topics))), np.zeros(())
+        for belief in model.beliefs(graded=False):
+            doubt = assess_topic(belief, "AP")
+            tally.add(doubt)
+            exposure = exposure + doubt.exposure[0] * belief.topic.judged.sum()
+        stakes = _weigh_errors(tally.estimate([model.relevance]))
+        # The weights matter only as far as they will still be in doubt when judging ends, and
+        # only to topics as they will be then: as the judged ones are now.
+        judged = max(1, sum(topic.judged.sum() for topic in topics))
+        growth = 1 + sum(topic.remaining for topic in topics) / judged
+        lasting = _foresee_covariance(weights, growth, model.scales.run_count)
         return {
-            **model.campaign.scales._asdict(),
-            "weights": model.campaign.weights,
-            "weight_covariance": model.campaign.weight_covariance,
-            "stakes": _stakes(estimate.value, estimate.covariance),
+            "scales": np.array(model.scales),
+            "weights": weights.mean,
+            "weight_covariance": weights.covariance,
+            "stakes": stakes,
+            "weight_stakes": stakes @ exposure @ lasting * len(topics) / judged,
         }
 
     def pick(self, topic: Evidence, lessons: Lessons, *, seed: int, count: int = 1) -> list[int]:
-        count = min(count, topic.remaining, int(topic.askable.sum()))
+        askable = np.flatnonzero(topic.askable)
+        count = min(count, topic.remaining, len(askable))
         if not count:
             return []
-        step = len(topic.asked)
-        noise = topic_rng(seed, topic.topic, step).gumbel(size=len(topic.pool))
-        merit = np.log(value_documents(topic, lessons) + 1e-300) + 0.3 * min(step / 32, 1) * noise
-        return np.argsort(np.where(topic.askable, -merit, np.inf))[:count].tolist()
-
-
-def value_documents(topic: Evidence, lessons: Lessons) -> Floats:
-    scales = Scales(lessons["run_weights"], lessons["label_scale"])
-    campaign = Campaign(scales, lessons["weights"], lessons["weight_covariance"], np.zeros(1))
-    binary = replace(
-        topic, grades=np.where(topic.judged, topic.relevant, topic.grades), min_grade=1
-    )
-    posterior = condition(binary, campaign)
-    chance, slope = posterior.chances.relevant, posterior.slopes[:, 0]
-    influence = expect_ap(topic.pool.ranks[: len(scales.run_weights)], chance).influence
-    variance = chance * (1 - chance)
-    revealed = influence * variance + 0.5 * posterior.covary(influence * slope) * slope
-    return ((lessons["stakes"] @ revealed) * revealed).sum(0) / (variance + 1e-12) * topic.askable
+        values = value_judgments(topic, lessons)[askable]
+        return askable[np.argsort(-values, kind="stable")[:count]].tolist()
 
 
 def allocate_top_up(topics: Sequence[Evidence], count: int) -> list[int]:
-    """How many of `count` further judgments each topic should get."""
+    """How many of `count` further judgments each topic should get: fewer if the pools run out."""
     lessons = Adaptive().learn(topics)
-    values = [np.sort(value_documents(t, lessons)[t.askable])[::-1][:count] for t in topics]
-    owners = np.repeat(np.arange(len(topics)), [len(value) for value in values])
-    best = np.argsort(-np.concatenate(values))[:count]
+    values = [-np.sort(-value_judgments(topic, lessons)[topic.askable])[:count] for topic in topics]
+    owners = np.repeat(np.arange(len(topics)), [len(each) for each in values])
+    best = np.argsort(-np.concatenate(values), kind="stable")[:count]
     return np.bincount(owners[best], minlength=len(topics)).tolist()
 
 
-def _stakes(scores: Floats, covariance: Floats) -> Floats:
-    size = len(scores)
-    variance = covariance.diagonal()
-    spread = np.sqrt(np.maximum(variance[:, None] + variance - 2 * covariance, 0)) + 1e-4
-    closeness = np.exp(-0.5 * ((scores[:, None] - scores) / spread) ** 2) / spread
+def value_judgments(topic: Evidence, lessons: Lessons) -> Floats:
+    """The loss that judging each document would remove. Meaningless for one already judged."""
+    posterior, stakes = _condition(topic, lessons), lessons["stakes"]
+    chance = np.where(topic.judged, topic.relevant, posterior.chance)
+    slope, variance = single(posterior.slope * ~topic.judged), chance * (1 - chance)
+    influence = single(stakes) @ single(expect_ap(topic.pool.ranks[: len(stakes)], chance)[1])
+    # How the errors covary with each answer: by itself, through the topic, through the campaign.
+    itself = influence * single(variance - SPILLOVER * slope**2 * posterior.variance)
+    by_topic = posterior.covary(SPILLOVER * slope * influence)
+    by_campaign = single(lessons["weight_stakes"]) @ posterior.exposure.T
+    revealed = itself + slope * (by_topic + by_campaign)
+    return np.einsum("rd,rd->d", revealed, revealed, dtype=float) / (variance + 1e-9)
+
+
+def _condition(topic: Evidence, lessons: Lessons) -> Posterior:
+    run_count, *label_scale = lessons["scales"]
+    features = Features.of(topic, Scales(int(run_count), *label_scale))
+    weights = Weights(lessons["weights"], lessons["weight_covariance"])
+    settled = Weights(weights.mean, np.zeros_like(weights.covariance))
+    readings = Question(topic.min_grade).read(topic, features)
+    for _ in range(PICK_SWEEPS):
+        readings.revise(settled)
+    return Posterior(features, readings, weights)
+
+
+def _weigh_errors(estimate: Estimate) -> Floats:
+    """A matrix whose product with the errors has the loss as its squared length."""
+    size, variance = len(estimate.value), estimate.covariance.diagonal()
+    doubt = np.maximum(variance[:, None] + variance - 2 * estimate.covariance, 0) + 1e-8
+    closeness = (
+        np.exp(-0.5 * np.subtract.outer(estimate.value, estimate.value) ** 2 / doubt) / doubt
+    )
     np.fill_diagonal(closeness, 0)
-    pairs = np.diag(closeness.sum(1)) - closeness
-    return 0.9 * pairs / max(pairs.trace(), 1e-12) + (0.1 * np.eye(size) + 0.17 / size) / size
+    close_pairs = np.diag(closeness.sum(axis=1)) - closeness
+    loss = (
+        (1 - ALL_PAIRS_SHARE) * close_pairs / max(close_pairs.trace(), 1e-12)
+        + ALL_PAIRS_SHARE * (np.eye(size) - 1 / size) / size
+        + LEVEL_SHARE / size**2
+    )
+    return np.linalg.cholesky(loss).T
+
+
+def _foresee_covariance(weights: Weights, growth: float, run_count: int) -> Floats:
+    """The weights' covariance once there are `growth` times as many judgments like these."""
+    prior = np.diag(priors(run_count)[1] ** -2)
+    return np.linalg.inv(prior + growth * (np.linalg.inv(weights.covariance) - prior))
