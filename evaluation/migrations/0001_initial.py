@@ -67,7 +67,7 @@ class Migration(migrations.Migration):
                 ),
                 ("section", models.CharField(max_length=20)),
                 ("revision", models.PositiveBigIntegerField()),
-                ("layout", models.PositiveSmallIntegerField(default=1)),
+                ("layout", models.PositiveBigIntegerField()),
                 ("computed_at", models.DateTimeField(null=True)),
                 ("next_at", models.DateTimeField(null=True)),
                 (
