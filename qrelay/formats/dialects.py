@@ -8,7 +8,7 @@ from typing import NamedTuple
 from qrelay.formats.columns import Roles, find_roles
 
 # Also a decimal comma, and a session's two grades.
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+|:-?\d+)?")
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+|:-?\d+)?")
 _DIGIT = re.compile(r"\d")
 _DELIMITERS = (";", ",", "|")
 
@@ -50,8 +50,9 @@ def sniff_dialect(lines: list[str], roles: Roles) -> Dialect | None:
     data = [row for row in rows.values() if _is_data(row)] or list(rows.values()) * bool(header)
     if not data:
         return None
-    # Of equally common widths the last wins, since titles come first.
-    width = Counter(map(len, reversed(data))).most_common(1)[0][0]
+    # Of equally common widths the first wins, so put what may be a title last.
+    likeliest = sorted(data, key=lambda row: not _DIGIT.search(row[0]))
+    width = Counter(map(len, likeliest)).most_common(1)[0][0]
     sound = next(row for row in reversed(data) if len(row) == width)
     topics = Counter(row[0] for row in data)
     first = next(
@@ -96,7 +97,7 @@ def _needs_tabs(lines: list[str], roles: Roles) -> bool:
 
 
 def _names_columns(row: list[str], roles: Roles) -> bool:
-    if len(row) < 3 or row[0].isdigit():
+    if len(row) < 3 or row[0].isdigit() or _is_data(row):
         return False
     return {"topic", "document"} <= find_roles(row, roles).keys()
 
@@ -114,4 +115,7 @@ def _is_title(line: list[str], sound: list[str], topics: Counter[str]) -> bool:
     if not any(map(is_number, line)):
         return True
     is_prose = not _DIGIT.search(line[0]) and bool(_DIGIT.search(sound[0]))
-    return is_prose and (len(line) != len(sound) or not _DIGIT.search(line[1]) or not line[-1])
+    if len(line) != len(sound) or not line[-1]:
+        return is_prose
+    fits = line[1] == sound[1] if sound[1] in ("0", "Q0") else _DIGIT.search(line[1])
+    return is_prose and not fits

@@ -88,7 +88,7 @@ def _build_qrels(columns: Columns, layout: Layout) -> Qrels:
 
 
 def _without_unrated(columns: Columns, rated: NDArray[np.bool_]) -> Columns:
-    if unrated := np.count_nonzero(~rated):
+    if unrated := int((~rated).sum()):
         columns.table.notes.append(f"Left out for having no grade: {count_of(unrated, 'row')}.")
     return columns.keep(rated)
 
@@ -171,7 +171,7 @@ def _read_book(columns: Columns, layout: Layout) -> Qrels:
         columns.keep(columns.cells[judge] != b"").whole_numbers(judge, "grade", LAYOUT)
     counts = np.isfinite(ratings).sum(axis=1)
     grades = np.sort(ratings)[np.arange(len(counts)), (counts - 1) // 2][counts > 0]
-    if disputed := np.count_nonzero(np.fmax.reduce(ratings, 1) > np.fmin.reduce(ratings, 1)):
+    if disputed := int((np.fmax.reduce(ratings, 1) > np.fmin.reduce(ratings, 1)).sum()):
         note = f"Judges differ on {count_of(disputed, 'document')}: the lower median is taken."
         columns.table.notes.append(note)
     pairs = Pairs(_without_unrated(columns, counts > 0), layout)

@@ -14,6 +14,7 @@ LAYOUT = "Judgments have the columns: topic, 0, document, grade."
 PRELS_METHODS = (0, 1, 2, 4)
 # Grades, subtopics and strata take fewer values than this, and smaller ones.
 _FEW = 100
+_TOP_GRADE = 4
 
 
 def load_judgments(table: Table) -> tuple[Columns, Layout]:
@@ -55,9 +56,11 @@ def _has_strata(columns: Columns) -> bool:
         return False
     if (grades < 0).any() or not _mostly(np.isfinite(strata)):
         return True
-    if np.nanmin(strata) > 0:
-        return bool((grades == 0).any() or np.ptp(grades))
-    if (grades != 0).all() or not np.ptp(grades):
+    if not np.ptp(grades) and (grades[0] > 0 or np.nanmin(strata) == 0):
+        return False
+    if np.nanmin(strata) > 0 and (grades == 0).any():
+        return True
+    if (grades != 0).all() and (np.nanmin(strata) <= 0 or grades.max() > _TOP_GRADE):
         return False
     raise columns.table.source.error(
         "either column 4 or column 5 could be the grade. Add a header that says which, "

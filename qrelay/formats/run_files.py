@@ -117,7 +117,7 @@ def _refuse_repeats(
     ordered = np.sort(hashes)
     repeated = ordered[1:][ordered[1:] == ordered[:-1]]
     first_rows: dict[tuple[int, bytes], int] = {}
-    for row in np.flatnonzero(np.isin(hashes, repeated)):
+    for row in np.flatnonzero(np.isin(hashes, repeated)).tolist():
         first = first_rows.setdefault((topic_numbers[row], documents[row]), row)
         if first != row:
             raise columns.error(

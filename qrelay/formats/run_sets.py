@@ -38,7 +38,9 @@ def read_run(path: Path) -> Run:
 
 def read_runs(paths: Iterable[Path]) -> Iterator[Run]:
     """Every run in these files, folders and archives, with one in memory at a time."""
-    paths = list(paths)
+    paths = list(map(Path, paths))
+    if pipes := [path.name for path in paths if path.is_fifo()]:
+        raise InputError(f"{pipes[0]}: is a pipe, and runs are read twice here. Save it to a file.")
     labels = [_label(source, read_tag(source)) for source in _runs_among(open_sources(paths))]
     names = _name_apart(labels, paths)
     for name, source in zip(names, _runs_among(open_sources(paths)), strict=True):

@@ -33,7 +33,7 @@ class Source:
     # For messages: the file's name, or `archive/member`.
     name: str
     path: PurePosixPath
-    stream: io.BufferedReader
+    stream: "io.BufferedReader[Any]"
     # Found in a folder or an archive, not named by the user.
     is_member: bool = False
 

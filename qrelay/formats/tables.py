@@ -125,7 +125,10 @@ class Columns:
 
     def numbers(self, index: int, what: str, advice: str) -> NDArray[np.float64]:
         values = parse_numbers(self.cells[index])
-        self.refuse(~np.isfinite(values), index, what, f"which is not a finite number. {advice}")
+        faulty = ~np.isfinite(values)
+        if faulty.any() and b"," in self.cells[index][faulty.argmax()]:
+            advice = "Write every number with a decimal point, and no separator for thousands."
+        self.refuse(faulty, index, what, f"which is not a finite number. {advice}")
         return values
 
     def whole_numbers(self, index: int, what: str, advice: str) -> list[int]:

@@ -63,7 +63,9 @@ def rank_biased_precision(match: Match, measure: Measure) -> Floats:
 def judged(match: Match, measure: Measure) -> Floats:
     """The share of the retrieved documents that somebody judged, as junk (-2) was."""
     found = match.found.top(measure.cutoff)
-    return ratio(found.total(found.grades != -1), match.lengths.clip(max=measure.cutoff))
+    return ratio(
+        found.total(found.grades != -1), np.minimum(match.lengths, measure.cutoff or np.inf)
+    )
 
 
 def inferred_ap(match: Match, measure: Measure) -> Floats:

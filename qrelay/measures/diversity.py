@@ -64,20 +64,20 @@ def intent_aware_ap(coverage: Coverage, topic: DiverseTopic, measure: Measure) -
 
 def alpha_dcg(coverage: Coverage, topic: DiverseTopic, measure: Measure) -> float:
     """Clarke et al., 2008."""
-    return _novelty(coverage, measure) @ (1 / np.log2(_ranks(coverage) + 1))
+    return (_novelty(coverage, measure) / np.log2(_ranks(coverage) + 1)).sum()
 
 
 def intent_aware_err(coverage: Coverage, topic: DiverseTopic, measure: Measure) -> float:
     """Chapelle et al., 2009, as a share of what a list would get that always covered everything."""
     ranks = np.arange(1, (measure.cutoff or 1000) + 1)
     most = ((1 - measure.alpha) ** (ranks - 1) / ranks).sum()
-    return _novelty(coverage, measure) @ (1 / _ranks(coverage)) / most
+    return (_novelty(coverage, measure) / _ranks(coverage)).sum() / most
 
 
 def novelty_rbp(coverage: Coverage, topic: DiverseTopic, measure: Measure) -> float:
     """Clarke, Kolla and Vechtomova, 2009."""
     patience = measure.beta ** (_ranks(coverage) - 1)
-    return (1 - (1 - measure.alpha) * measure.beta) * _novelty(coverage, measure) @ patience
+    return (1 - (1 - measure.alpha) * measure.beta) * (_novelty(coverage, measure) * patience).sum()
 
 
 Formula = Callable[[Coverage, DiverseTopic, Measure], float]

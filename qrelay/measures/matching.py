@@ -30,7 +30,7 @@ class Graded(NamedTuple):
 
     def total(self, values: NDArray[np.generic] | None = None) -> Floats:
         """The sum for each topic of these values, or the count of its documents."""
-        return np.bincount(self.topics, values, self.topic_count).astype(float)  # type: ignore[arg-type]
+        return np.bincount(self.topics, values, self.topic_count).astype(float)
 
     def above(self, flags: NDArray[np.bool_] | None = None) -> Ints:
         """For each document, how many (flagged) documents of its topic come before it."""

@@ -62,8 +62,8 @@ def evaluate(
     if estimator:
         return _evaluate_by_model(qrels.ad_hoc(subtopic_rule), runs, parsed, machine_labels)
     if qrels.kind == Kind.SESSION:
-        runs = list(_each_run(runs))
-        scorer = session_scorer(qrels, runs, parsed)
+        runs = lists = list(_each_run(runs))
+        scorer = session_scorer(qrels, lists, parsed)
     else:
         scorer = make_scorer(qrels, parsed, subtopic_rule)
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from qrelay.errors import InputError
 from qrelay.estimators.model import estimate_from
 from qrelay.evidence import UNJUDGED, Evidence
+from qrelay.machine_labels import attach_labels
 from qrelay.qrels import ByPair, Qrels
 from qrelay.rankings import TopicRankings, gather_rankings
 from qrelay.relevance import fit_relevance
@@ -25,9 +25,9 @@ def score_by_model(
     """The model learns from all the runs together, so each one's estimate depends on the rest."""
     with gather_rankings(runs, list(qrels.grades)) as gathered:
         names = gathered.run_names
-        topics = [_evidence(t, lists, qrels.grades[t], machine_labels) for t, lists in gathered]
-    if machine_labels is not None and all(np.isnan(t.machine_labels).all() for t in topics):  # type: ignore[arg-type]
-        raise InputError("The machine labels name no pooled document. Make the ids agree.")
+        topics = [_evidence(topic, lists, qrels.grades[topic]) for topic, lists in gathered]
+    if machine_labels is not None:
+        topics = attach_labels(topics, machine_labels)
     models = {
         min_grade: fit_relevance([replace(topic, min_grade=min_grade) for topic in topics])
         for min_grade in {measure.min_grade for measure in measures.values()}
@@ -43,15 +43,9 @@ def score_by_model(
     return Results("model", list(measures), scores, intervals=intervals)
 
 
-def _evidence(
-    topic: str, rankings: TopicRankings, grades: Mapping[str, int], labels: ByPair[float] | None
-) -> Evidence:
+def _evidence(topic: str, rankings: TopicRankings, grades: Mapping[str, int]) -> Evidence:
     documents = list(dict.fromkeys([*rankings.candidates(), *grades]))
     # Junk (-2) was judged, and is not relevant.
     listed = [grades.get(document, UNJUDGED) for document in documents]
     known = np.array([grade if grade >= UNJUDGED else 0 for grade in listed], np.int16)
-    evidence = Evidence(topic, rankings.pool(documents), known)
-    if labels is None:
-        return evidence
-    column = [labels.get(topic, {}).get(document, np.nan) for document in documents]
-    return replace(evidence, machine_labels=np.array(column, float))
+    return Evidence(topic, rankings.pool(documents), known)

@@ -82,12 +82,14 @@ def test_ids_are_opaque(tmp_path):
         ('{"1": {"a": NaN}}', "not a finite number"),
         ('{"1": {"a": 1,\n}}', "line 2: this is not valid JSON"),
         ("", "is empty"),
+        ("1;a;999\n1;b;1,000\n", "line 2: .* no separator for thousands"),
+        ("1 Q0 a 1 2 x\n1 Q0 b c 2 1 x\n", "line 2: found 7 fields"),
         (RUN.encode("utf-16-le"), "not a text file"),
         (gzip.compress(RUN.encode())[:-9], "cut short"),
         (zipped({"[Content_Types].xml": ""}), "Save it as CSV"),
         (zipped({"a": RUN, "b": RUN}), "holds several files"),
     ],
-    ids=range(20),
+    ids=range(22),
 )
 def test_a_bad_run_is_refused_with_its_cause(tmp_path, text, message):
     with pytest.raises(InputError, match=f"^file.txt.*{message}"):
