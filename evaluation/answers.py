@@ -75,9 +75,11 @@ def holds_on_other_topics(signal: StopSignal, topic_count: int) -> bool:
 def answer_cost(campaign: Campaign, cost: Cost | None) -> Answer:
     if cost is None:
         return Answer("…", "The worker is adding it up.")
-    unit = Campaign.Unit.MONEY if cost.spent.money else Campaign.Unit.HOURS
-    verdict = write_effort(cost.spent, unit, campaign) if cost.spent.hours else "No time yet"
-    return Answer(verdict, cost.answer)
+    # In the most telling unit that has anything to show.
+    units = [unit for unit in Campaign.Unit if cost.spent.amount(unit)]
+    return Answer(
+        write_effort(cost.spent, units[-1], campaign) if units else "Nothing yet", cost.answer
+    )
 
 
 def answer_next_step(findings: Findings, is_paused: bool) -> Answer:

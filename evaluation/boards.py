@@ -1,6 +1,7 @@
 """A board is the runs' scores by one measure and one estimator."""
 
 import io
+from collections.abc import Callable
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,9 +13,10 @@ from qrelay.estimators.estimate import Estimate
 MAP = "MAP"
 WEIGHTED_MAP = "Weighted MAP"
 MODEL = "model"
+STATAP = "statap"
 JUDGED = "judged"
 # Estimators whose intervals held the truth nine times in ten or more, in replays.
-CALIBRATED: tuple[str, ...] = ()
+CALIBRATED: tuple[str, ...] = ("statap",)
 
 
 class Method(NamedTuple):
@@ -53,6 +55,8 @@ class Board(NamedTuple):
     runs: NDArray[np.intp]
     # Each topic's weight in the mean.
     weights: NDArray[np.float64]
+    # Which topics have scores of their own in `estimate.by_topic`.
+    scored: NDArray[np.bool_]
     estimate: Estimate
 
     @property
@@ -60,17 +64,31 @@ class Board(NamedTuple):
         """Places in `estimate`, best run first."""
         return np.argsort(-self.estimate.value, kind="stable").tolist()
 
+    @property
+    def own_scores(self) -> NDArray[np.float64]:
+        """Scored topics by runs."""
+        return self.estimate.by_topic[self.scored]
+
+    @property
+    def own_weights(self) -> NDArray[np.float64]:
+        return self.weights[self.scored]
+
+    def by_row(self, values: NDArray[np.float64]) -> Callable[[int], float | None]:
+        """Looks up a topic's value, if it has scores of its own."""
+        return lambda row: float(values[row]) if self.scored[row] else None
+
     def place_of(self, position: int) -> int:
         return self.runs.tolist().index(position)
 
     def to_bytes(self) -> bytes:
         stream = io.BytesIO()
-        for array in (self.runs, self.weights, *self.estimate):
+        for array in (self.runs, self.weights, self.scored, *self.estimate):
             np.save(stream, array, allow_pickle=False)
         return stream.getvalue()
 
     @classmethod
     def from_bytes(cls, method: Method, content: bytes) -> Self:
         stream = io.BytesIO(content)
-        runs, weights = np.load(stream), np.load(stream)
-        return cls(method, runs, weights, Estimate(*(np.load(stream) for _ in Estimate._fields)))
+        runs, weights, scored = (np.load(stream) for _ in range(3))
+        estimate = Estimate(*(np.load(stream) for _ in Estimate._fields))
+        return cls(method, runs, weights, scored, estimate)

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluation.boards import MAP, MODEL, WEIGHTED_MAP, Board, Method
+from evaluation.boards import MAP, MODEL, STATAP, WEIGHTED_MAP, Board, Method
 from evaluation.kinds import DIVERSITY_MEASURES, SESSION_MEASURES, score_boards, session_lists
 from evaluation.qrels import Graded, graded_entries, session_qrels, subtopic_qrels
 from judging.evidence import load_evidence
-from judging.models import Campaign, Judgment, Run, Topic
-from judging.standing import Role, Standing, read_standing, read_standings
+from judging.models import Campaign, Gold, Judgment, Run, Topic
+from judging.standing import Role, Standing, read_standings
 from qrelay.estimators import ESTIMATORS
 from qrelay.estimators.estimate import Estimate
 from qrelay.estimators.model import estimate_from
@@ -45,12 +45,11 @@ def estimate_campaign(campaign: Campaign, trusted: str = Role.FIRST) -> Estimate
 def estimate_topics(
     campaign: Campaign,
     begun: Iterable[tuple[Topic, Evidence]],
-    standings: Mapping[int, Standing] | None = None,
+    standings: Mapping[int, Standing],
     trusted: str = Role.FIRST,
     most_boards: int | None = None,
 ) -> Estimates:
-    """A topic counts from its first grade: one under way is a smaller sample, but a valid one."""
-    counted = [(topic, known) for topic, known in begun if known.judged.any()]
+    counted = count_topics(campaign, begun)
     runs = list(campaign.runs.all())
     if not counted:
         return Estimates(runs, [], [], [])
@@ -58,13 +57,7 @@ def estimate_topics(
     # A late run may have joined since the pools were read.
     runs = runs[: len(evidence[0].pool.ranks)]
     graded = (
-        Graded(
-            topic,
-            graded_entries(
-                topic.pool, standings[topic.pk] if standings else read_standing(topic.pk)
-            ),
-        )
-        for topic in topics
+        Graded(topic, graded_entries(topic.pool, standings[topic.pk], trusted)) for topic in topics
     )
     if campaign.kind == Campaign.Kind.SESSION and (
         sessions := estimate_sessions(campaign, runs, counted, session_qrels(graded))
@@ -76,6 +69,24 @@ def estimate_topics(
         qrels = subtopic_qrels(graded, campaign.min_grade)
         boards = [*score_boards(qrels, runs, evidence, measures), *boards]
     return Estimates(runs, topics, evidence, boards)
+
+
+def count_topics(
+    campaign: Campaign, begun: Iterable[tuple[Topic, Evidence]]
+) -> list[tuple[Topic, Evidence]]:
+    """A topic counts from its first grade: one under way is a smaller sample, but a valid one.
+
+    Gold grades alone, which wait in a topic for its assessor, do not begin it.
+    """
+    gold = set(Gold.objects.filter(topic__campaign=campaign).values_list("topic", "document"))
+
+    def has_begun(topic: Topic, known: Evidence) -> bool:
+        return any(
+            place in known.asked or (topic.pk, known.pool.documents[place]) not in gold
+            for place in np.flatnonzero(known.judged)
+        )
+
+    return [pair for pair in begun if has_begun(*pair)]
 
 
 def estimate_sessions(
@@ -104,8 +115,19 @@ def estimate_boards(
     for estimator in fitting_estimators(campaign, any(run.is_late for run in runs)):
         estimate = prepare_estimator(estimator, evidence)
         for name, (measure, weights) in measures.items():
-            method = Method(name, estimator)
-            yield Board(method, np.arange(len(runs)), weights, estimate(measure, weights))
+            result = estimate(measure, weights)
+            scored = find_scored(estimator, result, evidence)
+            yield Board(Method(name, estimator), np.arange(len(runs)), weights, scored, result)
+
+
+def find_scored(
+    estimator: str, estimate: Estimate, evidence: Sequence[Evidence]
+) -> NDArray[np.bool_]:
+    """Where a sample holds nothing relevant statAP has no score, and repeats the mean instead."""
+    if estimator != STATAP:
+        return np.ones(len(evidence), bool)
+    differs = (estimate.by_topic != estimate.value).any(axis=1)
+    return differs if differs.any() else np.array([known.relevant.any() for known in evidence])
 
 
 def fitting_estimators(campaign: Campaign, has_late_runs: bool = False) -> list[str]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -114,18 +115,17 @@ def draw_findings(campaign: Campaign, estimates: Estimates) -> Findings:
     if not boards:
         return findings
     headline, method = boards[0], boards[0].method
-    depths = [topic.judged for topic in findings.topics]
+    depths = [topic.judged for topic in compress(findings.topics, headline.scored)]
+    estimate = headline.estimate._replace(by_topic=headline.own_scores)
     signal = stop_signal(
-        headline.estimate, confidence=campaign.stop_confidence, weights=headline.weights
+        estimate, confidence=campaign.stop_confidence, weights=headline.own_weights
     )
     return findings._replace(
         signal=signal if method.has_doubt or not findings.unjudged else None,
         topic_doubt=signal.topics if signal else None,
         groups=list(assess_groups(headline, topics, campaign.seed)),
         variances=(
-            measure_variances(headline.estimate, depths, method.estimator)
-            if method.has_doubt
-            else None
+            measure_variances(estimate, depths, method.estimator) if method.has_doubt else None
         ),
         correlations=correlate_hardness(headline, evidence, campaign.seed),
         machine_labels=machine_agreement(evidence),
@@ -159,12 +159,13 @@ def unjudged_shares(
 
 
 def assess_groups(board: Board, topics: Sequence[Topic], seed: int) -> Iterator[Group]:
-    scores = board.estimate.by_topic
+    scores, rows = board.own_scores, np.flatnonzero(board.scored)
     if min(scores.shape) < 2:
         return
-    for name, among in {ALL_TOPICS: np.ones(len(topics), bool), **categorise(topics)}.items():
+    categories = categorise([topics[row] for row in rows])
+    for name, among in {ALL_TOPICS: np.ones(len(rows), bool), **categories}.items():
         taus = tau_by_topic_count(scores, np.random.default_rng(seed), among)
-        yield Group(name, assess_reliability(scores[among]), taus, np.flatnonzero(among).tolist())
+        yield Group(name, assess_reliability(scores[among]), taus, rows[among].tolist())
 
 
 def categorise(topics: Sequence[Topic]) -> dict[str, NDArray[np.bool_]]:
@@ -179,7 +180,8 @@ def categorise(topics: Sequence[Topic]) -> dict[str, NDArray[np.bool_]]:
 
 
 def correlate_hardness(board: Board, evidence: Sequence[Evidence], seed: int) -> list[Correlation]:
-    if len(evidence) < LEAST_TOPICS_TO_CORRELATE or len(board.runs) < 2:
+    if board.scored.sum() < LEAST_TOPICS_TO_CORRELATE or len(board.runs) < 2:
         return []
-    pools = (replace(topic.pool, ranks=topic.pool.ranks[board.runs]) for topic in evidence)
-    return study_hardness(pools, board.estimate.by_topic, np.random.default_rng(seed)).correlations
+    scored = compress(evidence, board.scored)
+    pools = (replace(topic.pool, ranks=topic.pool.ranks[board.runs]) for topic in scored)
+    return study_hardness(pools, board.own_scores, np.random.default_rng(seed)).correlations

@@ -31,15 +31,17 @@ def score_boards(
     results = evaluate(qrels, (rebuild_run(run, evidence) for run in runs), measures, min_grade)
     weights = np.full(len(evidence), 1 / len(evidence))
     for measure in measures:
-        scored = [run for run in runs if measure in results.by_topic[run.name]]
-        if not scored:
+        taking_part = [run for run in runs if measure in results.by_topic[run.name]]
+        if not taking_part:
             continue
-        columns = [results.by_topic[run.name][measure] for run in scored]
+        columns = [results.by_topic[run.name][measure] for run in taking_part]
         by_topic = np.array([[column[known.topic] for column in columns] for known in evidence])
         value = weights @ by_topic
-        estimate = Estimate(value, value, value, np.zeros((len(scored), len(scored))), by_topic)
-        positions = np.array([run.position for run in scored])
-        yield Board(Method(measure, JUDGED), positions, weights, estimate)
+        estimate = Estimate(value, value, value, np.zeros((len(value), len(value))), by_topic)
+        positions = np.array([run.position for run in taking_part])
+        yield Board(
+            Method(measure, JUDGED), positions, weights, np.ones(len(evidence), bool), estimate
+        )
 
 
 def rebuild_run(run: Run, evidence: Sequence[Evidence]) -> qrelay.runs.Run:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from django.db.models import Max
 
-from evaluation.estimates import Estimates, estimate_topics
+from evaluation.estimates import Estimates, count_topics, estimate_topics
 from evaluation.qrels import Graded, read_graded
 from judging.evidence import load_evidence
 from judging.models import Campaign, Judgment, Topic
@@ -37,7 +37,7 @@ class Record:
     @property
     def evidence(self) -> list[Evidence]:
         """Of the topics that the estimates count."""
-        return [known for _, known in self.begun if known.judged.any()]
+        return [known for _, known in count_topics(self.campaign, self.begun)]
 
     @cached_property
     def estimates(self) -> Estimates:

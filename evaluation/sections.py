@@ -1,11 +1,13 @@
 """A section of the reports: the worker stores it as its campaign moves, and pages only read it."""
 
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, wraps
+from importlib.metadata import version
 from typing import Generic, NamedTuple, TypeVar
 
-from django.db.models import Exists, Max, OuterRef, Q
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 from pydantic import TypeAdapter
 
@@ -75,9 +77,17 @@ class Section(Generic[Content]):
 
         self.work = Background(work, QUEUE)
 
+    @cached_property
+    def layout(self) -> int:
+        return zlib.crc32(f"{version('qrelay')} {self.adapter.json_schema()}".encode())
+
+    def readable(self) -> QuerySet[Snapshot]:
+        stored = Snapshot.objects.filter(section=self.name, layout=self.layout)
+        return stored.exclude(computed_at=None)
+
     def read(self, campaign: Campaign) -> Reading[Content] | None:
         """The latest snapshot. None until the worker has stored one."""
-        snapshot = Snapshot.objects.readable(self.name).filter(campaign=campaign).last()
+        snapshot = self.readable().filter(campaign=campaign).last()
         return Reading(snapshot, self.adapter) if snapshot else None
 
     def freshness(self, campaign: Campaign, reading: Reading[Content] | None) -> Freshness:
@@ -94,7 +104,7 @@ class Section(Generic[Content]):
 
     def request_stale(self) -> None:
         """One cheap query while there is nothing to do."""
-        current_or_resting = Snapshot.objects.readable(self.name).filter(
+        current_or_resting = self.readable().filter(
             Q(revision__gte=OuterRef("revision")) | Q(next_at__gt=timezone.now()),
             campaign=OuterRef("pk"),
         )
@@ -111,7 +121,7 @@ class Section(Generic[Content]):
             return
         parts = self.compute_parts(campaign)
         snapshot = Snapshot.objects.create(
-            campaign=campaign, section=self.name, revision=campaign.revision
+            campaign=campaign, section=self.name, layout=self.layout, revision=campaign.revision
         )
         for name, content in parts.items():
             SnapshotPart.objects.create(snapshot=snapshot, name=name, content=content)
@@ -127,6 +137,6 @@ class Section(Generic[Content]):
 
     def drop_old_snapshots(self, campaign: Campaign) -> None:
         """The one before the latest stays, for a page that is halfway through reading it."""
-        readable = Snapshot.objects.readable(self.name).filter(campaign=campaign)
+        readable = self.readable().filter(campaign=campaign)
         kept = list(readable.order_by("-pk").values_list("pk", flat=True)[:2])
         Snapshot.objects.filter(campaign=campaign, section=self.name).exclude(pk__in=kept).delete()

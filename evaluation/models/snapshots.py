@@ -1,16 +1,6 @@
-from typing import Self
-
 from django.db import models
 
 from judging.models import Campaign
-
-# Goes up when a section's content changes shape, so that older snapshots are computed again.
-LAYOUT = 1
-
-
-class SnapshotQuerySet(models.QuerySet["Snapshot"]):
-    def readable(self, section: str) -> Self:
-        return self.filter(section=section, layout=LAYOUT).exclude(computed_at=None)
 
 
 class Snapshot(models.Model):
@@ -19,12 +9,11 @@ class Snapshot(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="snapshots")
     section = models.CharField(max_length=20)
     revision = models.PositiveBigIntegerField()
-    layout = models.PositiveSmallIntegerField(default=LAYOUT)
+    # Tells apart those that another version of qrelay stored, which are computed again.
+    layout = models.PositiveBigIntegerField()
     # Both are empty until all its parts are stored.
     computed_at = models.DateTimeField(null=True)
     next_at = models.DateTimeField(null=True)
-
-    objects = SnapshotQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"{self.section} at revision {self.revision}"

@@ -57,14 +57,14 @@ def tabulate_topics(dashboard: Dashboard, boards: list[Board], position: int) ->
     for board in boards:
         if board.method.measure != WEIGHTED_MAP:
             scores = board.estimate.by_topic[:, board.place_of(position)]
-            columns.append(Column(board.method.topic_measure, scores.item, SCORE))
+            columns.append(Column(board.method.topic_measure, board.by_row(scores), SCORE))
     return Table("by-topic", "By topic", columns, range(len(topics)))
 
 
 def plot_against_mean(board: Board, position: int) -> Chart:
-    scores, measure = board.estimate.by_topic, board.method.topic_measure
+    scores, measure = board.own_scores, board.method.topic_measure
     mean, own = scores.mean(axis=1), scores[:, board.place_of(position)]
-    diagonal = [0, max(mean.max(), own.max())]
+    diagonal = [0, scores.max(initial=0)]
     return Chart(
         "against-mean",
         "Topic by topic, against all runs",

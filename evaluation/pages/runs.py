@@ -49,8 +49,8 @@ def doubts_of(board: Board) -> dict[str, Estimate]:
         return {}
     if board.method.has_doubt:
         doubts[UNJUDGED_DOUBT] = estimate
-    if len(estimate.by_topic) > 1:
-        covariance = topic_covariance(estimate.by_topic, board.weights)
+    if board.scored.sum() > 1:
+        covariance = topic_covariance(board.own_scores, board.own_weights)
         doubts[TOPIC_DOUBT] = estimate._replace(covariance=covariance)
     return doubts
 

@@ -1,6 +1,8 @@
 """One topic: how each run did on it, and what was judged."""
 
-from evaluation.boards import WEIGHTED_MAP
+from collections.abc import Callable
+
+from evaluation.boards import WEIGHTED_MAP, Board
 from evaluation.exhibits import SCORE, Column, Table
 from evaluation.pages.dashboard import Dashboard
 from evaluation.pages.runs import by_position, run_column
@@ -25,7 +27,7 @@ def topic_page(dashboard: Dashboard, topic: Topic) -> dict[str, object]:
 
 def tabulate_runs(dashboard: Dashboard, row: int) -> Table:
     scores = {
-        board.method.topic_measure: by_position(board, board.estimate.by_topic[row])
+        board.method.topic_measure: scores_on_topic(board, row)
         for board in dashboard.boards
         if board.method.measure != WEIGHTED_MAP
     }
@@ -33,6 +35,12 @@ def tabulate_runs(dashboard: Dashboard, row: int) -> Table:
     runs = sorted(range(len(dashboard.findings.runs)), key=lambda run: -(leading(run) or 0))
     columns = [run_column(dashboard), *(Column(*each, SCORE) for each in scores.items())]
     return Table("scores", "Runs on this topic", columns, runs)
+
+
+def scores_on_topic(board: Board, row: int) -> Callable[[int], float | None]:
+    if not board.scored[row]:
+        return lambda position: None
+    return by_position(board, board.estimate.by_topic[row])
 
 
 def tabulate_judgments(campaign: Campaign, topic: Topic) -> Table:

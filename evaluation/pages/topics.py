@@ -1,5 +1,7 @@
 """The list of topics, and how well their hardness foretold their scores."""
 
+from itertools import compress
+
 from evaluation.exhibits import COUNT, SCORE, Column, Table
 from evaluation.findings import TopicFacts
 from evaluation.pages.dashboard import Dashboard
@@ -46,7 +48,9 @@ def tabulate_topics(dashboard: Dashboard, order: str) -> Table:
     ]
     if findings.methods:
         board = dashboard.headline
-        means = dict(zip(facts, board.estimate.by_topic.mean(axis=1).tolist(), strict=True))
+        means = dict(
+            zip(compress(facts, board.scored), board.own_scores.mean(axis=1).tolist(), strict=True)
+        )
         label = f"Mean {board.method.topic_measure}"
         columns.append(Column(label, lambda topic: means.get(topic.pk), SCORE))
     return Table("topics", "All topics" if not search else "Topics found", columns, topics)
@@ -62,13 +66,13 @@ def describe_state(topic: Topic, is_begun: bool) -> str:
 
 def plot_hardness(dashboard: Dashboard) -> Chart:
     board = dashboard.headline
-    hardness = [topic.hardness for topic in dashboard.findings.topics]
+    hardness = [topic.hardness for topic in compress(dashboard.findings.topics, board.scored)]
     return Chart(
         "hardness",
         f"Hardness against {board.method.topic_measure}",
         Axis("Hardness: divergence among the runs"),
         Axis(f"Mean {board.method.topic_measure} of all runs", includes=(0,)),
-        [Series("", hardness, board.estimate.by_topic.mean(axis=1), "dots")],
+        [Series("", hardness, board.own_scores.mean(axis=1), "dots")],
     )
 
 

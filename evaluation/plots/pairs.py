@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluation.plots.plot import Plot
+from evaluation.plots.plot import Plot, abridge
 
 CELL = 30
 TALLEST = 420
@@ -62,7 +62,10 @@ class PairsPlot(Plot):
     def labels(self) -> list[Label]:
         count = len(self.names)
         step = 1 if count <= MOST_FIGURES else -(-count // MOST_LABELS)
-        return [Label(row + 1, self.names[row], self.centre(row)) for row in range(0, count, step)]
+        return [
+            Label(row + 1, abridge(self.names[row], 14), self.centre(row))
+            for row in range(0, count, step)
+        ]
 
     @property
     def layers(self) -> list[tuple[Shade, str, int]]:

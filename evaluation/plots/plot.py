@@ -37,6 +37,12 @@ class Tick(NamedTuple):
     place: float
 
 
+def abridge(name: str, length: int) -> str:
+    """Cut from the middle, since a team's runs often differ only at their ends."""
+    tail = length // 2
+    return name if len(name) <= length else f"{name[: length - tail - 1]}…{name[-tail:]}"
+
+
 def write_number(value: float) -> str:
     return f"{value:,.6g}" if abs(value) < 1e5 else f"{value:,.0f}"
 

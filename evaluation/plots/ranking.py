@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from evaluation.boards import Board
-from evaluation.plots.plot import Plot, Scale, Tick
+from evaluation.plots.plot import Plot, Scale, Tick, abridge
 
 # Rows are as tall as lets them fill this height, within limits.
 HEIGHT = 400
@@ -26,6 +26,7 @@ class Named(Protocol):
 
 class Row(NamedTuple):
     run: Named
+    label: str
     link: str
     y: int
     value: str
@@ -68,6 +69,7 @@ def rank_runs(
     rows = [
         Row(
             runs[position],
+            abridge(runs[position].name, 18 if runs[position].is_late else 22),
             link(position),
             TOP + step // 2 + step * rank,
             f"{value:.3f}",

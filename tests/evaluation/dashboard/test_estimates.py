@@ -105,3 +105,12 @@ def test_second_opinions_can_be_trusted_instead(campaign, add_member, judge):
 
     assert estimate_campaign(campaign).evidence[0].relevant.any()
     assert not estimate_campaign(campaign, Role.SECOND).evidence[0].relevant.any()
+
+
+@pytest.mark.parametrize(("role", "counted"), [("gold", 0), ("qrels", 1)])
+def test_gold_alone_begins_no_topic_but_imported_grades_do(role, counted, make_campaign, tmp_path):
+    (tmp_path / "known").write_text("1 0 D1-0 2\n")
+
+    campaign = make_campaign(files={role: [tmp_path / "known"]})
+
+    assert len(estimate_campaign(campaign).topics) == counted

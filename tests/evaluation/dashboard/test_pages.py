@@ -76,7 +76,7 @@ def test_a_full_campaign_fills_every_page(make_campaign, add_member, judge, visi
     visitor = visit(campaign)
 
     assert "Runs by weighted MAP" in visitor.read()
-    assert "Grades by Robot come from a program" in visitor.read()
+    assert "timings by Robot come from a program" in visitor.read()
     assert "higher label 100% of the time" in visitor.read("runs/")
     assert "Tau against hours, by half" in visitor.read("reliability/")
     assert "own timings" in visitor.read("planning/")
@@ -186,3 +186,18 @@ def test_a_runs_page_fits_its_scores_or_says_why_not(
     assert "Inferred precision and recall on topic 2" in visitor.read(fitted, topic="02")
     assert "no such topic" in visitor.read(fitted, topic="3")
     assert "No distribution can be fitted" in visitor.read(unfitted, topic="1")
+
+
+def test_statap_shows_no_ap_for_a_sample_with_nothing_relevant(
+    make_campaign, add_member, judge, visit, track
+):
+    campaign = make_campaign(strategy="statap")
+    first, second, barren = campaign.topics.order_by("position")[:3]
+    relevant = {topic.key: dict.fromkeys(track.grades[topic.key], 1) for topic in (first, second)}
+    judge(add_member(campaign), 24, relevant)
+    visitor = visit(campaign)
+
+    by_topic = {row["Topic"]: row["AP"] for row in visitor.rows("runs/0/", "by-topic")}
+    assert [key for key, score in by_topic.items() if not score] == [barren.key]
+    assert {row["AP"] for row in visitor.rows(f"topics/{barren.pk}/", "scores")} == {""}
+    assert visitor.rows("reliability/", "variance")[0]["Judged topics"] == "2"

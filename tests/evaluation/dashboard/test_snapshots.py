@@ -80,7 +80,7 @@ def test_snapshots_taken_along_the_way_end_equal_to_a_clean_rebuild(
 def test_a_half_written_or_outdated_snapshot_is_never_read(campaign, refresh):
     refresh()
     whole = ESTIMATES.read(campaign).snapshot
-    campaign.snapshots.create(section="estimates", revision=99)
+    campaign.snapshots.create(section="estimates", layout=whole.layout, revision=99)
     assert ESTIMATES.read(campaign).snapshot == whole
 
     campaign.snapshots.update(layout=0)

@@ -69,3 +69,13 @@ def test_the_cutoff_changes_the_measures(campaign, add_member, judge, visit, ref
     refresh()
 
     assert {"P@3", "nDCG@3", "Unjudged in top 3"} <= visitor.rows("runs/", "scores")[0].keys()
+
+
+def test_a_top_up_must_fit_the_budget(make_campaign, add_member, judge, visit):
+    campaign = make_campaign(budget=20)
+    assert judge(add_member(campaign)) == 16
+    visitor = visit(campaign)
+
+    assert "no room" in visitor.post("runs/top-up/", judgments=5)
+    assert "Asked for a top-up of 4" in visitor.post("runs/top-up/", judgments=4)
+    assert "no room" in visitor.post("runs/top-up/", judgments=1)
