@@ -13,7 +13,8 @@ import numpy as np
 from playwright.sync_api import Page
 from uv import find_uv_bin
 
-from benchmarks.desks.measuring import Client, Visitor, draw_grade
+from benchmarks.desks.measuring import Client, draw_grade
+from tests.support.assessors import Visitor
 from tests.support.site import Site, accepts_connections, wait_for
 
 # It does not start with the newest of these.
@@ -36,7 +37,10 @@ from roles.models import Role
 
 texts, people, password = json.load(sys.stdin)
 project = TextClassificationProject.objects.create(
-    name="bench", project_type="DocumentClassification", single_class_classification=True
+    name="bench",
+    description="bench",
+    project_type="DocumentClassification",
+    single_class_classification=True,
 )
 password = make_password(password)
 for n in range(people):
@@ -85,6 +89,7 @@ class Doccano(Site):
             program=venv / "bin/gunicorn",
             DOCCANO_HOME=str(folder),
             DATABASE_URL=f"sqlite:///{self.database}",
+            PYTHONDONTWRITEBYTECODE="",
             DJANGO_SETTINGS_MODULE="config.settings.production",
             STANDALONE="True",
         )
@@ -104,14 +109,14 @@ class Doccano(Site):
     def __enter__(self) -> Self:
         # `doccano webserver` does just this, but listens on every interface.
         workers = 2 * (os.cpu_count() or 1) + 1
-        address = f"127.0.0.1:{self.port}"
-        self.spawn("config.wsgi", "--bind", address, "--workers", workers, "--chdir", self.backend)
+        options = ["--workers", workers, "--timeout", 300, "--chdir", self.backend]
+        self.spawn("config.wsgi", "--bind", f"127.0.0.1:{self.port}", *options)
         wait_for(lambda: accepts_connections(self.port))
         return self
 
     def sign_in(self, page: Page) -> str:
         credentials = {"username": "user0", "password": PASSWORD}
-        page.request.post(f"{self.url}/v1/auth/login/", data=credentials, timeout=120_000)
+        page.request.post(f"{self.url}/v1/auth/login/", data=credentials, timeout=300_000)
         return f"{self.url}/projects/1/text-classification?page=1"
 
     def prepare_turn(self, page: Page, grade: int) -> str:

@@ -1,13 +1,9 @@
 """The same stopwatch and the same load for every desk."""
 
-import json
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from http.client import HTTPConnection
-from http.cookies import SimpleCookie
-from typing import Any, Protocol
-from urllib.parse import urlencode
+from typing import Protocol
 
 import numpy as np
 from playwright.sync_api import Browser, Page
@@ -50,33 +46,6 @@ class Desk(Protocol):
     def clients(self, count: int) -> list[Client]: ...
 
     def count_stored(self) -> int: ...
-
-
-class Visitor:
-    """A light HTTP client, so that the load leaves the cores to the server."""
-
-    def __init__(self, port: int) -> None:
-        self.connection = HTTPConnection("127.0.0.1", port, timeout=60)
-        self.cookies: dict[str, str] = {}
-
-    def ask(self, path: str, body: Any = None, *, is_form: bool = False) -> bytes:
-        headers = {
-            "Cookie": "; ".join(f"{name}={value}" for name, value in self.cookies.items()),
-            "X-CSRFToken": self.cookies.get("csrftoken", ""),
-            "Content-Type": "application/x-www-form-urlencoded" if is_form else "application/json",
-        }
-        if body is None:
-            self.connection.request("GET", path, headers=headers)
-        else:
-            content = urlencode(body) if is_form else json.dumps(body)
-            self.connection.request("POST", path, content.encode(), headers)
-        response = self.connection.getresponse()
-        content = response.read()
-        if response.status >= 400:
-            raise RuntimeError(f"{path} answered {response.status}: {content[:200]!r}")
-        for header in response.headers.get_all("Set-Cookie", []):
-            self.cookies |= {name: morsel.value for name, morsel in SimpleCookie(header).items()}
-        return content
 
 
 def draw_grade(rng: np.random.Generator) -> int:

@@ -1,31 +1,20 @@
 """`qrelay serve` on SQLite with its worker, as it comes."""
 
-import json
-import re
-import subprocess
-import sys
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, Self
-from uuid import uuid4
 
+import click
 import numpy as np
 from playwright.sync_api import Page
 
-from benchmarks.desks.measuring import Client, Visitor, draw_grade
+from benchmarks.desks.measuring import Client, draw_grade
 from qrelay.formats import read_documents
+from tests.support.assessors import DESK, Assessor, invite_many
 from tests.support.site import Site, wait_for
 from tests.support.track import write_track
 
 TARGET = 128
-DESK = "/campaigns/1/desk/"
-INVITE = """
-import sys
-from qrelay_site.startup import load_site
-load_site()
-from judging.people import find_campaign, invite
-print(*(invite(find_campaign("bench"), f"client {n}") for n in range(int(sys.argv[1]))))
-"""
 
 
 class Track(NamedTuple):
@@ -46,40 +35,16 @@ def invented_track(folder: Path) -> Track:
     return Track(track.topics, track.runs, track.documents)
 
 
-class Assessor(Visitor):
-    """Sends what the desk's page sends."""
+def make_client(assessor: Assessor, seed: int) -> Client:
+    rng = np.random.default_rng(seed)
+    assessor.has_work()
 
-    def __init__(self, port: int, link: str, seed: int) -> None:
-        super().__init__(port)
-        self.rng = np.random.default_rng(seed)
-        self.ask("/join/")
-        self.ask("/join/", {"link": link}, is_form=True)
-        [self.owner] = re.findall(r'"owner": "(\w+)"', self.ask(DESK).decode())
-        self.take_topic()
+    def judge() -> None:
+        if not assessor.has_work():
+            raise click.ClickException("The topics ran out. Give fewer --seconds.")
+        assessor.judge(draw_grade(rng))
 
-    def exchange(self, **letter: object) -> dict | None:
-        reply = json.loads(self.ask(f"{DESK}exchange/", {"owner": self.owner, **letter}))
-        if reply["refusals"]:
-            raise RuntimeError(reply["refusals"])
-        return reply.get("sitting")
-
-    def take_topic(self) -> None:
-        self.sitting = wait_for(lambda: self.exchange(wants_topic=True))
-        self.have = [document["key"] for document in self.sitting["documents"]]
-
-    def __call__(self) -> None:
-        if not self.sitting["fork"]:
-            self.take_topic()
-        assignment = self.sitting["assignment"]
-        entry = {
-            "assignment": assignment,
-            "submission_id": uuid4().hex,
-            "document": self.sitting["fork"][0],
-            "grade": draw_grade(self.rng),
-            "active_seconds": 10,
-        }
-        self.sitting = self.exchange(entries=[entry], assignment=assignment, have=self.have)
-        self.have = self.have[-24:] + [document["key"] for document in self.sitting["documents"]]
+    return judge
 
 
 class Qrelay(Site):
@@ -114,11 +79,10 @@ class Qrelay(Site):
         return str(grade)
 
     def clients(self, count: int) -> list[Client]:
-        command = [sys.executable, "-c", INVITE, str(count)]
-        links = subprocess.check_output(command, env=self.environment, text=True).split()
-        assessors: list[Client] = [Assessor(self.port, link, n) for n, link in enumerate(links)]
+        links = invite_many(self, "bench", count)
+        clients = [make_client(Assessor(self.port, link), n) for n, link in enumerate(links)]
         self.wait_for_worker()
-        return assessors
+        return clients
 
     def count_stored(self) -> int:
         return self.query("select count(*) from judging_judgment")[0][0]

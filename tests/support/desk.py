@@ -1,0 +1,87 @@
+"""The desk in Chromium, as an assessor meets it."""
+
+from contextlib import contextmanager
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.support.assessors import invite_many
+from tests.support.site import Site
+from tests.support.track import write_track
+
+TARGET = 6
+
+expect.set_options(timeout=30_000)
+
+
+@contextmanager
+def judging_site(folder, assessors=20, strategy="mtc"):
+    """A running site with one campaign, and a topic and a link for each of several tests."""
+    track = write_track(folder / "track", topics=2 * assessors, documents=20, depth=15)
+    with Site(folder / "site") as site:
+        site.run("create", "trial", *track.arguments, "--strategy", strategy, "--budget", TARGET)
+        site.links = invite_many(site, "trial", assessors)
+        yield site.start()
+
+
+def serious_violations(page):
+    found = Axe().run(page).response["violations"]
+    return [
+        (violation["id"], violation["nodes"][0]["html"])
+        for violation in found
+        if violation["impact"] in ("serious", "critical")
+    ]
+
+
+class Desk:
+    def __init__(self, site, page, link=None):
+        self.site, self.page, self.link = site, page, link or site.links.pop()
+        self.paper = page.locator("[data-document]")
+        self.errors = []
+        page.on("pageerror", lambda error: self.errors.append(error))
+
+    def sign_in(self):
+        self.page.goto(self.link)
+        self.page.click("[data-start]")
+        self.page.wait_for_url("**/desk/**")
+        return self
+
+    def start(self):
+        self.page.click("[data-start]")
+        self.topic = self.paper.get_attribute("data-topic")
+        return self
+
+    @property
+    def document(self):
+        return self.paper.get_attribute("data-document")
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def grade(self, *grades):
+        """Returns each document with the grade that it was given."""
+        given = []
+        for grade in grades:
+            given.append((self.document, grade))
+            self.press(str(grade))
+        return given
+
+    def expect_document(self, document):
+        expect(self.paper).to_have_attribute("data-document", document)
+
+    def expect_state(self, state):
+        expect(self.page.locator("#saving")).to_have_attribute("data-state", state)
+
+    def log(self, columns="document, grade"):
+        return self.site.query(
+            f"SELECT {columns} FROM judging_judgment AS judgment JOIN judging_topic AS topic "
+            "ON topic.id = topic_id WHERE topic.key = ? ORDER BY judgment.id",
+            self.topic,
+        )
+
+    def saved(self, columns="document, grade"):
+        """The topic's log, once the outbox is empty."""
+        self.expect_state("saved")
+        assert not self.errors
+        return self.log(columns)
