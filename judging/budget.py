@@ -49,8 +49,8 @@ class ArrayLength(Func):
     function = "json_array_length"
     output_field = IntegerField()
 
-    def as_postgresql(self, *context: Any) -> Any:
-        return self.as_sql(*context, function="jsonb_array_length")
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, function="jsonb_array_length")
 
 
 def hourly_rate(campaign: Campaign, assessor: Member | None) -> float:

@@ -55,9 +55,9 @@ def standing_grades(record: Record) -> dict[int, list[Entry]]:
     """By assessor."""
     logs = defaultdict(list)
     log = record.log.filter(role__in=[Role.FIRST, Role.SECOND, Role.CHECK]).order_by("pk")
-    for entry in map(Entry._make, log.values_list(*Entry._fields)):
-        logs[entry.assessor_id, entry.topic_id].append(entry)
-    grades = defaultdict(list)
+    for assessor, topic, *entry in log.values_list("assessor", "topic", *Entry._fields):
+        logs[assessor, topic].append(Entry(*entry))
+    grades: defaultdict[int, list[Entry]] = defaultdict(list)
     for (assessor, _), entries in logs.items():
         answers = Standing(entries).latest.values()
         grades[assessor] += [entry for entry in answers if entry.answer == Judgment.Answer.GRADE]

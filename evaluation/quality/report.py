@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from evaluation.quality.assessors import Work, assess_assessors
@@ -91,10 +92,11 @@ def accord(assessor_ids: tuple[int, ...], agreement: Agreement) -> Accord:
 
 def by_assessors(pairs: Sequence[Pair]) -> dict[tuple[int, ...], list[Pair]]:
     """Each pair is turned so that one person is always on the same side, as kappa needs."""
-    groups = defaultdict(list)
+    assessor_of = attrgetter("assessor_id")
+    groups: defaultdict[tuple[int, ...], list[Pair]] = defaultdict(list)
     for pair in pairs:
-        one, other = sorted(pair[:2], key=lambda entry: entry.assessor_id)
-        groups[one.assessor_id, other.assessor_id].append(Pair(one, other, pair.ruling))
+        one, other = sorted(pair[:2], key=assessor_of)
+        groups[assessor_of(one), assessor_of(other)].append(Pair(one, other, pair.ruling))
     return dict(sorted(groups.items()))
 
 

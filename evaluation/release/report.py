@@ -52,7 +52,7 @@ def count_work(record: Record) -> dict[str, int]:
         "Runs": len(record.estimates.runs),
         "Topics with a grade": len(record.graded),
         "Of those, topics short of their target": sum(
-            known.remaining > 0 and known.askable.any() for known in record.evidence
+            known.remaining > 0 and bool(known.askable.any()) for known in record.evidence
         ),
         "Documents in their pools": sum(len(known.pool) for known in record.evidence),
         "Documents with a grade": len(counted),

@@ -68,13 +68,14 @@ def store_bundle(record: Record, file: IO[Any]) -> Release:
 @transaction.atomic
 def give_number(release: Release) -> Release:
     lock_campaign(release.campaign)
-    latest = Release.objects.frozen().filter(campaign=release.campaign).last()
+    frozen = Release.objects.frozen().filter(campaign=release.campaign)
+    latest = frozen.last()
     if latest and latest.sha256 == release.sha256:
         latest.revision = release.revision
         latest.save(update_fields=["revision"])
         release.delete()
         return latest
-    release.number = latest.number + 1 if latest else 1
+    release.number = frozen.count() + 1
     release.save(update_fields=["number", "sha256"])
     return release
 

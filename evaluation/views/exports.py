@@ -13,7 +13,7 @@ from evaluation.record import Record
 from evaluation.release.store import NOTHING_JUDGED, freeze_release, read_bundle
 from judging.access import organiser_view
 from judging.bulk import in_batches
-from judging.models import Judgment, Member, Worker
+from judging.models import Job, Judgment, Member, Worker
 from qrelay.errors import InputError
 
 
@@ -34,7 +34,7 @@ def exports(request: HttpRequest, member: Member) -> HttpResponse:
             for name, export in EXPORTS.items()
             if campaign.kind in export.kinds
         ],
-        "freezing": freeze_release.job(campaign.pk).owed().first(),
+        "freezing": (Job.objects.owed() & freeze_release.job(campaign.pk)).first(),
         "has_worker": Worker.objects.alive().exists(),
         "releases": releases.reverse(),
     }
