@@ -16,6 +16,11 @@ from qrelay.estimators.estimate import Estimate
 TARGETS = (8, 16, 32, 64, 128)
 # Fewer topics than this say too little of the variances to plan on.
 LEAST_TOPICS = 10
+# Judging noise at a target of 1, in multiples of the interaction. Rough figures, from replays.
+MODEL_NOISE = 12
+OTHER_NOISE = 40
+# A small sample's own idea of its noise can exceed all the variance that there is.
+MOST_NOISE_SHARE = 0.75
 
 
 class Timings(NamedTuple):
@@ -80,9 +85,10 @@ def plan_judging(
 
 
 def typical_variances(estimator: str) -> Variances:
-    """To plan on before any judging: TREC-3's better runs (Urbano, 2013), and replays' noise."""
-    interaction = 0.010152
-    return Variances(0.0028117, interaction, interaction * (40 if estimator == "statap" else 12))
+    """To plan on before any judging: the variances among TREC-3's better runs."""
+    runs, interaction = 0.0028117, 0.010152
+    noise = MODEL_NOISE if estimator == "model" else OTHER_NOISE
+    return Variances(runs, interaction, noise * interaction)
 
 
 def measure_variances(estimate: Estimate, judgments: ArrayLike, estimator: str) -> Variances | None:
@@ -92,7 +98,11 @@ def measure_variances(estimate: Estimate, judgments: ArrayLike, estimator: str) 
         return None
     seen = variance_components(estimate.by_topic)
     noise = topic_count * _variance_of_gaps(estimate.covariance)
-    interaction = max(seen.interaction - noise, 0) if estimator == "statap" else seen.interaction
+    interaction = seen.interaction
+    # A sample's scores vary by their noise too; a model's expectations leave it out.
+    if estimator != "model":
+        noise = min(noise, MOST_NOISE_SHARE * interaction)
+        interaction -= noise
     return Variances(seen.runs, interaction, noise / float(np.mean(1 / np.maximum(judgments, 1))))
 
 

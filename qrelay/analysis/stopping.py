@@ -12,6 +12,13 @@ from qrelay.estimators.estimate import Estimate
 # By custom, two rankings of runs count as the same from here up (Voorhees, 2001).
 SAME_RANKING = 0.9
 DRAWS = 1000
+BATCHES = 40
+# The covariance is an estimate too, and whoever keeps looking stops when it happens to be too
+# small. So each draw's error is scaled by a log-normal factor; these two come from replays.
+MEDIAN_SCALE = 1.1
+SPREAD_OF_SCALE = 0.3
+# Scores that agree to this many places are tied.
+PLACES = 6
 
 
 class Doubt(NamedTuple):
@@ -53,6 +60,11 @@ def stop_signal(
 def _doubt(value: NDArray[np.float64], covariance: NDArray[np.float64], goal: float) -> Doubt:
     # A fixed seed: the same judgments must give the same signal.
     rng = np.random.default_rng(0)
-    truths = rng.multivariate_normal(value, covariance, DRAWS, check_valid="ignore", method="eigh")
-    taus = kendall_tau(truths, value)
+    errors = rng.multivariate_normal(
+        np.zeros_like(value), covariance, DRAWS, check_valid="ignore", method="eigh"
+    )
+    scales = rng.lognormal(np.log(MEDIAN_SCALE), SPREAD_OF_SCALE, (DRAWS, 1))
+    truths = (value + scales * errors).round(PLACES)
+    # In batches, since a draw takes memory for every pair of runs.
+    taus = np.array([kendall_tau(part, value.round(PLACES)) for part in np.split(truths, BATCHES)])
     return Doubt(float(np.mean(taus >= goal)), float(taus.mean()))

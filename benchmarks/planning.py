@@ -1,0 +1,87 @@
+"""Is the recommended mix of topics and target near the cheapest? Replays find what each costs.
+
+python -m benchmarks.planning [--collections FOLDER] [--repeats N] [NAME...]
+"""
+
+from pathlib import Path
+
+import click
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.sampling import Folder, load_pools
+from qrelay.analysis.correlation import kendall_tau
+from qrelay.analysis.planning import (
+    PUBLISHED_TIMINGS,
+    TARGETS,
+    Variances,
+    measure_variances,
+    plan_judging,
+    typical_variances,
+)
+from qrelay.analysis.reliability import assess_reliability
+from qrelay.estimators import ESTIMATORS
+from qrelay.simulation import Track
+from qrelay.simulation.replay import replay
+from qrelay.strategies import STRATEGIES
+
+# statAP is quick to replay, and noisy.
+SEEDS = {"adaptive": 1, "statap": 25}
+TOPIC_COUNTS = np.geomspace(5, 5000, 25).astype(int)
+
+
+def mean_tau(scores: np.ndarray, truth: np.ndarray, count: int) -> float:
+    """With the track's own ranking, of `count` replayed topics drawn with replacement."""
+    times = np.random.default_rng(0).multinomial(count, np.full(len(scores), 1 / len(scores)), 200)
+    return float(kendall_tau((times @ scores).round(9), truth.mean(axis=0).round(12)).mean())
+
+
+def hours_to_reach(goal: float, scores: np.ndarray, truth: np.ndarray, target: int) -> float:
+    taus = np.maximum.accumulate([mean_tau(scores, truth, count) for count in TOPIC_COUNTS])
+    topics = np.exp(np.interp(goal, taus, np.log(TOPIC_COUNTS), right=np.inf))
+    return topics * PUBLISHED_TIMINGS.topic_seconds(target) / 3600
+
+
+def compare(track: Track, strategy: str, seeds: int) -> list[str]:
+    name = STRATEGIES[strategy].estimators[0]
+    truth = ESTIMATORS["judged"].estimate(track.topics).by_topic
+    # Each mix must rank as well as fully judged topics do at a stability of 0.95.
+    goal = mean_tau(truth, truth, assess_reliability(truth).ranking.topics_needed)
+    hours, pilots = {}, []
+    for target in TARGETS:
+        replays = [replay(track, STRATEGIES[strategy], target, seed=s) for s in range(seeds)]
+        estimates = [ESTIMATORS[name].estimate(topics) for topics in replays]
+        scores = np.concatenate([estimate.by_topic for estimate in estimates])
+        hours[target] = hours_to_reach(goal, scores, truth, target)
+        judgments = [topic.judged.sum() for topic in replays[0]]
+        pilots.append(measure_variances(estimates[0], judgments, name))
+
+    def advise(variances: Variances) -> str:
+        mix = plan_judging(variances).cheapest
+        return f"{mix.target} (×{hours[mix.target] / min(hours.values()):.2f})" if mix else "none"
+
+    return [
+        " / ".join(f"{needed:.1f}" for needed in hours.values()),
+        advise(typical_variances(name)),
+        ", ".join(map(advise, pilots)),
+    ]
+
+
+@click.command()
+@click.argument("names", nargs=-1)
+@click.option("--collections", type=Folder, envvar="QRELAY_COLLECTIONS", required=True)
+@click.option("--repeats", default=1)
+def main(names: tuple[str, ...], collections: Path, repeats: int) -> None:
+    targets = " / ".join(map(str, TARGETS))
+    print(f"| Track | Strategy | Hours at {targets} | Advice before | After judging at each |")
+    print("|---" * 5 + "|")
+    for name in names or ("dl19-passage", "robust03"):
+        _, track = next(load_pools(collections / name))
+        for strategy, seeds in SEEDS.items():
+            cells = [name, strategy, *compare(track, strategy, seeds * repeats)]
+            print("|", " | ".join(cells), "|", flush=True)
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()

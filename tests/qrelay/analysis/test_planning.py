@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+from qrelay.analysis.planning import (
+    Timings,
+    Variances,
+    measure_variances,
+    plan_judging,
+    typical_variances,
+)
+from qrelay.estimators.estimate import Estimate
+
+VARIANCES = Variances(runs=19, interaction=49.5, noise=1600)
+
+
+def test_each_mix_has_the_topics_and_hours_that_reach_the_goal():
+    advice = plan_judging(VARIANCES, Timings(200, {16: 10}), targets=[8, 32, 160])
+
+    assert [mix[:3] for mix in advice.mixes] == [(8, 250, 2000), (32, 100, 3200), (160, 60, 9600)]
+    assert [mix.hours * 3600 for mix in advice.mixes] == pytest.approx([70e3, 52e3, 108e3])
+    assert advice.cheapest.target == 32
+
+
+def test_costly_topics_favour_deep_judging():
+    thin, deep = (plan_judging(VARIANCES, Timings(cost, {8: 10})).cheapest for cost in (0, 9000))
+
+    assert (thin.target, deep.target) == (8, 128)
+
+
+def test_the_advice_needs_no_more_topics_than_there_are():
+    assert plan_judging(VARIANCES, topics_available=70).cheapest.target == 128
+    assert plan_judging(VARIANCES, topics_available=20).cheapest is None
+
+
+def test_runs_that_do_not_differ_get_no_advice():
+    assert plan_judging(VARIANCES._replace(runs=0)) == ([], None)
+
+
+def test_an_untimed_target_takes_after_its_neighbours():
+    timings = Timings(100, {8: 20, 32: 10})
+
+    assert timings.topic_seconds(16) == pytest.approx(100 + 16 * 15)
+    assert timings.topic_seconds(64) == 100 + 64 * 10
+
+
+def test_before_any_judging_a_sample_is_expected_to_cost_more_than_the_model():
+    model, sample = (plan_judging(typical_variances(name)).cheapest for name in ("model", "statap"))
+
+    assert model.hours < sample.hours
+
+
+@pytest.mark.parametrize(("estimator", "noise_in_scores"), [("statap", 1), ("model", 0)])
+def test_variances_are_recovered_from_topics_of_mixed_targets(estimator, noise_in_scores):
+    rng = np.random.default_rng(0)
+    quality = np.linspace(0, 1, 50)
+    targets = np.tile([8, 64], 2500)
+    noise = 20 / targets
+    spread = np.sqrt(2 + noise_in_scores * noise)[:, None]
+    scores = quality + spread * rng.normal(size=(5000, 50))
+    # The constant is a doubt that all runs share, which must not count.
+    covariance = np.eye(50) * noise.mean() / 5000 + 5
+    value = scores.mean(axis=0)
+
+    found = measure_variances(Estimate(value, value, value, covariance, scores), targets, estimator)
+
+    assert found == pytest.approx((quality.var(ddof=1), 2, 20), rel=0.1)
+
+
+def test_a_few_topics_are_too_few_to_plan_on():
+    estimate = Estimate(*np.ones((3, 2)), np.eye(2), np.ones((9, 2)))
+
+    assert measure_variances(estimate, [8] * 9, "model") is None

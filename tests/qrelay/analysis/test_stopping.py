@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+
+from qrelay.analysis.correlation import kendall_tau
+from qrelay.analysis.stopping import stop_signal
+from qrelay.estimators.estimate import Estimate
+
+QUALITY = np.linspace(0.1, 0.5, 20)
+
+
+def estimate_of(by_topic, covariance):
+    value = np.mean(by_topic, axis=0)
+    return Estimate(value, value, value, covariance, np.array(by_topic))
+
+
+def test_the_two_doubts_are_kept_apart():
+    erratic = QUALITY + np.random.default_rng(0).normal(0, 0.3, (10, 20))
+
+    fully_judged = stop_signal(estimate_of(erratic, np.zeros((20, 20))))
+    thinly_judged = stop_signal(estimate_of([QUALITY] * 10, np.eye(20) * 0.01))
+
+    assert fully_judged.stop
+    assert fully_judged.unjudged == thinly_judged.topics == (1, 1)
+    assert not thinly_judged.stop
+    assert max(fully_judged.topics.chance, thinly_judged.unjudged.chance) < 0.1
+
+
+def test_a_doubt_that_all_runs_share_is_no_reason_to_go_on():
+    assert stop_signal(estimate_of([QUALITY], np.ones((20, 20)))).stop
+
+
+def test_twin_runs_stay_tied():
+    twins = np.repeat(np.eye(2), 2, axis=0)
+
+    signal = stop_signal(estimate_of([[0.1, 0.1, 0.5, 0.5]], 1e-4 * twins @ twins.T))
+
+    assert signal.unjudged.chance == pytest.approx(1, abs=0.01)
+
+
+def test_the_signal_is_right_as_often_as_it_claims_for_someone_who_keeps_looking():
+    rng = np.random.default_rng(0)
+    rights = []
+    for _ in range(60):
+        truth = rng.normal(size=20)
+        readings = truth + rng.normal(0, 0.5, (256, 20))
+        for count in (4, 8, 16, 32, 64, 128, 256):
+            estimate = estimate_of([readings[:count].mean(axis=0)], np.eye(20) * 0.25 / count)
+            if stop_signal(estimate, confidence=0.8).stop:
+                rights.append(kendall_tau(estimate.value, truth) >= 0.9)
+                break
+
+    assert len(rights) > 50
+    assert np.mean(rights) >= 0.8
+
+
+def test_one_run_has_no_ranking_to_be_sure_of():
+    assert stop_signal(estimate_of([[0.3], [0.2]], np.zeros((1, 1)))) is None
