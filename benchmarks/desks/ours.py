@@ -10,7 +10,7 @@ from playwright.sync_api import Page
 
 from benchmarks.desks.measuring import Client, draw_grade
 from qrelay.formats import read_documents
-from tests.support.assessors import DESK, Assessor, invite_many
+from tests.support.assessors import DESK, DeskVisitor, invite_many
 from tests.support.site import Site, wait_for
 from tests.support.track import write_track
 
@@ -35,16 +35,22 @@ def invented_track(folder: Path) -> Track:
     return Track(track.topics, track.runs, track.documents)
 
 
-def make_client(assessor: Assessor, seed: int) -> Client:
-    rng = np.random.default_rng(seed)
-    assessor.has_work()
+class Assessor(DeskVisitor):
+    """Has a topic in hand. Each call makes one judgment."""
 
-    def judge() -> None:
-        if not assessor.has_work():
+    def __init__(self, port: int, link: str, seed: int) -> None:
+        super().__init__(port, link)
+        self.rng = np.random.default_rng(seed)
+        self.has_work()
+
+    def __call__(self) -> None:
+        if not self.has_work():
             raise click.ClickException("The topics ran out. Give fewer --seconds.")
-        assessor.judge(draw_grade(rng))
+        self.judge(draw_grade(self.rng))
 
-    return judge
+
+def invite_clients(site: Site, count: int) -> list[str]:
+    return invite_many(site, "bench", count)
 
 
 class Qrelay(Site):
@@ -79,8 +85,8 @@ class Qrelay(Site):
         return str(grade)
 
     def clients(self, count: int) -> list[Client]:
-        links = invite_many(self, "bench", count)
-        clients = [make_client(Assessor(self.port, link), n) for n, link in enumerate(links)]
+        links = invite_clients(self, count)
+        clients: list[Client] = [Assessor(self.port, link, n) for n, link in enumerate(links)]
         self.wait_for_worker()
         return clients
 

@@ -10,6 +10,9 @@ function build({ title, html, is_page: isPage }, pattern) {
   text.classList.toggle("long", html.length > LONG_HTML);
   // The server has cleaned it, and the content security policy stands behind that.
   text.innerHTML = html;
+  for (const image of text.querySelectorAll("img")) {
+    image.replaceWith(image.alt.trim() && make("span", { class: "picture" }, image.alt));
+  }
   const heading = title ? [make("h2", { dir: "auto" }, title)] : [];
   const article = make("article", { class: "paper", tabindex: -1, "aria-label": "Document" }, ...heading, text);
   if (!/\S/.test(text.textContent)) text.classList.add("blank");

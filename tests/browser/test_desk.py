@@ -151,7 +151,7 @@ def test_a_web_page_runs_nothing_loads_nothing_and_changes_nothing(desk):
     expect(desk.paper.get_by_role("heading")).to_have_text("Mills")
     assert own not in asked
     assert desk.page.evaluate("window.ran") is None
-    expect(desk.paper.locator(".text :is([id], [class], [style], [data-start])")).to_have_count(0)
+    expect(desk.paper.locator(".text :is([id], .answers, [style], [data-start])")).to_have_count(0)
     assert desk.saved() == []
 
 

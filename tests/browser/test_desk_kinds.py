@@ -1,11 +1,12 @@
 """The desk of diversity campaigns, of sessions and of bare queries, and with nothing to do."""
 
-import json
-
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from qrelay.formats import read_qrels
 from tests.support.desk import Desk, judging_site, serious_violations
+from tests.support.track import write_run, write_track
 
 
 @pytest.fixture(scope="module")
@@ -14,51 +15,78 @@ def site(tmp_path_factory):
         yield site
 
 
-def set_campaign(site, kind="adhoc", develops_topics=False, status="open"):
-    sql = "UPDATE judging_campaign SET kind = ?, develops_topics = ?, status = ?"
-    site.query(sql, kind, develops_topics, status)
+def set_campaign(site, develops_topics=False, status="open"):
+    sql = "UPDATE judging_campaign SET develops_topics = ?, status = ? WHERE name = 'trial'"
+    site.query(sql, develops_topics, status)
 
 
-def test_subtopics_are_ticked_by_key_and_can_be_added(site, page):
-    set_campaign(site, "diversity")
-    subtopics = [{"id": "1", "text": "History"}, {"id": "2", "text": "Prices"}]
-    site.query("UPDATE judging_topic SET subtopics = ?", json.dumps(subtopics))
-    desk = Desk(site, page).sign_in().start()
+def start_judging(site, page, kind, topics, runs, documents):
+    files = ["--topics", topics, "--runs", *runs, "--docs", documents]
+    site.run("create", kind, *files, "--kind", kind, "--budget", 3)
+    return Desk(site, page, site.link(kind, "ann")).sign_in().start()
+
+
+def export(desk, kind, layout):
+    expect(desk.page.get_by_role("heading", name="Topic finished")).to_be_visible()
+    desk.expect_state("saved")
+    return desk.site.run("export", kind, "--format", layout)
+
+
+def test_a_diversity_campaign_goes_from_files_to_subtopic_qrels(site, page, tmp_path):
+    track = write_track(tmp_path, topics=1)
+    topics = tmp_path / "topics.xml"
+    topics.write_text(
+        """<webtrack><topic number="1" type="faceted"><query>tide mills</query>
+        <description>All about them.</description>
+        <subtopic number="1" type="inf">History</subtopic>
+        <subtopic number="2" type="inf">Prices</subtopic></topic></webtrack>"""
+    )
+    desk = start_judging(site, page, "diversity", topics, track.runs, track.documents)
 
     desk.press("a", "b", "a", "0")
     expect(page.locator("#nudge")).to_contain_text("needs a higher grade")
     assert serious_violations(page) == []
-    desk.grade(2, 0)
+    (first, _), (second, _) = desk.grade(2, 0)
     desk.press("+")
     page.keyboard.type("Opening hours")
     desk.press("Enter")
     expect(page.get_by_label("Opening hours")).to_be_checked()
-    desk.press("a", "1")
+    desk.press("a")
+    [(third, _)] = desk.grade(1)
 
-    saved = desk.saved("grade, judgment.subtopics")
-    assert [(grade, json.loads(ids)) for grade, ids in saved] == [
-        (2, ["2"]),
-        (0, []),
-        (1, ["1", "3"]),
+    rows = [line.split() for line in export(desk, "diversity", "subtopic-qrels").splitlines()]
+    assert {document for _, _, document, _ in rows} == {first, second, third}
+    assert sorted(row for row in rows if row[3] != "0") == [
+        ["1", "1", third, "1"],
+        ["1", "2", first, "2"],
+        ["1", "3", third, "1"],
     ]
 
 
-def test_a_session_takes_a_grade_for_each_query(site, page):
-    set_campaign(site, "session")
-    site.query("UPDATE judging_topic SET reformulation = 'all of it'")
-    desk = Desk(site, page).sign_in().start()
-    first = desk.document
-    expect(page.get_by_text("all of it")).to_be_visible()
-
-    desk.press("3", "u", "1")
-    desk.expect_document(first)
-    page.wait_for_function("() => !document.getAnimations().length")
+def test_a_session_campaign_goes_from_files_to_a_grade_for_each_query(site, page, tmp_path):
+    track = write_track(tmp_path, topics=1)
+    topics = tmp_path / "sessions.csv"
+    topics.write_text("id,query,reformulation,kind\n1,mills,mills of Brittany,specification\n")
+    runs = [tmp_path / f"system.RL{n}" for n in (1, 2, 3)]
+    for n, run in enumerate(runs):
+        write_run(run, run.name, track.grades, noise=1, depth=10, rng=np.random.default_rng(n))
+    desk = start_judging(site, page, "session", topics, runs, track.documents)
+    expect(page.get_by_text("mills of Brittany")).to_be_visible()
     assert serious_violations(page) == []
-    desk.press("2")
-    second = desk.document
-    desk.press("0", "0")
 
-    assert desk.saved("document, first_query_grade, grade") == [(first, 1, 2), (second, 0, 0)]
+    desk.press("3", "u")
+    entered = {}
+    for grades in [(1, 2), (0, 0), (3, 1)]:
+        entered[desk.document] = grades
+        desk.press(*map(str, grades))
+
+    exported = tmp_path / "exported.txt"
+    exported.write_text(export(desk, "session", "session-qrels"))
+    qrels = read_qrels(exported)
+    assert {
+        document: (grade, qrels.second_grades["1"][document])
+        for document, grade in qrels.grades["1"].items()
+    } == entered
 
 
 def test_an_assessor_chooses_a_query_and_writes_its_topic(site, page):
@@ -77,7 +105,7 @@ def test_an_assessor_chooses_a_query_and_writes_its_topic(site, page):
     desk.start()
 
     expect(page.get_by_text("Ruins do not count.")).to_be_visible()
-    assert desk.grade(1) == desk.saved()
+    assert desk.grade(1)[0] == desk.saved()[-1]
     timed = site.query("SELECT step FROM judging_overhead WHERE active_seconds > 0 ORDER BY id")
     assert [step for (step,) in timed] == ["refresh", "view", "refresh", "last_view", "topic"]
 

@@ -56,7 +56,7 @@ class Visitor:
         return content
 
 
-class Assessor(Visitor):
+class DeskVisitor(Visitor):
     def __init__(self, port, link):
         super().__init__(port)
         self.ask("/join/")

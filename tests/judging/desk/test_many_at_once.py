@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.assessors import Assessor, invite_many
+from tests.support.assessors import DeskVisitor, invite_many
 from tests.support.services import PostgreSQL
 from tests.support.site import Site
 from tests.support.track import write_track
@@ -30,7 +30,7 @@ def test_a_crowd_judges_each_topic_once_and_keeps_to_the_budget(site, tmp_path):
     site.start()
 
     def work(link):
-        assessor, count = Assessor(site.port, link), 0
+        assessor, count = DeskVisitor(site.port, link), 0
         while assessor.has_work():
             assessor.judge(count % 3)
             count += 1
