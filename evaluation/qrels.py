@@ -43,12 +43,7 @@ def read_graded(
 def graded_entries(
     pool: TopicPool, standing: Standing, trusted: str = Role.FIRST
 ) -> dict[str, Entry]:
-    """Identical documents share the answer for the one that was shown."""
-    entries = standing.official(trusted)
-    if pool.twins is not None:
-        groups = dict(zip(pool.documents, pool.twins, strict=True))
-        shared = {groups[document]: entries[document] for document in standing.asked}
-        entries = {key: shared[group] for key, group in groups.items() if group in shared} | entries
+    entries = standing.across(pool, trusted)
     return {key: entries[key] for key in sorted(entries) if entries[key].grade is not None}
 
 

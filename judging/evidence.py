@@ -52,12 +52,7 @@ def build_evidence(
     positions = {document: position for position, document in enumerate(pool.documents)}
     grades = np.full(len(pool), UNJUDGED, np.int16)
     grades[stored.textless] = CANNOT_JUDGE
-    twins = None if stored.twins is None else np.array(stored.twins, np.intp)
-    official = standing.official(trusted)
-    if twins is not None:
-        for document in standing.asked:
-            grades[twins == twins[positions[document]]] = official[document].code
-    for document, entry in official.items():
+    for document, entry in standing.across(stored, trusted).items():
         grades[positions[document]] = entry.code
     asked = dict.fromkeys(standing.asked)
     return Evidence(
@@ -70,7 +65,7 @@ def build_evidence(
         imported=tuple(positions[key] for key in standing.of(Role.IMPORTED) if key not in asked),
         sample=None if stored.sample is None else Sample.from_json(stored.sample),
         machine_labels=load_machine_labels(stored),
-        twins=twins,
+        twins=None if stored.twins is None else np.array(stored.twins, np.intp),
     )
 
 

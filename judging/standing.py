@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from judging.models import Judgment
+from judging.models import Judgment, TopicPool
 from qrelay.evidence import CANNOT_JUDGE
 
 Role = Judgment.Role
@@ -63,6 +63,15 @@ class Standing:
                 if entry.grade is not None or document not in entries:
                     entries[document] = entry
         return entries
+
+    def across(self, pool: TopicPool, trusted: str = Role.FIRST) -> dict[str, Entry]:
+        """The official entries, shared with documents identical to one that was shown."""
+        entries = self.official(trusted)
+        if pool.twins is None:
+            return entries
+        groups = dict(zip(pool.documents, pool.twins, strict=True))
+        shared = {groups[document]: entries[document] for document in self.asked}
+        return {key: shared[group] for key, group in groups.items() if group in shared} | entries
 
 
 def read_standings(judgments: QuerySet[Judgment]) -> defaultdict[int, Standing]:

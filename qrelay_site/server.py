@@ -25,7 +25,7 @@ def listening(host: str, port: int) -> Iterator[str]:
     """Bind, give the site's address to the block, then serve until stopped."""
     with sole_server():
         server = bind(host, port)
-        address = remember_address(host, server.effective_port)
+        address = remember_address(host, int(server.getsockname()[1]))
         if not settings.CELERY_BROKER_URL:
             start_children(QUEUES)
             Sweeper(QUEUES).start()

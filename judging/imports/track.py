@@ -8,7 +8,7 @@ import numpy as np
 from judging.bulk import delete_in_batches, in_batches, short_write
 from judging.evidence import load_pool, pool_fields
 from judging.imports.documents import MissingDocumentsError, store_documents
-from judging.imports.grades import read_known_grades, store_known_grades
+from judging.imports.grades import KnownGrade, read_known_grades, store_known_grades
 from judging.imports.progress import tracked
 from judging.imports.runs import gather_runs
 from judging.models import Campaign, Import, Judgment, Run, Topic, TopicPool, TopicRuns, Upload
@@ -18,6 +18,7 @@ from qrelay.errors import InputError
 from qrelay.formats import read_topics
 from qrelay.formats.inspection import describe_topics
 from qrelay.pools import Pool
+from qrelay.qrels import ByPair
 from qrelay.rankings import GatheredRankings
 from qrelay.strategies import DEFAULT_STRATEGY
 from qrelay.strategies.targets import deal_targets
@@ -117,7 +118,7 @@ def new_topic(campaign: Campaign, topic: library.Topic, pool: Pool) -> Topic:
     )
 
 
-def leave_out(batch: Import, missing: set[str], graded: Mapping[str, Mapping[str, int]]) -> None:
+def leave_out(batch: Import, missing: set[str], graded: ByPair[KnownGrade]) -> None:
     """Take documents with no text out of the pools, unless their grade is known already."""
     campaign, left_out = batch.campaign, set()
     keys = dict(campaign.topics.values_list("pk", "key"))

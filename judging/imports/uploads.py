@@ -19,7 +19,7 @@ def store_upload(batch: Import, role: str, file: GivenFile) -> None:
     if isinstance(file, Path):
         batch.uploads.create(role=role, name=file.name, local_path=str(file.absolute()))
         return
-    upload = batch.uploads.create(role=role, name=file.name)
+    upload = batch.uploads.create(role=role, name=str(file))
     file.seek(0)
     while content := file.read(BATCH_BYTES):
         with short_write():

@@ -1,6 +1,8 @@
 from operator import attrgetter
+from typing import cast
 
 from django.contrib import messages
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -35,7 +37,7 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
         return render(request, "campaigns/new.html", {"design": design, "files": files})
     with transaction.atomic():
         campaign = design.save()
-        organiser = add_creator(campaign, request.user)
+        organiser = add_creator(campaign, cast(User, request.user))
         organiser.log("Created the campaign")
     hand_in(organiser, files)
     return redirect("files", campaign.pk)
