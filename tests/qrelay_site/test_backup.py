@@ -200,14 +200,21 @@ def test_cut_archive_is_refused(archive, tmp_path):
     [
         ("judging.judgment.jsonl", "first", "check", "does not match its checksum"),
         ("manifest.json", '"format": 1', '"format": 2', "has format 2"),
-        ("manifest.json", "0001_initial", "9999_later", "comes from a newer qrelay"),
     ],
 )
-def test_altered_or_newer_archive_is_refused(db, archive, tmp_path, name, old, new, cause):
+def test_altered_archive_or_later_format_is_refused(archive, tmp_path, name, old, new, cause):
     path = altered(archive, tmp_path / "a.zip", name, lambda text: text.replace(old, new))
 
     with pytest.raises(InputError, match=cause):
         restore_backup(path)
+
+
+def test_archive_with_a_later_migration_is_refused(archive, tmp_path):
+    newer = altered(
+        archive, tmp_path / "a.zip", "manifest.json", lambda text: text.replace("0001_", "9999_")
+    )
+
+    assert "a.zip comes from a newer qrelay" in refusal(Site(tmp_path), "restore", newer)
 
 
 def test_backup_overwrites_nothing(archive):

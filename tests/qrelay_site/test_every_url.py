@@ -11,7 +11,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from judging.credentials import issue_token
 from judging.jobs import run_due_jobs
-from judging.models import Assignment, Campaign, Credential, Judgment
+from judging.models import Assignment, Campaign, Credential, Job, Judgment
 from judging.owners import owner_account, owner_link
 from judging.people import admit, invite
 from tests.support.visitors import signed_in, with_token
@@ -89,6 +89,7 @@ class World:
         judge(self.assessor, 3)
         self.browsers["organiser"].post(reverse("exports", args=[self.campaign.pk]))
         run_due_jobs()
+        assert list(Job.objects.owed().values_list("task", "error")) == []
         self.judgment = Judgment.objects.first()
         self.ids = {
             "person_id": self.assessor.pk,
