@@ -1,7 +1,6 @@
 """A campaign's estimates, from its pools and its judgment log alone."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,12 +15,15 @@ from judging.models import Campaign, Gold, Judgment, Run, Topic
 from judging.standing import Role, Standing, read_standings
 from qrelay.estimators import ESTIMATORS
 from qrelay.estimators.estimate import Estimate
-from qrelay.estimators.model import estimate_from
+from qrelay.estimators.model import estimate_many
 from qrelay.estimators.weights import target_weights
 from qrelay.evidence import Evidence
 from qrelay.qrels import Qrels
 from qrelay.relevance import fit_relevance
 from qrelay.strategies import STRATEGIES
+
+# A measure, and each topic's weight in its mean.
+Weighted = tuple[str, NDArray[np.float64]]
 
 
 class Estimates(NamedTuple):
@@ -63,7 +65,7 @@ def estimate_topics(
         sessions := estimate_sessions(campaign, runs, counted, session_qrels(graded))
     ):
         return sessions
-    boards = list(islice(estimate_boards(campaign, runs, topics, evidence), most_boards))
+    boards = list(estimate_boards(campaign, runs, topics, evidence, most_boards))
     if campaign.kind == Campaign.Kind.DIVERSITY:
         measures = [name.format(campaign.cutoff) for name in DIVERSITY_MEASURES]
         qrels = subtopic_qrels(graded, campaign.min_grade)
@@ -103,21 +105,32 @@ def estimate_sessions(
 
 
 def estimate_boards(
-    campaign: Campaign, runs: Sequence[Run], topics: Sequence[Topic], evidence: Sequence[Evidence]
+    campaign: Campaign,
+    runs: Sequence[Run],
+    topics: Sequence[Topic],
+    evidence: Sequence[Evidence],
+    most: int | None,
 ) -> Iterator[Board]:
+    measures = dict(islice(choose_measures(campaign, topics, evidence).items(), most))
+    for estimator in fitting_estimators(campaign, any(run.is_late for run in runs))[:most]:
+        estimates = apply_estimator(estimator, evidence, list(measures.values()))
+        for (name, (_, weights)), estimate in zip(measures.items(), estimates, strict=True):
+            scored = find_scored(estimator, estimate, evidence)
+            yield Board(Method(name, estimator), np.arange(len(runs)), weights, scored, estimate)
+
+
+def choose_measures(
+    campaign: Campaign, topics: Sequence[Topic], evidence: Sequence[Evidence]
+) -> dict[str, Weighted]:
+    """By their names on the dashboard, the headline first."""
     equal = np.full(len(topics), 1 / len(topics))
-    measures = {MAP: ("AP", equal)}
+    measures = {}
     if len(set(campaign.targets)) > 1:
-        weights = weigh_topics(topics, evidence, campaign.targets)
-        measures = {WEIGHTED_MAP: ("AP", weights), **measures}
+        measures[WEIGHTED_MAP] = ("AP", weigh_topics(topics, evidence, campaign.targets))
+    measures[MAP] = ("AP", equal)
     for name in (f"P@{campaign.cutoff}", f"nDCG@{campaign.cutoff}"):
         measures[name] = (name, equal)
-    for estimator in fitting_estimators(campaign, any(run.is_late for run in runs)):
-        estimate = prepare_estimator(estimator, evidence)
-        for name, (measure, weights) in measures.items():
-            result = estimate(measure, weights)
-            scored = find_scored(estimator, result, evidence)
-            yield Board(Method(name, estimator), np.arange(len(runs)), weights, scored, result)
+    return measures
 
 
 def find_scored(
@@ -136,12 +149,12 @@ def fitting_estimators(campaign: Campaign, has_late_runs: bool = False) -> list[
     return sorted(names, key=lambda name: has_late_runs and name != MODEL)
 
 
-def prepare_estimator(
-    name: str, evidence: Sequence[Evidence]
-) -> Callable[[str, NDArray[np.float64]], Estimate]:
+def apply_estimator(
+    name: str, evidence: Sequence[Evidence], measures: Sequence[Weighted]
+) -> list[Estimate]:
     if name == MODEL:
-        return partial(estimate_from, fit_relevance(evidence))
-    return partial(ESTIMATORS[name].estimate, evidence)
+        return estimate_many(fit_relevance(evidence), measures)
+    return [ESTIMATORS[name].estimate(evidence, *measure) for measure in measures]
 
 
 def weigh_topics(

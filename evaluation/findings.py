@@ -162,7 +162,7 @@ def assess_groups(board: Board, topics: Sequence[Topic], seed: int) -> Iterator[
     scores, rows = board.own_scores, np.flatnonzero(board.scored)
     if min(scores.shape) < 2:
         return
-    categories = categorise([topics[row] for row in rows])
+    categories = categorise(list(compress(topics, board.scored)))
     for name, among in {ALL_TOPICS: np.ones(len(rows), bool), **categories}.items():
         taus = tau_by_topic_count(scores, np.random.default_rng(seed), among)
         yield Group(name, assess_reliability(scores[among]), taus, rows[among].tolist())

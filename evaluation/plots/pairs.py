@@ -90,7 +90,7 @@ class PairsPlot(Plot):
                 f"{min(chance, 0.99) * 100:.0f}",
                 self.centre(column),
                 self.centre(row),
-                chance >= SHADES[-1].least,
+                float(chance) >= SHADES[-1].least,
             )
             for (row, column), chance in np.ndenumerate(self.chances)
             if row < column
