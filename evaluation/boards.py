@@ -7,7 +7,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from qrelay.analysis.reliability import topic_covariance
 from qrelay.estimators import ESTIMATORS
+from qrelay.estimators.confidence import expected_tau
 from qrelay.estimators.estimate import Estimate
 
 MAP = "MAP"
@@ -72,6 +74,21 @@ class Board(NamedTuple):
     @property
     def own_weights(self) -> NDArray[np.float64]:
         return self.weights[self.scored]
+
+    @property
+    def doubts(self) -> dict[str, Estimate]:
+        """The estimate with each doubt about its ranking that can be told."""
+        doubts = {}
+        if len(self.runs) > 1 and self.method.has_doubt:
+            doubts["unjudged"] = self.estimate
+        if len(self.runs) > 1 and self.scored.sum() > 1:
+            covariance = topic_covariance(self.own_scores, self.own_weights)
+            doubts["topics"] = self.estimate._replace(covariance=covariance)
+        return doubts
+
+    @property
+    def expected_taus(self) -> dict[str, float]:
+        return {doubt: expected_tau(estimate) for doubt, estimate in self.doubts.items()}
 
     def by_row(self, values: NDArray[np.float64]) -> Callable[[int], float | None]:
         """Looks up a topic's value, if it has scores of its own."""

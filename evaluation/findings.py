@@ -18,7 +18,7 @@ from judging.models import Campaign, Topic
 from qrelay.analysis.hardness_study import Correlation, study_hardness
 from qrelay.analysis.planning import Variances, measure_variances
 from qrelay.analysis.reliability import Reliability, assess_reliability
-from qrelay.analysis.stopping import Doubt, StopSignal, stop_signal
+from qrelay.analysis.stopping import StopSignal, stop_signal
 from qrelay.analysis.subsampling import TauPoint, tau_by_topic_count
 from qrelay.evidence import Evidence
 from qrelay.relevance import MachineAgreement, machine_agreement
@@ -71,7 +71,6 @@ class Findings(NamedTuple):
     methods: list[Method]
     # None for a single run, and for a measure that cannot say what unjudged documents hide.
     signal: StopSignal | None = None
-    topic_doubt: Doubt | None = None
     groups: Sequence[Group] = ()
     variances: Variances | None = None
     correlations: Sequence[Correlation] = ()
@@ -122,7 +121,6 @@ def draw_findings(campaign: Campaign, estimates: Estimates) -> Findings:
     )
     return findings._replace(
         signal=signal if method.has_doubt or not findings.unjudged else None,
-        topic_doubt=signal.topics if signal else None,
         groups=list(assess_groups(headline, topics, campaign.seed)),
         variances=(
             measure_variances(estimate, depths, method.estimator) if method.has_doubt else None

@@ -6,7 +6,7 @@ from evaluation.boards import WEIGHTED_MAP, Board, Method
 from evaluation.exhibits import COUNT, SCORE, SHARE, Column, Table
 from evaluation.pages.dashboard import Dashboard
 from evaluation.pages.distribution import distribution_section
-from evaluation.pages.runs import by_position, doubts_of, run_column
+from evaluation.pages.runs import DOUBT_TITLES, by_position, run_column
 from evaluation.plots.chart import GREY, Axis, Chart, Series
 from qrelay.estimators.confidence import pairwise_confidence
 
@@ -81,9 +81,9 @@ def tabulate_rivals(dashboard: Dashboard, position: int) -> Table:
         run_column(dashboard),
         Column("Lead", by_position(board, value[place] - value), "+.3f"),
     ]
-    for title, estimate in doubts_of(board).items():
+    for doubt, estimate in board.doubts.items():
         chances = pairwise_confidence(estimate)[place]
-        columns.append(Column(title, by_position(board, chances), SHARE))
+        columns.append(Column(DOUBT_TITLES[doubt], by_position(board, chances), SHARE))
     rivals = [each for each in board.runs[board.order].tolist() if each != position]
     title = f"The chance that it beats each run, by {board.method.measure_in_prose}"
     return Table("rivals", title, columns, rivals)

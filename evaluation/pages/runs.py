@@ -11,14 +11,12 @@ from evaluation.findings import Findings
 from evaluation.pages.dashboard import Dashboard
 from evaluation.plots.pairs import PairsPlot
 from evaluation.plots.ranking import rank_runs
-from qrelay.analysis.reliability import topic_covariance
 from qrelay.estimators.confidence import expected_tau, pairwise_confidence
 from qrelay.estimators.estimate import Estimate
 from qrelay.relevance import MachineAgreement
 from qrelay.wording import count_of
 
-UNJUDGED_DOUBT = "Despite unjudged documents"
-TOPIC_DOUBT = "On other topics"
+DOUBT_TITLES = {"unjudged": "Despite unjudged documents", "topics": "On other topics"}
 
 
 def runs_page(dashboard: Dashboard) -> dict[str, object]:
@@ -30,8 +28,8 @@ def runs_page(dashboard: Dashboard) -> dict[str, object]:
         "ranking": rank_runs(board, findings.runs, dashboard.run_link),
         "scores": tabulate_scores(dashboard),
         "pairs": [
-            [*compare_pairs(dashboard, title, estimate), expected_tau(estimate)]
-            for title, estimate in doubts_of(board).items()
+            [*compare_pairs(dashboard, doubt, estimate), expected_tau(estimate)]
+            for doubt, estimate in board.doubts.items()
         ],
     }
     if findings.history:
@@ -42,24 +40,11 @@ def runs_page(dashboard: Dashboard) -> dict[str, object]:
     return page
 
 
-def doubts_of(board: Board) -> dict[str, Estimate]:
-    """The estimate with each kind of doubt that can be told, by its title."""
-    estimate, doubts = board.estimate, {}
-    if len(board.runs) < 2:
-        return {}
-    if board.method.has_doubt:
-        doubts[UNJUDGED_DOUBT] = estimate
-    if board.scored.sum() > 1:
-        covariance = topic_covariance(board.own_scores, board.own_weights)
-        doubts[TOPIC_DOUBT] = estimate._replace(covariance=covariance)
-    return doubts
-
-
-def compare_pairs(dashboard: Dashboard, title: str, estimate: Estimate) -> tuple[PairsPlot, Table]:
+def compare_pairs(dashboard: Dashboard, doubt: str, estimate: Estimate) -> tuple[PairsPlot, Table]:
     order = dashboard.board.order
     names = [dashboard.findings.runs[position].name for position in dashboard.board.runs[order]]
     chances = pairwise_confidence(estimate)[np.ix_(order, order)]
-    name = "pairs-unjudged" if title == UNJUDGED_DOUBT else "pairs-topics"
+    name, title = f"pairs-{doubt}", DOUBT_TITLES[doubt]
     columns = [
         Column("Run", names.__getitem__),
         *(Column(run, column.item, SCORE) for run, column in zip(names, chances.T, strict=True)),

@@ -77,6 +77,8 @@ def test_a_full_campaign_fills_every_page(make_campaign, add_member, judge, visi
 
     assert "Runs by weighted MAP" in visitor.read()
     assert "timings by Robot come from a program" in visitor.read()
+    taus = re.findall(r"<span>tau (.*?)<", visitor.read())
+    assert re.findall(r"Expected tau: <strong>(.*?)<", visitor.read("runs/")) == taus != []
     assert "higher label 100% of the time" in visitor.read("runs/")
     assert "Tau against hours, by half" in visitor.read("reliability/")
     assert "own timings" in visitor.read("planning/")
