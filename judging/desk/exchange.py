@@ -99,7 +99,7 @@ def find_work(assessor: Member) -> Reply:
 
 
 def begin(assignment: Assignment) -> Reply:
-    if needs_writing(assignment):
+    if needs_writing(assignment) and not assignment.is_complete:
         where = [assignment.assessor.campaign_id, assignment.pk]
         return {"address": reverse("write-topic", args=where)}
     with open_sheet(assignment.assessor, assignment.pk) as sheet:

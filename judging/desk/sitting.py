@@ -1,6 +1,7 @@
 """All that the browser is told about an assignment. Nothing else may reach an assessor."""
 
 from collections.abc import Collection
+from operator import attrgetter
 from typing import Any
 
 from django.db.models.functions import Left
@@ -13,6 +14,7 @@ from judging.standing import Entry
 
 GIST_LENGTH = 120
 ANSWER_FIELDS = ("document", "answer", "grade", "first_query_grade", "subtopics")
+read_answer = attrgetter(*ANSWER_FIELDS)
 TOPIC_FIELDS = ("key", "query", "reformulation", "description", "narrative", "subtopics")
 
 
@@ -43,8 +45,8 @@ def describe_progress(outlook: Outlook) -> dict[str, Any]:
 
 def describe_answer(entry: Entry, remarks: Remarks) -> dict[str, Any]:
     """Never its role. Empty fields are left out too, as the answers travel with every reply."""
-    fields = {name: getattr(entry, name) for name in ANSWER_FIELDS} | remarks._asdict()
-    return {name: value for name, value in fields.items() if value or value == 0}
+    fields = zip(ANSWER_FIELDS + Remarks._fields, read_answer(entry) + remarks, strict=True)
+    return {name: value for name, value in fields if value or value == 0}
 
 
 def read_documents(campaign: Campaign, keys: Collection[str]) -> list[dict[str, Any]]:

@@ -21,7 +21,7 @@ class Worklist:
         self.source = source
         own_grades = [entry.role for entry, _ in sheet.own.values() if entry.grade is not None]
         self.graded = count_graded(source.answers)
-        owed = source.pick({}).owed
+        self.due, owed = source.pick({})
         # Someone who carries on is not sent the gold of the part that others judged.
         by_others = self.graded - own_grades.count(sheet.role)
         self.gold = {
@@ -54,7 +54,7 @@ class Worklist:
         picked = {
             document: code for document, code in imagined.items() if document not in self.gold
         }
-        document = self.source.pick(picked).document
+        document = self.source.pick(picked).document if picked else self.due
         if document is None:
             return None
         reached = self.graded + count_graded(picked)

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from judging.judgments import LONGEST_TEXT, MOST_ACTIVE_SECONDS
-from judging.models import Campaign, Topic
+from judging.models import Campaign, Member, Topic
 from qrelay.topics import canonical_topic
 from qrelay.wording import name_some
 
@@ -49,7 +49,7 @@ class SubtopicForm(forms.Form):
 
 class AssignForm(forms.Form):
     topics = forms.CharField(help_text="Their ids, with commas or spaces between them.")
-    assessor = forms.ModelChoiceField(None, empty_label="Choose…")
+    assessor = forms.ModelChoiceField(Member.objects.none(), empty_label="Choose…")
     is_second_opinion = forms.BooleanField(
         label="As a blind second opinion on finished topics", required=False
     )

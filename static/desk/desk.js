@@ -5,7 +5,8 @@ import { Shelf } from "./shelf.js";
 import { Sitting } from "./sitting.js";
 import { takeSeconds } from "./timing.js";
 
-const POLL_MS = 700;
+const FIRST_POLL_MS = 200;
+const SLOWEST_POLL_MS = 3000;
 // Judged documents that stay at hand, for undoing with no connection.
 const KEPT_BEHIND = 8;
 
@@ -17,6 +18,7 @@ export class Desk {
   // A judged document that is on show again.
   revisited = null;
   refusals = [];
+  #pollMs = FIRST_POLL_MS;
   #drafts = new Map();
   // What each of this tab's answers replaced.
   #replaced = [];
@@ -142,7 +144,8 @@ export class Desk {
       if (reply.sitting) this.#seat(reply.sitting);
       if (reply.idle) Object.assign(this, { idle: reply.idle, sitting: null, shelf: null, revisited: null });
       if (letter.wants_topic) this.wantsTopic = reply.idle?.name === "preparing";
-      if (this.isWaiting) this.connection.sendIn(POLL_MS);
+      if (this.isWaiting) this.connection.sendIn(this.#pollMs);
+      this.#pollMs = this.isWaiting ? Math.min(1.5 * this.#pollMs, SLOWEST_POLL_MS) : FIRST_POLL_MS;
     }
     this.draw();
   }

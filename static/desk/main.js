@@ -27,8 +27,7 @@ function giveGrade(grade, scale = SCALES.find((name) => desk.draft[name] === und
     return nudge("It covers a subtopic, so it needs a higher grade. Or untick the subtopic.");
   }
   draft[scale] = grade;
-  const flash = [{ backgroundColor: "var(--accent-soft)", borderColor: "var(--accent)", offset: 0 }];
-  find(`[data-scale="${scale}"] [data-grade="${grade}"]`).animate(flash, 350);
+  find(`[data-scale="${scale}"] [data-grade="${grade}"]`).animate({ opacity: [0.3, 1] }, 300);
   if (SCALES.some((name) => draft[name] === undefined)) return desk.draw();
   answer({ answer: "grade", ...draft });
 }

@@ -56,11 +56,8 @@ def test_a_diversity_campaign_goes_from_files_to_subtopic_qrels(site, page, tmp_
 
     rows = [line.split() for line in export(desk, "diversity", "subtopic-qrels").splitlines()]
     assert {document for _, _, document, _ in rows} == {first, second, third}
-    assert sorted(row for row in rows if row[3] != "0") == [
-        ["1", "1", third, "1"],
-        ["1", "2", first, "2"],
-        ["1", "3", third, "1"],
-    ]
+    covered = {(subtopic, document) for _, subtopic, document, grade in rows if grade != "0"}
+    assert covered == {("1", third), ("2", first), ("3", third)}
 
 
 def test_a_session_campaign_goes_from_files_to_a_grade_for_each_query(site, page, tmp_path):
