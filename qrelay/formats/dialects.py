@@ -47,12 +47,16 @@ def sniff_dialect(lines: list[str], roles: Roles) -> Dialect | None:
     header_line = next((n for n, row in rows.items() if _names_columns(row, roles)), None)
     header = [] if header_line is None else rows[header_line]
     rows = {n: row for n, row in rows.items() if not row[0].startswith("#") and n != header_line}
-    data = [row for row in rows.values() if _is_data(row)] or list(rows.values()) * bool(header)
+    data = [row for row in rows.values() if _is_data(row)]
+    if header and not data:
+        data = list(rows.values())
     if not data:
         return None
     # Of equally common widths the first wins, so put what may be a title last.
     likeliest = sorted(data, key=lambda row: not _DIGIT.search(row[0]))
     width = Counter(map(len, likeliest)).most_common(1)[0][0]
+    if width < 3:
+        return None
     sound = next(row for row in reversed(data) if len(row) == width)
     topics = Counter(row[0] for row in data)
     first = next(

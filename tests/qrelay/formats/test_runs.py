@@ -82,6 +82,8 @@ def test_ids_are_opaque(tmp_path):
         ('{"1": {"a": NaN}}', "not a finite number"),
         ('{"1": {"a": 1,\n}}', "line 2: this is not valid JSON"),
         ("", "is empty"),
+        ("Runs of\nmine\n1 a\n", "line 1: found 'Runs of', and no rows"),
+        ("qid doc\tx\ny\n", "line 1: .* and no rows"),
         ("1;a;999\n1;b;1,000\n", "line 2: .* no separator for thousands"),
         ("1 Q0 a 1 2 x\n1 Q0 b c 2 1 x\n", "line 2: found 7 fields"),
         (RUN.encode("utf-16-le"), "not a text file"),
@@ -89,7 +91,7 @@ def test_ids_are_opaque(tmp_path):
         (zipped({"[Content_Types].xml": ""}), "Save it as CSV"),
         (zipped({"a": RUN, "b": RUN}), "holds several files"),
     ],
-    ids=range(22),
+    ids=range(24),
 )
 def test_a_bad_run_is_refused_with_its_cause(tmp_path, text, message):
     with pytest.raises(InputError, match=f"^file.txt.*{message}"):
