@@ -10,8 +10,6 @@ from filelock import FileLock
 
 def load_site() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "qrelay_site.settings")
-    # Our matrices are small, and idle BLAS threads spin on cores that requests need.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Celery would load every page, only to run Django's checks.
     os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
     django.setup()
