@@ -54,11 +54,11 @@ class AssignForm(forms.Form):
         label="As a blind second opinion on finished topics", required=False
     )
 
-    def __init__(self, campaign: Campaign, *arguments: Any) -> None:
-        super().__init__(*arguments)
+    def __init__(self, campaign: Campaign, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
         self.campaign = campaign
-        self.assessors = campaign.members.active().filter(is_set_aside=False).order_by("name")
-        self.fields["assessor"].queryset = self.assessors  # type: ignore[attr-defined]
+        assessors = campaign.members.active().filter(is_set_aside=False).order_by("name")
+        self.fields["assessor"].queryset = assessors  # type: ignore[attr-defined]
 
     def clean_topics(self) -> list[Topic]:
         text = self.cleaned_data["topics"]

@@ -24,7 +24,7 @@ NEXT_TOPICS_SHOWN = 12
 @organiser_view
 def assignments(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
-    form = AssignForm(campaign, request.POST or None)
+    form = AssignForm(campaign, request.POST or None, initial=request.GET.dict())
     if form.is_valid():
         try:
             messages.success(request, assign_topics(member, **form.cleaned_data))

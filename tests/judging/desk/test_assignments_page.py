@@ -29,6 +29,14 @@ def test_one_topic_that_cannot_be_assigned_stops_them_all(client, address, campa
     assert not ann.assignments.exists()
 
 
+def test_reassigning_starts_from_the_topics_row(client, address, campaign, add_member):
+    topic = take_topic(add_member(campaign)).topic
+    link = f"?topics={topic.key}"
+
+    assert f'href="{link}#assign"' in client.get(address).text
+    assert client.get(address + link).context["form"]["topics"].value() == topic.key
+
+
 def test_an_unknown_topic_is_named(client, address, campaign, add_member):
     page = client.post(address, {"topics": "1 77", "assessor": add_member(campaign).pk})
 
