@@ -22,6 +22,7 @@ from qrelay.runs import Run
 from qrelay.simulation import load_track, simulate
 
 SHOWN = (0, 10, 50)
+MOST_RUNS = 30
 # None of these played a part in the design of the models.
 LEFT_OUT = ("trec2-adhoc", "medical2011", "covid-r1", "dl20-passage")
 Folder = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -100,11 +101,11 @@ def score_chances(pairs: list[tuple[float, bool]]) -> str:
     return f"{np.mean((chance - relevant) ** 2):.3f} / {abs(gaps).sum() / len(chance):.3f}"
 
 
-def report_adaptive(collections: Path) -> None:
+def report_adaptive(collections: Path, every: int) -> None:
     print("| Track | Plain: tau / RMSE | With probabilities: tau / RMSE |\n|---|---|---|")
     for name in LEFT_OUT:
-        grades, runs = read_collection(collections / name, every=1)
-        runs = runs[:: -(-len(runs) // 40)]
+        grades, runs = read_collection(collections / name, every)
+        runs = runs[:: -(-len(runs) // MOST_RUNS)]
         min_grade = int((collections / name / "min-grade").read_text())
         cells = []
         for labels in (None, fuse_probabilities(runs)):
@@ -129,11 +130,11 @@ def fuse_probabilities(runs: list[Run]) -> ByPair[float]:
 
 @click.command()
 @click.option("--collections", type=Folder, envvar="QRELAY_COLLECTIONS", required=True)
-@click.option("--every", default=2, help="Use every Nth topic of robust03.")
+@click.option("--every", default=2, help="Use every Nth topic.")
 @click.option("--adaptive", is_flag=True, help="Try the probabilities as machine labels instead.")
 def main(collections: Path, every: int, adaptive: bool) -> None:
     if adaptive:
-        report_adaptive(collections)
+        report_adaptive(collections, every)
     else:
         grades, runs = read_collection(collections / "robust03", every)
         report_fit(grades, runs)
