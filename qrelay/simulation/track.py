@@ -1,7 +1,6 @@
 """A judged track, laid out as a campaign would pool it."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from qrelay.errors import InputError
 from qrelay.evidence import Evidence
+from qrelay.machine_labels import attach_labels
 from qrelay.pools import DEFAULT_DEPTH, Pool
 from qrelay.qrels import Kind, Qrels
 from qrelay.rankings import TopicRankings, gather_rankings
@@ -52,7 +52,7 @@ def load_track(
     if not topics:
         raise InputError("The qrels list none of the runs' documents. Make the document ids agree.")
     if machine_labels is not None:
-        topics = _with_labels(topics, machine_labels)
+        topics = attach_labels(topics, machine_labels)
     return Track(names, len(rows) - pooling, topics, len(grades))
 
 
@@ -84,15 +84,3 @@ def _pool(
 def _list_grades(pool: Pool, grades: Mapping[str, int]) -> NDArray[np.int16]:
     """A negative grade, which marks junk in some tracks, is not relevant."""
     return np.array([max(grades[document], 0) for document in pool.documents], np.int16)
-
-
-def _with_labels(
-    topics: list[Evidence], labels: Mapping[str, Mapping[str, float]]
-) -> list[Evidence]:
-    columns = [
-        np.array([labels.get(topic.topic, {}).get(d, np.nan) for d in topic.pool.documents], float)
-        for topic in topics
-    ]
-    if all(np.isnan(column).all() for column in columns):
-        raise InputError("The machine labels name no pooled document. Make the ids agree.")
-    return [replace(t, machine_labels=column) for t, column in zip(topics, columns, strict=True)]
