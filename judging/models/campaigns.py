@@ -6,7 +6,7 @@ from django.db.models import Count, F, Q
 
 from qrelay.pools import DEFAULT_DEPTH
 
-DEFAULT_GRADE_LABELS = ("Not relevant", "Related", "Relevant", "Perfect")
+DEFAULT_GRADE_LABELS = ("Not relevant", "Partly relevant", "Relevant", "Highly relevant")
 
 
 def new_seed() -> int:

@@ -28,9 +28,7 @@ def describe_run(run: Run, topics: Collection[str] | None = None) -> Description
     tied = same_topic & (np.diff(run.scores) == 0)
     oddities = [*run.notes]
     if count := np.count_nonzero(np.r_[tied, False] | np.r_[False, tied]):
-        oddities.append(
-            f"{count:,} documents have tied scores. Ties go in descending order of document id."
-        )
+        oddities.append(f"{count:,} documents have tied scores, and go by descending id.")
     if run.stated_ranks is not None:
         ranks = parse_numbers(run.stated_ranks)
         misranked = np.flatnonzero(same_topic & ~tied & (ranks[1:] < ranks[:-1]))

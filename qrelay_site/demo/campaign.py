@@ -3,10 +3,11 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from evaluation.snapshots import request_stale_snapshots
 from judging.forms.campaigns import create_campaign
 from judging.imports.batches import import_now
 from judging.jobs import run_due_jobs
-from judging.models import Campaign, Member, Upload
+from judging.models import Campaign, Member
 from judging.owners import add_creator
 from judging.replay import replay_grades
 from qrelay.formats import read_qrels
@@ -15,6 +16,7 @@ from qrelay_site.demo.track import write_demo_track
 NAME = "Python docs (demo)"
 TARGET = 12
 SIMULATED_TOPICS = 16
+GRADES = ["Not relevant", "Related", "Relevant", "Perfect"]
 GUIDELINES = """\
 You are a programmer with the task in the description. How far does this documentation get you?
 
@@ -32,19 +34,15 @@ def find_demo() -> Campaign | None:
 def create_demo() -> Campaign:
     # What an interrupted first start left.
     Campaign.objects.filter(name=NAME, status=Campaign.Status.DRAFT).delete()
-    campaign = create_campaign(NAME, targets=[TARGET], min_grade=2, seed=1)
+    campaign = create_campaign(NAME, targets=[TARGET], grade_labels=GRADES, min_grade=2, seed=1)
     campaign.guidelines, campaign.hourly_rate = GUIDELINES, 30
     campaign.budget, campaign.budget_unit = 100, Campaign.Unit.MONEY
     campaign.save()
     add_creator(campaign)
     with TemporaryDirectory() as folder:
         track = write_demo_track(Path(folder))
-        files = {
-            Upload.Role.TOPICS: [track.topics],
-            Upload.Role.RUNS: track.runs,
-            Upload.Role.DOCUMENTS: [track.documents],
-        }
-        import_now(campaign, {str(role): paths for role, paths in files.items()})
+        files = {"topics": [track.topics], "runs": track.runs, "documents": [track.documents]}
+        import_now(campaign, files)
         grades = read_qrels(track.grades).grades
     campaign.refresh_from_db()
     run_due_jobs(queue="picks")
@@ -52,4 +50,6 @@ def create_demo() -> Campaign:
         campaign=campaign, name="Simulated assessor", is_simulated=True
     )
     replay_grades(assessor, grades, SIMULATED_TOPICS * TARGET)
+    request_stale_snapshots()
+    run_due_jobs()
     return campaign
