@@ -19,7 +19,7 @@ from qrelay.analysis.planning import (
     plan_judging,
     typical_variances,
 )
-from qrelay.analysis.reliability import assess_reliability
+from qrelay.analysis.reliability import assess_reliability, variance_components
 from qrelay.estimators import ESTIMATORS
 from qrelay.simulation import Track
 from qrelay.simulation.replay import replay
@@ -42,16 +42,32 @@ def hours_to_reach(goal: float, scores: np.ndarray, truth: np.ndarray, target: i
     return topics * PUBLISHED_TIMINGS.topic_seconds(target) / 3600
 
 
+def without_luck(replays: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Of each run's mean error, keep only what is consistent from topic to topic.
+
+    The rest would average out over fresh topics, but not over these few drawn again and again.
+    """
+    scores = replays.mean(axis=0)
+    # A model draws all runs towards the middle, which changes no ranking.
+    slope = np.polyfit(truth.mean(axis=0), scores.mean(axis=0), 1)[0]
+    errors = scores - slope * truth
+    means = errors.mean(axis=0)
+    kept = np.sqrt(variance_components(errors).runs / means.var(ddof=1)) if means.any() else 1
+    return np.concatenate(replays) - (1 - kept) * means
+
+
 def compare(track: Track, strategy: str, seeds: int) -> list[str]:
     name = STRATEGIES[strategy].estimators[0]
     truth = ESTIMATORS["judged"].estimate(track.topics).by_topic
     # Each mix must rank as well as fully judged topics do at a stability of 0.95.
     goal = mean_tau(truth, truth, assess_reliability(truth).ranking.topics_needed)
+    order = [topic.topic for topic in track.topics]
     hours, pilots = {}, []
     for target in TARGETS:
         replays = [replay(track, STRATEGIES[strategy], target, seed=s) for s in range(seeds)]
+        replays = [sorted(topics, key=lambda t: order.index(t.topic)) for topics in replays]
         estimates = [ESTIMATORS[name].estimate(topics) for topics in replays]
-        scores = np.concatenate([estimate.by_topic for estimate in estimates])
+        scores = without_luck(np.array([estimate.by_topic for estimate in estimates]), truth)
         hours[target] = hours_to_reach(goal, scores, truth, target)
         judgments = [topic.judged.sum() for topic in replays[0]]
         pilots.append(measure_variances(estimates[0], judgments, name))
@@ -79,7 +95,7 @@ def main(names: tuple[str, ...], collections: Path, repeats: int) -> None:
         _, track = next(load_pools(collections / name))
         for strategy, seeds in SEEDS.items():
             cells = [name, strategy, *compare(track, strategy, seeds * repeats)]
-            print("|", " | ".join(cells), "|", flush=True)
+            print("|", " | ".join(cells).replace("×inf", "inf").replace("inf", "never"), "|")
 
 
 if __name__ == "__main__":

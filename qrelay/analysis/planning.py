@@ -1,7 +1,8 @@
 """Many topics judged thinly, or a few deeply? The hours that a reliable ranking takes.
 
-A ranking's stability on n topics is runs / (runs + (interaction + noise) / n): generalizability
-theory, with one more term for the noise that unjudged documents add to each topic's scores.
+A ranking's stability on n topics is runs / (runs + bias + (interaction + noise) / n). That is
+generalizability theory with two more terms for unjudged documents: the noise that they add to each
+topic's scores, and the part of it that favours the same runs on every topic.
 """
 
 from collections.abc import Mapping, Sequence
@@ -16,9 +17,6 @@ from qrelay.estimators.estimate import Estimate
 TARGETS = (8, 16, 32, 64, 128)
 # Fewer topics than this say too little of the variances to plan on.
 LEAST_TOPICS = 10
-# Judging noise at a target of 1, in multiples of the interaction. Rough figures, from replays.
-MODEL_NOISE = 12
-OTHER_NOISE = 40
 # A small sample's own idea of its noise can exceed all the variance that there is.
 MOST_NOISE_SHARE = 0.75
 
@@ -42,14 +40,30 @@ class Timings(NamedTuple):
 PUBLISHED_TIMINGS = Timings(2.41 + 22 + 29 + 76, {8: 15, 16: 13, 32: 15, 64: 11, 128: 9})
 
 
+class Noise(NamedTuple):
+    """What is usual for an estimator. Rough figures, from replays of TREC tracks."""
+
+    # At a target of 1, in multiples of the interaction.
+    size: float
+    lasting_share: float
+
+
+MODEL_NOISE = Noise(8, 0.015)
+OTHER_NOISE = Noise(40, 0.005)
+
+
 class Variances(NamedTuple):
     runs: float
     interaction: float
     # Judging noise, at a target of 1; it falls in inverse proportion to the target.
     noise: float
+    # The share of the noise that is bias, and that no number of topics averages out.
+    lasting_share: float = 0
 
-    def noise_at(self, target: int) -> float:
-        return self.noise / target
+    def topics_needed(self, target: int, goal: float) -> int | None:
+        noise = self.noise / target
+        signal = self.runs - goal / (1 - goal) * self.lasting_share * noise
+        return topics_needed(signal, self.interaction + noise, goal)
 
 
 class Mix(NamedTuple):
@@ -60,7 +74,7 @@ class Mix(NamedTuple):
 
 
 class Advice(NamedTuple):
-    # One for each target; none if the runs do not differ.
+    # One for each target that can reach the goal; none if the runs do not differ.
     mixes: list[Mix]
     # Of those that need no more topics than there are.
     cheapest: Mix | None
@@ -76,8 +90,7 @@ def plan_judging(
 ) -> Advice:
     mixes = []
     for target in targets:
-        noise = variances.interaction + variances.noise_at(target)
-        if topics := topics_needed(variances.runs, noise, goal):
+        if topics := variances.topics_needed(target, goal):
             hours = topics * timings.topic_seconds(target) / 3600
             mixes.append(Mix(target, topics, topics * target, hours))
     possible = [mix for mix in mixes if topics_available is None or mix.topics <= topics_available]
@@ -87,8 +100,8 @@ def plan_judging(
 def typical_variances(estimator: str) -> Variances:
     """To plan on before any judging: the variances among TREC-3's better runs."""
     runs, interaction = 0.0028117, 0.010152
-    noise = MODEL_NOISE if estimator == "model" else OTHER_NOISE
-    return Variances(runs, interaction, noise * interaction)
+    usual = _usual_noise(estimator)
+    return Variances(runs, interaction, usual.size * interaction, usual.lasting_share)
 
 
 def measure_variances(estimate: Estimate, judgments: ArrayLike, estimator: str) -> Variances | None:
@@ -96,14 +109,21 @@ def measure_variances(estimate: Estimate, judgments: ArrayLike, estimator: str) 
     topic_count, run_count = estimate.by_topic.shape
     if topic_count < LEAST_TOPICS or run_count < 2:
         return None
-    seen = variance_components(estimate.by_topic)
+    seen, usual = variance_components(estimate.by_topic), _usual_noise(estimator)
     noise = topic_count * _variance_of_gaps(estimate.covariance)
     interaction = seen.interaction
     # A sample's scores vary by their noise too; a model's expectations leave it out.
     if estimator != "model":
         noise = min(noise, MOST_NOISE_SHARE * interaction)
         interaction -= noise
-    return Variances(seen.runs, interaction, noise / float(np.mean(1 / np.maximum(judgments, 1))))
+    noise /= float(np.mean(1 / np.maximum(judgments, 1)))
+    # Topics judged nearly to the end of their pools have no noise left to tell of thinner ones.
+    noise = max(noise, usual.size / 2 * interaction)
+    return Variances(seen.runs, interaction, noise, usual.lasting_share)
+
+
+def _usual_noise(estimator: str) -> Noise:
+    return MODEL_NOISE if estimator == "model" else OTHER_NOISE
 
 
 def _variance_of_gaps(covariance: NDArray[np.float64]) -> float:

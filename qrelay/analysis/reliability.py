@@ -72,10 +72,8 @@ def assess_reliability(
 
     def stability(noise: float, low: float, high: float) -> Stability:
         signal = _ratio(components.runs, noise)
-        return Stability(
-            *(_stability(ratio, size) for ratio in (signal, low, high)),
-            topics_needed(components.runs, noise, goal),
-        )
+        value, low, high = (_stability(ratio, size) for ratio in (signal, low, high))
+        return Stability(value, low, high, topics_needed(components.runs, noise, goal))
 
     return Reliability(
         size,

@@ -23,6 +23,8 @@ _ROLES = {
 }
 _LAYOUT = "Give each line a user, a query and a time, or a page and an anchor text, parted by tabs."
 _SAMPLE_LINES = 40
+# A number outside these is in other units: milliseconds, or a spreadsheet's days.
+_UNIX_TIMES = (1e8, 1e10)
 
 Row = tuple[int, list[str]]
 
@@ -73,11 +75,12 @@ def _find_columns(source: Source, head: list[Row]) -> tuple[int, list[int]]:
 def _seconds(source: Source, line: int, cell: str) -> float:
     text = cell.strip(' "')
     try:
-        if is_number(text):
+        if is_number(text) and _UNIX_TIMES[0] < float(text) < _UNIX_TIMES[1]:
             return float(text)
         time = datetime.fromisoformat(text)
     except ValueError:
         raise source.error(
-            f"the time is {shorten(cell)!r}. Write it as 2006-03-01 07:17:12, or in seconds.", line
+            f"the time is {shorten(cell)!r}. Write it as 2006-03-01 07:17:12, or in Unix seconds.",
+            line,
         ) from None
     return time.replace(tzinfo=time.tzinfo or UTC).timestamp()

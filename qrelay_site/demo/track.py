@@ -70,8 +70,8 @@ def write_demo_track(folder: Path) -> DemoTrack:
 
 
 def _topic(number: str, entry: dict[str, Any]) -> Topic:
-    text = (entry[field] for field in ("query", "description", "narrative"))
-    return Topic(number, *text, categories={"area": entry["area"]})
+    categories = {"area": entry["area"]}
+    return Topic(number, entry["query"], entry["description"], entry["narrative"], categories)
 
 
 def _make_runs(topics: list[Topic], documents: list[Document]) -> Iterator[Run]:

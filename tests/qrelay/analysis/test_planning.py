@@ -21,6 +21,13 @@ def test_each_mix_has_the_topics_and_hours_that_reach_the_goal():
     assert advice.cheapest.target == 32
 
 
+def test_a_target_whose_bias_alone_spoils_the_ranking_is_not_offered():
+    advice = plan_judging(VARIANCES._replace(lasting_share=0.012), targets=[8, 16, 32])
+
+    # At 32 the bias is 0.6 of the 1 that the goal allows, so 99.5 / 0.4 topics are needed.
+    assert [(mix.target, mix.topics) for mix in advice.mixes] == [(32, 249)]
+
+
 def test_costly_topics_favour_deep_judging():
     thin, deep = (plan_judging(VARIANCES, Timings(cost, {8: 10})).cheapest for cost in (0, 9000))
 
@@ -54,7 +61,7 @@ def test_variances_are_recovered_from_topics_of_mixed_targets(estimator, noise_i
     rng = np.random.default_rng(0)
     quality = np.linspace(0, 1, 50)
     targets = np.tile([8, 64], 2500)
-    noise = 20 / targets
+    noise = 60 / targets
     spread = np.sqrt(2 + noise_in_scores * noise)[:, None]
     scores = quality + spread * rng.normal(size=(5000, 50))
     # The constant is a doubt that all runs share, which must not count.
@@ -63,7 +70,16 @@ def test_variances_are_recovered_from_topics_of_mixed_targets(estimator, noise_i
 
     found = measure_variances(Estimate(value, value, value, covariance, scores), targets, estimator)
 
-    assert found == pytest.approx((quality.var(ddof=1), 2, 20), rel=0.1)
+    assert found[:3] == pytest.approx((quality.var(ddof=1), 2, 60), rel=0.1)
+
+
+def test_fully_judged_topics_do_not_suggest_that_thin_ones_would_be_as_good():
+    scores = np.random.default_rng(0).normal(size=(30, 5)) + np.arange(5)
+    estimate = Estimate(*np.ones((3, 5)), np.zeros((5, 5)), scores)
+
+    mixes = plan_judging(measure_variances(estimate, [500] * 30, "statap")).mixes
+
+    assert mixes[0].topics > 2 * mixes[-1].topics
 
 
 def test_a_few_topics_are_too_few_to_plan_on():

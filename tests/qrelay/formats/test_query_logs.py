@@ -16,15 +16,15 @@ def read(tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        "7\tcats, big\t60\n",
-        "March\n\n7\tcats, big\t1970-01-01T01:01:00+01:00\n",
-        "AnonID\tQuery\tQueryTime\tItemRank\tClickURL\n7\tcats, big\t1970-01-01 00:01:00\n",
-        'time,query,user\n60,"cats, big",7\n',
-        "User;Query;Time\n7;cats, big;60\n",
+        "7\tcats, big\t1136073660\n",
+        "March\n\n7\tcats, big\t2006-01-01T01:01:00+01:00\n",
+        "AnonID\tQuery\tQueryTime\tItemRank\tClickURL\n7\tcats, big\t2006-01-01 00:01:00\n",
+        'time,query,user\n1136073660,"cats, big",7\n',
+        "User;Query;Time\n7;cats, big;1136073660\n",
     ],
 )
 def test_a_query_log_reads_alike_however_it_was_saved(read, text):
-    assert read(text) == [("7", "cats, big", 60)]
+    assert read(text) == [("7", "cats, big", 1136073660)]
 
 
 def test_an_anchor_log_has_no_times_and_may_leave_a_quotation_open(read):
@@ -35,7 +35,8 @@ def test_an_anchor_log_has_no_times_and_may_leave_a_quotation_open(read):
     ("text", "message"),
     [
         ("cats\ndogs\n", "holds no log"),
-        ("7\tcats\t60\n7\tdogs\t01/02/2006\n", "line 2: the time is '01/02/2006'"),
+        ("7\tcats\t1136073660\n7\tdogs\t01/02/2006\n", "line 2: the time is '01/02/2006'"),
+        ("7\tcats\t38777.3\n", "line 1: the time is '38777.3'"),
         ("p\tcats\nq\n", "line 2: found only 'q'"),
     ],
 )
