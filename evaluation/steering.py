@@ -3,10 +3,8 @@
 from django import forms
 
 from evaluation.selection import RULES, select_topics
-from judging.budget import Effort, commitments, spending
 from judging.models import Campaign
 from judging.top_ups import top_up
-from qrelay.errors import InputError
 from qrelay.wording import count_of
 
 LARGEST_COUNT = 1_000_000
@@ -23,11 +21,6 @@ class TopUpForm(SteeringForm):
 
     def apply(self, campaign: Campaign) -> str:
         count = self.cleaned_data["judgments"]
-        # Topics that a top-up reopens are under way, and nothing would stop them later.
-        spent, owed = spending(campaign), count + campaign.top_up_owed
-        price = Effort.priced(owed, owed * spent.pace, campaign.hourly_rate)
-        if not (spent + commitments(campaign, spent.pace) + price).fits(campaign):
-            raise InputError("The budget has no room for that top-up. Raise it in Settings first.")
         top_up(campaign, count)
         return f"Asked for a top-up of {count_of(count, 'judgment')}"
 

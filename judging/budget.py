@@ -117,7 +117,12 @@ def may_open_topic(campaign: Campaign, topic: Topic, assessor: Member | None = N
     """
     if campaign.budget is None or topics_under_way(campaign).filter(pk=topic.pk).exists():
         return True
-    spent = spending(campaign)
     needed = judgments_needed(Topic.objects.filter(pk=topic.pk))[topic.pk]
-    price = Effort.priced(needed, needed * spent.pace, hourly_rate(campaign, assessor))
+    return has_room(campaign, needed, assessor)
+
+
+def has_room(campaign: Campaign, judgments: int, assessor: Member | None = None) -> bool:
+    """Whether so many more fit into the budget, beside what is spent and what is owed."""
+    spent = spending(campaign)
+    price = Effort.priced(judgments, judgments * spent.pace, hourly_rate(campaign, assessor))
     return (spent + commitments(campaign, spent.pace) + price).fits(campaign)

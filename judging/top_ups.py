@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import F
 
+from judging.budget import has_room
 from judging.evidence import load_evidence
 from judging.jobs import background
 from judging.models import Campaign, Topic
@@ -15,6 +16,9 @@ from qrelay.strategies.adaptive import allocate_top_up
 def top_up(campaign: Campaign, count: int) -> None:
     if not campaign.topics.exclude(finished_at=None).exists():
         raise InputError("A top-up adds judgments to finished topics, and none is finished yet.")
+    # Topics that a top-up reopens are under way, and nothing would stop them later.
+    if not has_room(campaign, count + campaign.top_up_owed):
+        raise InputError("The budget has no room for that top-up. Raise it in Settings first.")
     Campaign.objects.filter(pk=campaign.pk).update(top_up_owed=F("top_up_owed") + count)
     share_out_top_up.request(campaign.pk)
 

@@ -1,6 +1,8 @@
 import dataclasses
 import json
+import shutil
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -116,12 +118,16 @@ def test_one_id_with_two_texts_is_refused(track, tmp_path):
     assert key in batch.error
 
 
-def test_query_pairs_make_a_session_campaign_judged_by_depth(make_campaign, tmp_path):
+def test_query_pairs_make_a_session_campaign_whose_runs_must_name_their_list(track, tmp_path):
     (tmp_path / "pairs.txt").write_text("1:mills:tide mills\n2:kelp:kelp drying\n")
+    files = track.files | {"topics": [tmp_path / "pairs.txt"]}
+    campaign = create_campaign("trial")
+    assert "Run r0 does not say which list" in import_now(campaign, files).error
 
-    campaign = make_campaign(strategy="", files={"topics": [tmp_path / "pairs.txt"]})
+    import_now(campaign, files | {"runs": [Path(shutil.copy(track.runs[0], tmp_path / "r0.RL1"))]})
 
-    assert (campaign.kind, campaign.strategy) == ("session", "depth")
+    campaign.refresh_from_db()
+    assert (campaign.status, campaign.kind, campaign.strategy) == ("open", "session", "depth")
 
 
 @pytest.mark.parametrize(
