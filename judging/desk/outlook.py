@@ -38,6 +38,12 @@ class Outlook:
     line: list[str] = field(default_factory=list)
 
     @property
+    def nearest(self) -> list[str]:
+        """The document that is due, and the next for either answer."""
+        forks = [self.fork, self.fork.if_not_relevant, self.fork.if_relevant] if self.fork else []
+        return [fork.document for fork in forks if fork]
+
+    @property
     def documents(self) -> list[str]:
         return list(dict.fromkeys([*(self.fork.documents if self.fork else []), *self.line]))
 

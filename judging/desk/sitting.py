@@ -9,10 +9,12 @@ from django.db.models.functions import Left
 from judging.desk.outlook import Outlook
 from judging.desk.reading import set_for_reading
 from judging.desk.sheets import Remarks, Sheet
-from judging.models import Campaign
+from judging.models import Campaign, Document
 from judging.standing import Entry
 
 GIST_LENGTH = 120
+# Documents that are not needed at once wait for a later reply when this one has so much text.
+REPLY_LENGTH = 60_000
 ANSWER_FIELDS = ("document", "answer", "grade", "first_query_grade", "subtopics")
 read_answer = attrgetter(*ANSWER_FIELDS)
 TOPIC_FIELDS = ("key", "query", "reformulation", "description", "narrative", "subtopics")
@@ -23,7 +25,8 @@ def describe_sitting(
 ) -> dict[str, Any]:
     """The browser already has the documents in `have`, and asks to see `wanted` again."""
     campaign = sheet.topic.campaign
-    needed = {*outlook.documents, *filter(sheet.was_given, wanted)}
+    urgent = {*outlook.nearest, *filter(sheet.was_given, wanted)}.difference(have)
+    later = [key for key in outlook.documents if key not in urgent and key not in have]
     return {
         "assignment": sheet.assignment.pk,
         "topic": {name: getattr(sheet.topic, name) for name in TOPIC_FIELDS},
@@ -31,7 +34,7 @@ def describe_sitting(
         "fork": outlook.fork,
         "line": outlook.line,
         "answers": [describe_answer(*answer) for answer in sheet.own.values()],
-        "documents": read_documents(campaign, needed - set(have)),
+        "documents": read_documents(campaign, urgent, later),
         "gists": {} if have else read_gists(campaign, sheet.own),
     }
 
@@ -49,18 +52,23 @@ def describe_answer(entry: Entry, remarks: Remarks) -> dict[str, Any]:
     return {name: value for name, value in fields if value or value == 0}
 
 
-def read_documents(campaign: Campaign, keys: Collection[str]) -> list[dict[str, Any]]:
-    if not keys:
-        return []
-    return [
-        {
-            "key": document.key,
-            "title": document.title,
-            "html": set_for_reading(document),
-            "is_page": document.is_html,
-        }
-        for document in campaign.documents.filter(key__in=keys)
-    ]
+def read_documents(campaign: Campaign, urgent: set[str], later: list[str]) -> list[dict[str, Any]]:
+    stored = {found.key: found for found in campaign.documents.filter(key__in=[*urgent, *later])}
+    described, length = [], 0
+    for key in [*sorted(urgent), *later]:
+        length += len(stored[key].text)
+        if key in urgent or length <= REPLY_LENGTH:
+            described.append(describe_document(stored[key]))
+    return described
+
+
+def describe_document(document: Document) -> dict[str, Any]:
+    return {
+        "key": document.key,
+        "title": document.title,
+        "html": set_for_reading(document),
+        "is_page": document.is_html,
+    }
 
 
 def read_gists(campaign: Campaign, keys: Collection[str]) -> dict[str, str]:

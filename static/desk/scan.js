@@ -5,6 +5,7 @@ import { termPattern } from "./terms.js";
 
 const box = find("#scan");
 const STORED = `scan:${setup.owner}`;
+const TYPING_PAUSE_MS = 250;
 let marked = null;
 
 function recall(topic) {
@@ -36,13 +37,22 @@ export function prepareMarks(desk) {
 }
 
 export function watchScanTerms(desk) {
-  box.addEventListener("input", () => {
+  let timer = null;
+  const apply = () => {
+    if (timer === null || !desk.sitting) return;
+    clearTimeout(timer);
+    timer = null;
     remember(desk.sitting.topic);
     mark(desk);
     desk.draw();
+  };
+  box.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(apply, TYPING_PAUSE_MS);
   });
   box.addEventListener("keydown", ({ key, isComposing }) => {
     if (isComposing || !["Enter", "Escape"].includes(key)) return;
+    apply();
     box.blur();
     find("#paper > article")?.focus({ preventScroll: true });
   });

@@ -21,7 +21,7 @@ export function draw(desk) {
   drawPause(desk);
   drawSaving(desk);
   drawRefusals(desk);
-  desk.shelf?.buildAhead(desk.sitting.upcoming);
+  desk.shelf?.buildAhead(desk.sitting.nearest);
 }
 
 /** A word of help, until the next document. */
@@ -66,7 +66,7 @@ function turnPage(article) {
 function drawAnswers(desk) {
   const isShown = desk.shown !== null;
   const given = isShown ? desk.sitting.answers.get(desk.shown) : undefined;
-  find("#answers").hidden = !isShown;
+  find("#answers").hidden = find(".scan").hidden = !isShown;
   find("#revisiting").hidden = !given;
   if (!isShown) return;
   if (given) setText(find("#revisiting span"), `You answered “${nameAnswer(given)}”. Grade it again to change that.`);

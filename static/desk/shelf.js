@@ -2,12 +2,32 @@
 import { make } from "./dom.js";
 import { markTerms } from "./marks.js";
 
-const LONG_HTML = 20_000;
+const STRETCH = 4000;
+const CONTAINERS = "div, section, article, center, blockquote";
+const BLOCKS = `${CONTAINERS}, p, pre, ul, ol, dl, table, br`;
 const GIST_LENGTH = 120;
+
+/** Groups a long text into stretches, of which the browser lays out only those in view. */
+function divide(parent) {
+  if (parent.textContent.length < 3 * STRETCH) return;
+  const stretches = [];
+  let length = Infinity;
+  let mayCut = true;
+  for (const node of [...parent.childNodes]) {
+    if (mayCut && length >= STRETCH) {
+      stretches.push(make("div", { class: "stretch" }));
+      length = 0;
+    }
+    if (node.matches?.(CONTAINERS)) divide(node);
+    stretches.at(-1).append(node);
+    length += node.textContent.length;
+    mayCut = Boolean(node.matches?.(BLOCKS));
+  }
+  parent.append(...stretches);
+}
 
 function build({ title, html, is_page: isPage }, pattern) {
   const text = make("div", { class: `text ${isPage ? "web" : "plain"}`, dir: "auto" });
-  text.classList.toggle("long", html.length > LONG_HTML);
   // The server has cleaned it, and the content security policy stands behind that.
   text.innerHTML = html;
   for (const image of text.querySelectorAll("img")) {
@@ -16,6 +36,7 @@ function build({ title, html, is_page: isPage }, pattern) {
   const heading = title ? [make("h2", { dir: "auto" }, title)] : [];
   const article = make("article", { class: "paper", tabindex: -1, "aria-label": "Document" }, ...heading, text);
   if (!/\S/.test(text.textContent)) text.classList.add("blank");
+  divide(text);
   markTerms(article, pattern);
   return article;
 }

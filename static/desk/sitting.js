@@ -20,10 +20,13 @@ export class Sitting {
     return this.state === "lost" || this.isFinished ? null : (this.fork?.[0] ?? null);
   }
 
-  /** Nearest first. */
+  /** The one that is due, and the next for either answer. */
+  get nearest() {
+    return [this.fork, this.fork?.[1], this.fork?.[2]].filter(Boolean).map(([key]) => key);
+  }
+
   get upcoming() {
-    const next = [this.fork, this.fork?.[1], this.fork?.[2]].filter(Boolean).map(([key]) => key);
-    return [...new Set([...next, ...documentsOf(this.fork), ...this.line])];
+    return [...documentsOf(this.fork), ...this.line];
   }
 
   /** Harmless for an entry that the server had already counted. */

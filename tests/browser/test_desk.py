@@ -224,8 +224,8 @@ def test_a_tablet_needs_no_keys(site, browser):
         desk = Desk(site, tablet.new_page()).sign_in().start()
         first = desk.document
 
-        for name in ("Perfect", "Undo", "Related"):
-            button = desk.page.get_by_role("button", name=name).first
+        for control in ("grade='3'", "key='u'", "grade='1'"):
+            button = desk.page.locator(f"[data-{control}]")
             expect(button).to_be_in_viewport(ratio=0.95)
             button.tap()
 

@@ -122,7 +122,7 @@ def test_a_held_key_grades_one_document(desk):
 def test_a_double_click_grades_one_document(desk):
     first = desk.document
 
-    desk.page.get_by_role("button", name="Perfect").dblclick()
+    desk.page.locator("[data-grade='3']").dblclick()
     desk.press("Space")
 
     assert desk.saved() == [(first, 3)]

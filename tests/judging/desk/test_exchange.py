@@ -81,6 +81,14 @@ def test_only_documents_that_were_given_and_are_lacking_are_sent(send, campaign,
     assert [document["key"] for document in reply["sitting"]["documents"]] == [lacking]
 
 
+def test_long_documents_are_sent_only_as_their_turn_nears(send, campaign, add_member):
+    campaign.documents.update(text="word " * 10_000)
+
+    sitting = take(send, add_member(campaign))
+
+    assert {document["key"] for document in sitting["documents"]} == set(sitting["line"][:2])
+
+
 def test_a_second_opinion_looks_just_like_a_first(send, make_campaign, add_member, judge):
     campaign = make_campaign(second_opinion_share=1)
     ann, bob = add_member(campaign, "ann"), add_member(campaign, "bob")
