@@ -278,6 +278,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "maker",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="links_made",
+                        to="judging.member",
+                    ),
+                ),
+                (
                     "member",
                     models.ForeignKey(
                         null=True,
