@@ -30,9 +30,12 @@ class ThrottledError(RefusedError):
     status = 429
 
 
-def issue_link(holder: Member | User, life: timedelta = LINK_LIFE) -> str:
+def issue_link(
+    holder: Member | User, life: timedelta = LINK_LIFE, maker: Member | None = None
+) -> str:
     """The secret is the address's fragment, which browsers send to no server and no log."""
-    return f"{site_address()}/{JOIN_PATH}#{issue(Credential.Kind.LINK, holder, life)}"
+    secret = issue(Credential.Kind.LINK, holder, life, maker=maker)
+    return f"{site_address()}/{JOIN_PATH}#{secret}"
 
 
 def issue_token(holder: Member | User, label: str, is_machine_judge: bool = False) -> str:

@@ -92,6 +92,16 @@ def remove(organiser: Member, person: Member) -> None:
     organiser.log(f"Removed {person}")
 
 
+@transaction.atomic
+def revoke_links_made_by(organiser: Member, former: Member) -> list[Member]:
+    """A former organiser may have kept the links that they made. Returns who needs a new one."""
+    holders = organiser.campaign.members.filter(credentials__maker=former).exclude(pk=former.pk)
+    exposed = list(holders.distinct().order_by("name"))
+    for person in exposed:
+        revoke_access(organiser, person)
+    return exposed
+
+
 def require_another_organiser(person: Member) -> None:
     # The lock stops two organisers from removing each other at the same moment.
     organisers = person.campaign.members.filter(is_organiser=True).order_by("pk")

@@ -31,6 +31,8 @@ class Credential(models.Model):
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="credentials"
     )
+    # The organiser who made this link for somebody else, and so has seen its secret.
+    maker = models.ForeignKey(Member, models.CASCADE, null=True, related_name="links_made")
     label = models.CharField(max_length=100, blank=True)
     # Such a token reads documents and gives machine labels, and does nothing else.
     is_machine_judge = models.BooleanField(default=False)

@@ -3,18 +3,18 @@ from functools import partial
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Max, Q
+from django.db.models import Exists, Max, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from judging.access import member_view, organiser_view
+from judging.access import member_view, organiser_view, sign_in_member
 from judging.credentials import LINK_LIFE, OWN_LINK_LIFE, issue_link, issue_token
 from judging.forms.people import InvitationForm, TokenForm
 from judging.models import Credential, Member
-from judging.people import admit_newcomers, remove, revoke_access, set_role
+from judging.people import admit_newcomers, remove, revoke_access, revoke_links_made_by, set_role
 from qrelay.errors import InputError
 from qrelay.formats.writers import csv_lines
 
@@ -32,21 +32,25 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
     form = InvitationForm(request.POST or None)
     if form.is_valid():
         try:
-            return show_links(request, admit_newcomers(member, **form.cleaned_data))
+            return show_links(request, member, admit_newcomers(member, **form.cleaned_data))
         except InputError as error:
             form.add_error("names", str(error))
     is_link = Q(credentials__kind=Credential.Kind.LINK)
     everyone = member.campaign.members.order_by("is_removed", "-is_organiser", "name").annotate(
         signed_in_at=Max("credentials__used_at", filter=is_link),
         link_expires_at=Max("credentials__expires_at", filter=is_link),
+        has_made_links=Exists(Credential.objects.filter(maker=OuterRef("pk"))),
     )
     actions = member.campaign.actions.order_by("-pk")[:5]
     context = {"form": form, "people": everyone, "actions": actions, "now": timezone.now()}
     return render(request, "people/people.html", context)
 
 
-def show_links(request: HttpRequest, people: list[Member]) -> HttpResponse:
-    links = [(person, issue_link(person)) for person in people]
+def show_links(request: HttpRequest, organiser: Member, people: list[Member]) -> HttpResponse:
+    links = [(person, issue_link(person, maker=organiser)) for person in people]
+    if organiser in people:
+        # The link that they came in by may just have been revoked.
+        sign_in_member(request, organiser, organiser.credentials.latest("pk"))
     table = "".join(csv_lines([("name", "link"), *((str(name), link) for name, link in links)]))
     context = {"links": links, "table": table, "days": LINK_LIFE.days}
     return render(request, "people/links.html", context)
@@ -62,7 +66,7 @@ def find_person(organiser: Member, person_id: int) -> Member:
 def new_link(request: HttpRequest, member: Member, person_id: int) -> HttpResponse:
     person = find_person(member, person_id)
     member.log(f"Made a new link for {person}")
-    return show_links(request, [person])
+    return show_links(request, member, [person])
 
 
 @organiser_view
@@ -79,11 +83,15 @@ def change_person(
         messages.error(request, str(error))
         return redirect("people", member.campaign_id)
     if person == member and change == "revoke":
-        # Otherwise the only organiser could lock themselves out.
-        messages.warning(request, "You are signed out. Open this link to come back.")
-        return show_links(request, [member])
+        messages.warning(request, "Your earlier links no longer work. Keep this one.")
+        return show_links(request, member, [member])
     messages.success(request, f"{person} {outcome}")
-    return redirect("home") if person == member else redirect("people", member.campaign_id)
+    if person == member:
+        return redirect("home")
+    if not person.is_organiser and (exposed := revoke_links_made_by(member, person)):
+        messages.warning(request, f"The links that {person} made no longer work. Send these.")
+        return show_links(request, member, exposed)
+    return redirect("people", member.campaign_id)
 
 
 @organiser_view

@@ -70,10 +70,28 @@ def test_revoking_ends_sessions_links_and_tokens(client, north, organiser):
 
 
 def test_revoking_your_own_links_leaves_you_a_new_one(north, organiser):
+    elsewhere = signed_in(invite(north, "olga"))
+
     (_, link), *_ = change(organiser, "revoke", admit(north, "olga")).context["links"]
 
-    assert not can_open(organiser, "people", north)
+    assert not can_open(elsewhere, "people", north)
+    assert can_open(organiser, "people", north)
     assert can_open(signed_in(link), "people", north)
+
+
+@pytest.mark.parametrize("what", ["demote", "remove"])
+def test_a_former_organiser_cannot_come_back_by_links_that_they_made(north, organiser, what):
+    fields = {"names": "ann\nbob", "is_organiser": "on"}
+    made = organiser.post(reverse("people", args=[north.pk]), fields).context["links"]
+    ann, *kept_by_olga = (signed_in(link) for _, link in made[:1] + made)
+    unrelated = signed_in(invite(north, "cy"))
+
+    fresh = change(ann, what, admit(north, "olga")).context["links"]
+
+    assert not any(can_open(browser, "account", north) for browser in kept_by_olga)
+    assert can_open(ann, "people", north)
+    assert can_open(unrelated, "account", north)
+    assert [can_open(signed_in(link), "people", north) for _, link in fresh] == [True, True]
 
 
 def test_change_of_role_applies_to_open_sessions(north, organiser):
