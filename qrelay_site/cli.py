@@ -1,5 +1,8 @@
 """The `qrelay` command. Each subcommand is a module, imported only when it is called."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -36,6 +39,17 @@ COMMANDS = {
 }
 
 
+@contextmanager
+def _loading_for_good() -> Iterator[None]:
+    """Modules last as long as the process, so looking for garbage among them is wasted time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -43,9 +57,10 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         if name not in COMMANDS:
             return None
-        if COMMANDS[name].needs_site:
-            import_module("qrelay_site.startup").load_site()
-        return getattr(import_module(f"qrelay_site.commands.{name}"), name)
+        with _loading_for_good():
+            if COMMANDS[name].needs_site:
+                import_module("qrelay_site.startup").load_site()
+            return getattr(import_module(f"qrelay_site.commands.{name}"), name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

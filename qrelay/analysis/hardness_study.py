@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import kendalltau
 
 from qrelay.analysis.hardness import divergence_among
 from qrelay.pools import Pool
@@ -66,6 +65,9 @@ def _summarise(scores: NDArray[np.float64]) -> dict[str, NDArray[np.float64]]:
 def _correlate(
     predictions: NDArray[np.float64], difficulty: NDArray[np.float64]
 ) -> tuple[float | None, float | None]:
+    # At the top, this import would add half a second to the start of every process of the site.
+    from scipy.stats import kendalltau
+
     predictions = predictions[np.ptp(predictions, axis=1) > 0]
     if not len(predictions) or not np.ptp(difficulty):
         return None, None

@@ -1,6 +1,7 @@
 """Cut lines into cells. Cells stay where they are in the bytes until a column is asked for."""
 
 import csv
+import io
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
@@ -11,7 +12,10 @@ from numpy.typing import NDArray
 from qrelay.formats.sources import Source
 from qrelay.ids import WORD, Ids, fits_fixed_width
 
-_SPACE, _LINE_FEED, _HASH = b" \n#"
+_SPACE, _LINE_FEED, _HASH, _QUOTE = b' \n#"'
+_PRINTABLE = bytes(range(_SPACE, 127))
+# Lets a column's last window be read without another copy.
+_PADDING = b"." * 32
 _BATCH = 20_000
 
 
@@ -45,8 +49,7 @@ class Cells(NamedTuple):
 
 def cut_at_spaces(blocks: Iterable[bytes], first_line: int) -> Iterator[Cells]:
     for block in blocks:
-        # The padding lets a column's last window be read without another copy.
-        data = b"".join([b"\n", block, b"." * 32])
+        data = b"".join([b"\n", block, _PADDING])
         octets = np.frombuffer(data, np.uint8)[: len(block) + 1]
         gaps = np.flatnonzero(octets <= _SPACE)
         line_ends = np.flatnonzero(octets.take(gaps) == _LINE_FEED)
@@ -69,7 +72,58 @@ def _without(cells: Cells, rows: NDArray[np.bool_]) -> Cells:
     return Cells(cells.data, starts, ends, cells.widths[~rows], cells.lines[~rows])
 
 
-def cut_at_delimiter(rows: Iterator[tuple[int, list[str]]]) -> Iterator[Cells]:
+def cut_at_delimiter(
+    source: Source, blocks: Iterator[bytes], delimiter: str, first_line: int, comment: str
+) -> Iterator[Cells]:
+    """In bulk while the blocks are plain, and from there on with the csv module."""
+    for block in blocks:
+        cells = _cut_plain(block, delimiter.encode(), first_line)
+        if cells is None:
+            lines = (line.decode() for rest in chain([block], blocks) for line in io.BytesIO(rest))
+            lines = ("\n" if line.startswith(comment) else line for line in lines)
+            yield from _pack(read_csv(source, lines, delimiter, first_line))
+            return
+        filled = np.add.reduceat(cells.ends - cells.starts, cells.widths.cumsum() - cells.widths)
+        yield cells if filled.all() else _without(cells, filled == 0)
+        first_line += len(cells.lines)
+
+
+def _cut_plain(block: bytes, delimiter: bytes, first_line: int) -> Cells | None:
+    """None unless it is printable ASCII with no comments, and quotes enclose only simple cells."""
+    data = b"".join([b"\n", block.replace(b"\r\n", b"\n") if b"\r" in block else block, _PADDING])
+    if delimiter == b" " or data.translate(None, _PRINTABLE + delimiter + b"\n"):
+        return None
+    if _HASH in data and b"\n#" in data:
+        return None
+    octets = np.frombuffer(data, np.uint8)
+    gaps = np.flatnonzero((octets == ord(delimiter)) | (octets == _LINE_FEED))
+    widths = np.diff(np.flatnonzero(octets.take(gaps) == _LINE_FEED))
+    starts, ends = gaps[:-1] + 1, gaps[1:]
+    starts += _count_spaces(data, starts, 1)
+    if _QUOTE in data:
+        quoted = (octets.take(starts) == _QUOTE) & (octets.take(ends - 1) == _QUOTE)
+        quoted &= ends - starts > 1
+        if 2 * quoted.sum() != np.count_nonzero(octets == _QUOTE):
+            return None
+        starts, ends = starts + quoted, ends - quoted
+        starts += _count_spaces(data, starts, 1)
+    ends = np.maximum(starts, ends - _count_spaces(data, ends - 1, -1))
+    return Cells(data, starts, ends, widths, np.arange(len(widths)) + first_line)
+
+
+def _count_spaces(data: bytes, places: NDArray[np.intp], step: int) -> NDArray[np.intp] | int:
+    """How many follow each other from each place, forwards or backwards."""
+    if _SPACE not in data:
+        return 0
+    octets, counts = np.frombuffer(data, np.uint8), np.zeros_like(places)
+    spaced = np.flatnonzero(octets.take(places) == _SPACE)
+    while len(spaced):
+        counts[spaced] += 1
+        spaced = spaced[octets.take(places[spaced] + step * counts[spaced]) == _SPACE]
+    return counts
+
+
+def _pack(rows: Iterator[tuple[int, list[str]]]) -> Iterator[Cells]:
     while batch := list(islice(rows, _BATCH)):
         lines, cells = zip(*batch, strict=True)
         encoded = list(map(str.encode, chain.from_iterable(cells)))

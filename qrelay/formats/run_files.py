@@ -27,8 +27,8 @@ def read_tag(source: Source) -> str:
     return _tag(table, _find_layout(table))
 
 
-def parse_run(source: Source) -> Run:
-    """The run, named by its tag, which may be empty."""
+def parse_run(source: Source, *, with_ranks: bool = True) -> Run:
+    """The run, named by its tag, which may be empty. Ranks beside scores are only reported on."""
     if is_json(source):
         return Run.from_scores("", read_json_table(source, "score"))
     table = open_table(source, RUN_ROLES, _LAYOUT)
@@ -36,6 +36,8 @@ def parse_run(source: Source) -> Run:
     if not table.roles:
         guessed = {"rank": 2, "score": layout.get("other", 2)} if layout["document"] == 1 else {}
         table.confirm_guess({**guessed, **layout}, RUN_ROLES)
+    if "score" in layout and not with_ranks:
+        layout = {role: index for role, index in layout.items() if role != "rank"}
     columns = table.load(index for role, index in layout.items() if role != "tag")
     topics, topic_numbers = columns.topics(layout["topic"])
     documents = columns.documents(layout["document"])

@@ -51,7 +51,7 @@ def map_runs(work: Callable[[Run], T], paths: Sequence[Path]) -> dict[str, T]:
     """Read and work on several files at once. Threads do, since numpy releases the lock."""
 
     def work_on_file(file: tuple[Path, bool]) -> list[tuple[_Label, T]]:
-        parsed = map(_parse_labelled, _runs_among(unpack_file(*file)))
+        parsed = (_parse_labelled(s, with_ranks=False) for s in _runs_among(unpack_file(*file)))
         return [(label, work(run)) for label, run in parsed]
 
     with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as threads:
@@ -64,8 +64,8 @@ def _runs_among(sources: Iterable[Source]) -> Iterator[Source]:
     return (s for s in sources if not (s.is_member and _PAPERWORK.fullmatch(s.file_name)))
 
 
-def _parse_labelled(source: Source) -> tuple[_Label, Run]:
-    run = parse_run(source)
+def _parse_labelled(source: Source, *, with_ranks: bool = True) -> tuple[_Label, Run]:
+    run = parse_run(source, with_ranks=with_ranks)
     label = _label(source, run.name)
     return label, replace(run, name=label.preferred)
 

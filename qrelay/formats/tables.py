@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from qrelay.errors import InputError
 from qrelay.formats import limits
-from qrelay.formats.cells import Cells, cut_at_delimiter, cut_at_spaces, read_csv
+from qrelay.formats.cells import Cells, cut_at_delimiter, cut_at_spaces
 from qrelay.formats.columns import Roles, find_roles
 from qrelay.formats.dialects import Dialect, sniff_dialect
 from qrelay.formats.numbers import parse_numbers
@@ -113,7 +114,7 @@ class Columns:
 
     def documents(self, index: int) -> Ids:
         ids = self.cells[index]
-        if self.table.dialect.delimiter:
+        if self.table.dialect.delimiter and not _are_plain_words(ids):
             listed = ids.tolist()
             spaced = np.array([not id_ or bool(_SPACE.search(id_)) for id_ in listed], bool)
             self.refuse(spaced, index, "document", "but an id must be one word with no spaces.")
@@ -138,8 +139,18 @@ class Columns:
         return values.astype(int).tolist()
 
 
+def _are_plain_words(ids: Ids) -> bool:
+    """A quick look at all the bytes, which spares most files a look at each id."""
+    if ids.dtype == object:
+        return False
+    octets, lengths = ids.view(np.uint8), np.strings.str_len(ids)
+    visible = np.count_nonzero((octets > ord(" ")) & (octets != ord("+")))
+    return bool(lengths.all() and visible == lengths.sum())
+
+
 def open_table(source: Source, roles: Roles, layout: str) -> Table:
     """`layout` is a sentence that says what the columns should be."""
+    _keep_freed_memory()
     blocks = map(_as_utf8, read_blocks(source, most=limits.TABLE_BYTES))
     stream = io.BytesIO(next(blocks, b""))
     sample = _sample_lines(stream)
@@ -155,6 +166,15 @@ def open_table(source: Source, roles: Roles, layout: str) -> Table:
     notes = [f"Line {line} was skipped as a title or header." for line in dialect.titles]
     named = _match_header(source, dialect, roles)
     return Table(source, dialect, named, notes, _cut(source, body, dialect))
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Once glibc has freed a large block, it reuses smaller ones rather than map them anew.
+
+    Mapping each block's arrays took a quarter of the time of reading a run.
+    """
+    np.empty(24 * limits.MB, np.uint8)
 
 
 def _sample_lines(stream: io.BytesIO) -> list[bytes]:
@@ -179,15 +199,12 @@ def _match_header(source: Source, dialect: Dialect, roles: Roles) -> Mapping[str
     )
 
 
-def _cut(source: Source, blocks: Iterable[bytes], dialect: Dialect) -> Iterator[Cells]:
+def _cut(source: Source, blocks: Iterator[bytes], dialect: Dialect) -> Iterator[Cells]:
     if dialect.delimiter is None:
         return cut_at_spaces(blocks, dialect.skipped + 1)
-    lines = (line.decode() for block in blocks for line in io.BytesIO(block))
     # Under a header the first cell may be a query, and a query may be a hashtag.
     comment = "# " if dialect.header else "#"
-    lines = ("\n" if line.startswith(comment) else line for line in lines)
-    rows = read_csv(source, lines, dialect.delimiter, dialect.skipped + 1)
-    return cut_at_delimiter(rows)
+    return cut_at_delimiter(source, blocks, dialect.delimiter, dialect.skipped + 1, comment)
 
 
 def _as_utf8(block: bytes) -> bytes:
