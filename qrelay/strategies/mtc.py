@@ -1,5 +1,8 @@
 """Minimal test collections (Carterette, Allan and Sitaraman, 2006), among many runs."""
 
+from copy import copy
+from typing import Self
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -43,6 +46,12 @@ class Stakes:
         weights[~self._askable] = -1
         order = np.argsort(-weights, kind="stable")[:count] if count > 1 else [weights.argmax()]
         return [int(document) for document in order if self._askable[document]]
+
+    def copy(self) -> Self:
+        """One that records answers of its own."""
+        other = copy(self)
+        other.gain, other.loss, other._askable = map(np.copy, (self.gain, self.loss, self._askable))
+        return other
 
     def record(self, document: int, *, relevant: bool) -> None:
         self._askable[document] = False

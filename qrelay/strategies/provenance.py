@@ -3,16 +3,14 @@
 Nothing here is stored. It follows from the sample, the grades and the pool as it was at the draw.
 """
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from qrelay.evidence import UNJUDGED, Evidence
-from qrelay.pools import Pool
 from qrelay.samples import Sample
-from qrelay.strategies.mtc import Stakes
+from qrelay.strategies.greedy_replay import replay_greedy, with_twins
 
 
 class Provenance(NamedTuple):
@@ -40,7 +38,7 @@ class Provenance(NamedTuple):
 
 
 def trace_judgments(topic: Evidence, sample: Sample, lookahead: int = 1) -> Provenance:
-    greedy, next_greedy = _replay_greedy(topic, sample, lookahead) if sample.greedy else ([], [])
+    greedy, next_greedy = replay_greedy(topic, sample, lookahead) if sample.greedy else ([], [])
     provenance = _follow_draws(topic, sample, greedy, next_greedy)
     # After a changed grade, or with no worker, MTC's picks are not quite those of the replay.
     explained = {*greedy, *sample.documents[: provenance.used].tolist()}
@@ -50,31 +48,11 @@ def trace_judgments(topic: Evidence, sample: Sample, lookahead: int = 1) -> Prov
     return provenance
 
 
-def _replay_greedy(topic: Evidence, sample: Sample, lookahead: int) -> tuple[list[int], list[int]]:
-    """MTC sees only imported grades and its own, so its picks owe nothing to the sample."""
-    runs, size = sample.frame
-    pool = Pool(topic.pool.documents[:size], topic.pool.ranks[:runs, :size], topic.pool.depth)
-    answered = _with_twins(topic, list(topic.asked))
-    stakes = Stakes(
-        replace(topic, pool=pool, grades=np.where(answered, UNJUDGED, topic.grades)[:size])
-    )
-    picks: list[int] = []
-    while len(picks) < sample.greedy and (best := stakes.best()):
-        grade = topic.grades[best[0]]
-        if grade == UNJUDGED:
-            return picks, stakes.best(lookahead)
-        for document in np.flatnonzero(_with_twins(topic, best)[:size]).tolist():
-            stakes.record(document, relevant=grade >= topic.min_grade)
-        if grade >= 0:
-            picks += best
-    return picks, []
-
-
 def _follow_draws(
     topic: Evidence, sample: Sample, greedy: list[int], next_greedy: list[int]
 ) -> Provenance:
     """Stops where the sample was paid for, so that later judgments cannot lengthen it."""
-    certain = _with_twins(topic, greedy)
+    certain = with_twins(topic, greedy)
     certain[list(topic.imported)] = True
     asked = set(topic.asked)
     used, paid, random, seen = 0, 0, [], set()
@@ -87,11 +65,3 @@ def _follow_draws(
         seen.add(document)
         used += 1
     return Provenance(greedy, next_greedy, certain & topic.judged, used, random, paid)
-
-
-def _with_twins(topic: Evidence, documents: list[int]) -> NDArray[np.bool_]:
-    if topic.twins is not None:
-        return np.isin(topic.twins, topic.twins[documents])
-    marked = np.zeros(len(topic.pool), bool)
-    marked[documents] = True
-    return marked

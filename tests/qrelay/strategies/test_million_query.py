@@ -5,6 +5,7 @@ import pytest
 
 from qrelay.estimators.inclusion import BOTH, GREEDY, SAMPLED
 from qrelay.estimators.statap import prels_of
+from qrelay.strategies.greedy_replay import replay_greedy
 from tests.support.sampling import invent_topic, judge_topic, open_topic
 
 TRUTH = invent_topic(3)
@@ -49,3 +50,14 @@ def test_changing_a_grade_afterwards_drops_no_judgment():
     grades[topic.asked[0]] = not grades[topic.asked[0]]
 
     assert len(prels_of(replace(topic, grades=grades))) == 16
+
+
+def test_picks_do_not_depend_on_what_was_replayed_before():
+    topic = judged(seed=2, target=30, stop_after=20)
+    grades = topic.grades.copy()
+    grades[topic.asked[0]] = not grades[topic.asked[0]]
+
+    for known in (topic, replace(topic, grades=grades), replace(topic, min_grade=2), topic):
+        resumed = replay_greedy(known, known.sample, 5)
+        # A topic that owes nothing is replayed from its start.
+        assert resumed == replay_greedy(replace(known, target=0), known.sample, 5)
