@@ -3,15 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Sum
+from django.db.models import Exists, F, Func, IntegerField, OuterRef, QuerySet, Sum
 from django.db.models.functions import Least
 
 from judging.models import Assignment, Campaign, Judgment, Member, Overhead, Topic
 from judging.standing import Role, Standing, read_standings
+from judging.tally import tally_log
 from qrelay.analysis.planning import PUBLISHED_TIMINGS
-
-# Gold checks and "cannot judge" take time, but add no judgment to the collection.
-OPINION = Q(answer=Judgment.Answer.GRADE, role__in=[Role.FIRST, Role.SECOND])
 
 
 @dataclass(frozen=True)
@@ -61,14 +59,11 @@ def hourly_rate(campaign: Campaign, assessor: Member | None) -> float:
 
 def spending(campaign: Campaign) -> Effort:
     """A changed grade counts once, and work that was set aside has been paid for all the same."""
-    members = campaign.members.in_bulk()
-    opinions = Judgment.objects.filter(OPINION, assessor__in=members)
-    judged = opinions.values("assessor", "topic", "document").distinct().count()
-    total = Effort(judged)
-    for timed in (Judgment.objects, Overhead.objects):
-        by_assessor = timed.filter(assessor__in=members).values_list("assessor")
-        for assessor, seconds in by_assessor.annotate(Sum("active_seconds")):
-            total += Effort.priced(0, seconds, hourly_rate(campaign, members[assessor]))
+    tally, members = tally_log(campaign), campaign.members.in_bulk()
+    overheads = Overhead.objects.filter(assessor__in=members).values_list("assessor")
+    total = Effort(tally.judgments)
+    for assessor, seconds in [*tally.seconds.items(), *overheads.annotate(Sum("active_seconds"))]:
+        total += Effort.priced(0, seconds, hourly_rate(campaign, members[assessor]))
     return total
 
 

@@ -7,8 +7,9 @@ from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from evaluation.record import Record
-from judging.budget import OPINION, Effort, hourly_rate
+from judging.budget import Effort, hourly_rate
 from judging.models import Overhead
+from judging.tally import OPINION
 
 Key = TypeVar("Key", bound=Hashable)
 

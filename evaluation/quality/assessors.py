@@ -6,9 +6,9 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from evaluation.record import Record
-from judging.budget import OPINION
 from judging.models import Gold, Judgment
 from judging.standing import Entry, Role, Standing
+from judging.tally import OPINION
 
 # A flag needs this much evidence.
 LEAST_JUDGMENTS = 20

@@ -1,8 +1,11 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from judging.assignments import release_topic, take_topic
 from judging.budget import Effort, spending
-from judging.models import Overhead
+from judging.models import Judgment, Overhead
 from tests.support.answers import answer_again, answer_next
 
 
@@ -64,3 +67,19 @@ def test_corrections_and_overhead_take_time_but_add_no_judgment(make_campaign, a
     Overhead.objects.create(assessor=ana, step="view", active_seconds=40)
 
     assert spending(campaign) == Effort(1, pytest.approx(100 / 3600), pytest.approx(1))
+
+
+def test_spending_is_the_same_once_the_older_log_is_remembered(make_campaign, add_member, judge):
+    campaign = make_campaign()
+    ana = add_member(campaign)
+    judge(add_member(make_campaign("other")), 2)
+    first = answer_next(ana, grade=1, active_seconds=10)
+    Judgment.objects.update(created_at=timezone.now() - timedelta(hours=1))
+    assert spending(campaign) == Effort(1, pytest.approx(10 / 3600))
+
+    answer_again(first, grade=2, active_seconds=20)
+    answer_next(ana, grade=0, active_seconds=30)
+
+    assert spending(campaign) == Effort(2, pytest.approx(60 / 3600))
+    Judgment.objects.update(created_at=timezone.now() - timedelta(hours=1))
+    assert spending(campaign) == Effort(2, pytest.approx(60 / 3600))
