@@ -1,16 +1,29 @@
 """A campaign as of one moment, so that files made together agree while judging goes on."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from django.db.models import Max
 
+from evaluation.boards import Board
 from evaluation.estimates import Estimates, count_topics, estimate_topics
+from evaluation.findings import RunFacts
 from evaluation.qrels import Graded, read_graded
 from judging.evidence import load_evidence
-from judging.models import Campaign, Judgment, Topic
+from judging.models import Campaign, Judgment, Run, Topic
 from judging.standing import Standing, read_standings
 from qrelay.evidence import Evidence
+
+
+class Scores(NamedTuple):
+    """What a snapshot keeps of the estimates."""
+
+    runs: Sequence[Run | RunFacts]
+    # Their keys, in the order of every board's rows.
+    topics: list[str]
+    boards: list[Board]
 
 
 class Record:
@@ -42,3 +55,8 @@ class Record:
     @cached_property
     def estimates(self) -> Estimates:
         return estimate_topics(self.campaign, self.begun, self.standings)
+
+    @cached_property
+    def scores(self) -> Scores:
+        runs, topics, _, boards = self.estimates
+        return Scores(runs, [topic.key for topic in topics], boards)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from importlib.metadata import version
+from time import sleep
 from typing import Generic, NamedTuple, TypeVar
 
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
@@ -20,6 +21,7 @@ from judging.models import Campaign, Job, Worker
 REST = 3
 QUEUE: QueueName = "reports"
 CONTENT = "content"
+POLL_SECONDS = 0.2
 
 Content = TypeVar("Content")
 
@@ -89,6 +91,23 @@ class Section(Generic[Content]):
         """The latest snapshot. None until the worker has stored one."""
         snapshot = self.readable().filter(campaign=campaign).last()
         return Reading(snapshot, self.adapter) if snapshot else None
+
+    def read_current(self, campaign: Campaign) -> Reading[Content] | None:
+        """Waits for the worker to catch up. None if there is no worker, or it fails."""
+        is_asked = False
+        while True:
+            # Before the reading, since the job ends only after its snapshot is stored.
+            is_owed = (Job.objects.owed() & self.work.job(campaign.pk)).exists()
+            reading = self.read(campaign)
+            now = self.freshness(campaign, reading)
+            if now.is_current:
+                return reading
+            if not now.has_worker or now.error or (is_asked and not is_owed):
+                return None
+            if not is_asked:
+                self.work.request(campaign.pk)
+                is_asked = True
+            sleep(POLL_SECONDS)
 
     def freshness(self, campaign: Campaign, reading: Reading[Content] | None) -> Freshness:
         snapshot = reading.snapshot if reading else None

@@ -40,11 +40,11 @@ def as_csv(rows: Callable[[Record], Rows]) -> Callable[[Record], Iterator[str]]:
 @as_csv
 def scores(record: Record) -> Rows:
     yield "run", "measure", "estimator", "score", "low", "high", "late"
-    estimates = record.estimates
-    for board in estimates.boards:
+    runs, _, boards = record.scores
+    for board in boards:
         estimate = board.estimate
         for place in board.order:
-            run = estimates.runs[board.runs[place]]
+            run = runs[board.runs[place]]
             value, *ends = (
                 round(float(numbers[place]), DECIMALS)
                 for numbers in (estimate.value, estimate.low, estimate.high)
@@ -55,10 +55,9 @@ def scores(record: Record) -> Rows:
 
 @as_csv
 def topic_scores(record: Record) -> Rows:
-    estimates = record.estimates
-    for board in estimates.boards[:1]:
-        yield "topic", *(estimates.runs[position].name for position in board.runs)
-        keys = [topic.key for topic in estimates.topics]
+    runs, keys, boards = record.scores
+    for board in boards[:1]:
+        yield "topic", *(runs[position].name for position in board.runs)
         rows = dict(zip(keys, board.estimate.by_topic.round(DECIMALS).tolist(), strict=True))
         for key in sort_topics(keys):
             yield key, *rows[key]

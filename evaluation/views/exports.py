@@ -7,12 +7,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
+from evaluation.downloads import download
 from evaluation.exports import EXPORTS
 from evaluation.models import Release
-from evaluation.record import Record
 from evaluation.release.store import NOTHING_JUDGED, freeze_release, read_bundle
 from judging.access import organiser_view
-from judging.bulk import in_batches
 from judging.models import Job, Judgment, Member, Worker
 from qrelay.errors import InputError
 
@@ -56,13 +55,13 @@ def download_export(request: HttpRequest, member: Member, name: str) -> HttpResp
         raise Http404
     campaign, export = member.campaign, EXPORTS[name]
     try:
-        lines = export.write(Record(campaign))
+        content = download(campaign, name)
     except InputError as error:
         messages.error(request, str(error))
         return redirect("exports", campaign.pk)
     kind = "text/csv" if export.file.endswith(".csv") else "text/plain"
     file = f"{slugify(campaign.name) or 'campaign'}-{export.file}"
-    return attach(map("".join, in_batches(lines)), f"{kind}; charset=utf-8", file)
+    return attach(content, f"{kind}; charset=utf-8", file)
 
 
 @organiser_view

@@ -5,12 +5,11 @@ from django.http import HttpResponseBase
 from ninja import Field, Router, Schema
 
 from evaluation.boards import Board
+from evaluation.downloads import download
 from evaluation.exports import EXPORTS
 from evaluation.findings import RunFacts, read_board
-from evaluation.record import Record
 from evaluation.snapshots import ESTIMATES
 from evaluation.views.exports import attach
-from judging.bulk import in_batches
 from qrelay_site.api.shapes import replies
 from qrelay_site.api.tokens import ORGANISER, Call
 
@@ -80,5 +79,5 @@ def show_estimates(request: Call, campaign_id: int) -> Estimates:
 )
 def export(request: Call, campaign_id: int, name: Format) -> HttpResponseBase:
     """The same file as `qrelay export` and the Export page give."""
-    lines = EXPORTS[name].write(Record(request.auth.campaign))
-    return attach(map("".join, in_batches(lines)), "text/plain; charset=utf-8", EXPORTS[name].file)
+    content = download(request.auth.campaign, name)
+    return attach(content, "text/plain; charset=utf-8", EXPORTS[name].file)
