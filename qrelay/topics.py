@@ -1,8 +1,11 @@
 """What is searched for."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+_WHOLE_NUMBER = re.compile(r"([0-9]+)(?:[.,]0+)?")
 
 
 class Subtopic(NamedTuple):
@@ -23,9 +26,10 @@ class Topic:
 
 
 def canonical_topic(topic: str) -> str:
-    """Topic files pad numbers with zeros that qrels and runs leave out, and the reverse."""
+    """Some files pad a number with zeros, and a spreadsheet may write 7 as 7.0."""
     topic = topic.strip()
-    return topic.lstrip("0") or "0" if topic.isascii() and topic.isdigit() else topic
+    number = _WHOLE_NUMBER.fullmatch(topic)
+    return number[1].lstrip("0") or "0" if number else topic
 
 
 def sort_topics(topics: Iterable[str]) -> list[str]:

@@ -65,11 +65,11 @@ def _read_file(source: Source, suffix: str, wanted: Wanted) -> Iterator[Document
     stem = name[: -len(suffix)] if suffix in _PAGES + _TEXTS else name
     id_ = next(filter(wanted, (stem, name)), None)
     if id_ and not is_binary(peek_text(source)):
-        text = decode(b"".join(read_chunks(source, limits.DOCUMENT_BYTES)))
+        content = b"".join(read_chunks(source, limits.DOCUMENT_BYTES))
         if suffix in _TEXTS:
-            yield Document(id_, "", text.strip())
+            yield Document(id_, "", decode(content).strip())
         else:
-            page = page_document(id_, text)
+            page = page_document(id_, content)
             yield page._replace(is_html=page.is_html or suffix in _PAGES)
 
 

@@ -54,13 +54,14 @@ def _has_strata(columns: Columns) -> bool:
     strata, grades = parse_numbers(columns.cells[3]), parse_numbers(columns.cells[4])
     if not _mostly((abs(grades) < _FEW) & (np.round(grades) == grades)):
         return False
-    if (grades < 0).any() or not _mostly(np.isfinite(strata)):
+    if not _mostly(np.isfinite(strata)):
+        return True
+    # Strata count from 1, and -1 marks what was not sampled. Either sign alone is too weak.
+    if np.nanmin(strata) > 0 and (grades == -1).any():
         return True
     if not np.ptp(grades) and (grades[0] > 0 or np.nanmin(strata) == 0):
         return False
-    if np.nanmin(strata) > 0 and (grades == 0).any():
-        return True
-    if (grades != 0).all() and (np.nanmin(strata) <= 0 or grades.max() > _TOP_GRADE):
+    if (grades > 0).all() and (np.nanmin(strata) <= 0 or grades.max() > _TOP_GRADE):
         return False
     raise columns.table.source.error(
         "either column 4 or column 5 could be the grade. Add a header that says which, "

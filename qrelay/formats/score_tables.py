@@ -49,6 +49,9 @@ def read_score_table(path: Path) -> ScoreTable:
     lines = [line for line, _ in rows]
     labels = _label_columns(source, header, cells, values)
     ids = [place for place in labels if not place or _heads_ids(header[place])]
+    if not any(header) and (values[:, 0] % 1 == 0).all() and (values[:, 0] > 1).any():
+        # Judgments and runs begin with topic numbers too, and repeat them.
+        ids = ids or [0]
     _refuse_repeats(source, lines, cells[:, ids])
     skipped = [place for place, name in enumerate(header) if _heads(name, "summary")]
     notes += [f"Column {header[place]} was skipped as a summary." for place in skipped]

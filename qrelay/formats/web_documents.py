@@ -14,6 +14,7 @@ Wanted = Callable[[str], bool]
 _DOC_END = re.compile(rb"</(?:DOC|doc)>")
 _DOC_START = re.compile(rb"<(?:DOC|doc)[\s>]")
 _DOCNO = re.compile(rb"<DOCNO>([^<]*)|<DOC\s+id=\"([^\"]*)", re.IGNORECASE)
+_CONTENT_TYPE = re.compile(rb"^Content-Type:([^\r\n]*)", re.IGNORECASE | re.MULTILINE)
 _TITLES = "HEADLINE|TITLE|HL|HEAD|TTL|TI"
 _FILING = "DOCNO|DOCID|DOCOLDNO|FILEID|PROFILE|PARENT|FIRST|SECOND"
 _MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|</?[A-Za-z][\w.-]*(?:\s+[\w-]+=[^<>]*)?/?>", re.DOTALL)
@@ -21,8 +22,11 @@ _HTML = re.compile(r"<(?:!doctype html|html|head|body|div|p|br|a|table|title|h[1
 _SGML_ENTITIES = {"&hyph;": "-", "&blank;": " "}
 
 
-def page_document(id_: str, page: str) -> Document:
-    """What a crawler fetched, which is not always HTML."""
+def page_document(id_: str, content: bytes, content_type: str = "") -> Document:
+    """What a crawler fetched, which is not always HTML. It is decoded as a browser would."""
+    from w3lib.encoding import html_to_unicode
+
+    _, page = html_to_unicode(content_type, content)
     if not _HTML.search(page):
         return Document(id_, "", page.strip())
     title = re.search(r"<title[^<>]*>([^<]*)", page, re.IGNORECASE)
@@ -38,8 +42,12 @@ def read_trec_documents(source: Source, wanted: Wanted) -> Iterator[Document]:
         if record.find(b"<DOCNO>", docno.end()) >= 0:
             raise source.error(f"document {id_} has no </DOC>. Close it.", line)
         if wanted(id_):
-            _, is_web, page = record.partition(b"</DOCHDR>")
-            yield page_document(id_, decode(page)) if is_web else _article(id_, decode(record))
+            headers, is_web, page = record.partition(b"</DOCHDR>")
+            if is_web:
+                declared = _CONTENT_TYPE.search(headers)
+                yield page_document(id_, page, decode(declared[1]) if declared else "")
+            else:
+                yield _article(id_, decode(record))
 
 
 def _split_records(source: Source) -> Iterator[tuple[int, bytes]]:
@@ -96,7 +104,8 @@ def read_warc(source: Source, wanted: Wanted) -> Iterator[Document]:
         if records.err_count or getattr(record.raw_stream, "limit", 0):
             raise source.error(f"record {id_} has the wrong Content-Length, or is cut short.")
         if is_wanted:
-            yield page_document(id_, decode(page))
+            headers = record.http_headers or record.rec_headers
+            yield page_document(id_, page, headers.get_header("Content-Type", ""))
 
 
 def _next_record(source: Source, records: Iterator[Any], previous: str) -> Any:

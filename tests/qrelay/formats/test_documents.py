@@ -101,3 +101,25 @@ def test_memory_does_not_grow_with_the_corpus(tmp_path, start, record):
 
     assert found == ["0", "4999"]
     assert peak < len(text) / 4
+
+
+KOI8 = "<p>Вёсла из ясеня".encode("koi8-r")
+HTTP = b"HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=KOI8-R\r\n\r\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.html", b"<meta charset=koi8-r>" + KOI8),
+        ("web", b"<DOC><DOCNO>a</DOCNO><DOCHDR>\n" + HTTP + b"</DOCHDR>" + KOI8 + b"</DOC>"),
+        (
+            "crawl",
+            b"WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: http://example.org/\r\n"
+            b"Content-Length: %d\r\n\r\n%b\r\n\r\n" % (len(HTTP + KOI8), HTTP + KOI8),
+        ),
+    ],
+)
+def test_a_page_is_read_in_the_encoding_that_it_declares(tmp_path, name, content):
+    [page] = read_documents([write(tmp_path, content, name)])
+
+    assert "Вёсла из ясеня" in page.text

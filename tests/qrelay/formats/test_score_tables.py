@@ -55,6 +55,8 @@ def test_means_are_no_topic_and_no_run(read):
         ("a,b\n0.1,0.2\n0.3\n0.2,0.3\n", "line 3: the score in column b is ''"),
         ("a,b\n0.1,0.2\n0.3,0.1,0.5\n0.2,0.3\n", "line 3: found 3 fields"),
         ("topic,run,AP,RR\n1,a,.1,1\n1,b,.2,1\n2,a,.3,1\n", "line 3: '1' heads a second row"),
+        ("301 0 17 1\n301 0 18 0\n302 0 17 2\n", "line 2: '301' heads a second row"),
+        ("301 Q0 17 1 2.5 mine\n301 Q0 18 2 1.5 mine\n", "line 2: '301' heads a second row"),
         ("5,9\n6,3\n7,7\n", "could hold topics or scores"),
     ],
 )
