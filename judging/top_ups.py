@@ -34,10 +34,11 @@ def share_out_top_up(campaign_id: int) -> None:
     if not finished:
         return
     extras = allocate_top_up([evidence for _, evidence in finished], campaign.top_up_owed)
+    raised = {topic.pk: extra for (topic, _), extra in zip(finished, extras, strict=True) if extra}
     with transaction.atomic():
+        for topic_id, extra in raised.items():
+            Topic.objects.filter(pk=topic_id).update(top_up=F("top_up") + extra)
         campaigns.update(top_up_owed=F("top_up_owed") - campaign.top_up_owed)
-        for (topic, _), extra in zip(finished, extras, strict=True):
-            if extra:
-                Topic.objects.filter(pk=topic.pk).update(top_up=F("top_up") + extra)
-                refill_queue.request(topic.pk)
         campaign.touch()
+        for topic_id in raised:
+            refill_queue.request(topic_id)

@@ -71,6 +71,12 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            # click ends quietly when a reader such as `head` has had enough.
+            raise
+        except OSError as error:
+            parts = filter(None, [error.filename, error.strerror or error])
+            raise click.ClickException(": ".join(map(str, parts))) from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -5,7 +5,10 @@ from importlib import import_module
 
 import django
 from django.conf import settings
+from django.db import DatabaseError
 from filelock import FileLock
+
+from qrelay.errors import InputError
 
 
 def load_site() -> None:
@@ -17,5 +20,10 @@ def load_site() -> None:
 
 
 def migrate_database() -> None:
-    with FileLock(settings.DATA_FOLDER / "migrate.lock"):
-        import_module("qrelay_site.backup.upgrading").migrate_after_backup()
+    try:
+        with FileLock(settings.DATA_FOLDER / "migrate.lock"):
+            import_module("qrelay_site.backup.upgrading").migrate_after_backup()
+    except DatabaseError as error:
+        raise InputError(
+            f"The database cannot be used: {error}. Check QRELAY_DATA and DATABASE_URL."
+        ) from error

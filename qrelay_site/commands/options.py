@@ -20,7 +20,7 @@ port_option = click.option("--port", type=click.IntRange(0, 65535), default=8000
 output_option = click.option(
     "-o",
     "--output",
-    type=click.File("w", encoding="utf-8", atomic=True),
+    type=click.File("w", encoding="utf-8"),
     default="-",
     help="Write to this file, not to standard output.",
 )
