@@ -37,7 +37,7 @@ def describe_run(run: Run, topics: Collection[str] | None = None) -> Description
         oddities += _listed("Ranks disagree with scores, and the scores decide, in", found)
     deep = [t for t, length in zip(run.topics, lengths, strict=True) if length > DEEPEST_RANK]
     oddities += _listed(f"A campaign keeps only the top {DEEPEST_RANK:,} documents of", deep)
-    oddities += _compare_topics(run.topics, topics)
+    oddities += compare_topics(run.topics, topics)
     summary = f"Run {run.name}: {count_of(len(lengths), 'topic')}, "
     return Description(f"{summary}{count_of(len(run.scores), 'document')}.", oddities)
 
@@ -60,7 +60,7 @@ def describe_qrels(qrels: Qrels, topics: Collection[str] | None = None) -> Descr
         oddities.append(f"Unjudged, by their negative grade: {count_of(unjudged, 'document')}.")
     if judged and relevant == judged:
         oddities.append("Only relevant documents are listed.")
-    oddities += _compare_topics(qrels.grades, topics)
+    oddities += compare_topics(qrels.grades, topics)
     return Description(summary, oddities)
 
 
@@ -80,7 +80,7 @@ def describe_topics(
     queries = Counter((topic.query, topic.reformulation) for topic in topics)
     alike = [topic.id for topic in topics if queries[topic.query, topic.reformulation] > 1]
     oddities = _listed("Another topic has the same query as", alike)
-    return Description(summary, oddities + _compare_topics([t.id for t in topics], expected))
+    return Description(summary, oddities + compare_topics([t.id for t in topics], expected))
 
 
 def describe_documents(documents: Iterable[Document]) -> Description:
@@ -98,7 +98,7 @@ def describe_documents(documents: Iterable[Document]) -> Description:
     return Description(summary, [oddity] if empty else [])
 
 
-def _compare_topics(found: Collection[str], expected: Collection[str] | None) -> list[str]:
+def compare_topics(found: Collection[str], expected: Collection[str] | None) -> list[str]:
     if expected is None:
         return []
     have, want = set(found), set(expected)
