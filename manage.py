@@ -1,8 +1,13 @@
 #!/usr/bin/env python
-import os
+import sys
+from importlib import import_module
 
 from django.core.management import execute_from_command_line
 
+from qrelay_site.startup import load_site
+
 if __name__ == "__main__":
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "qrelay_site.settings")
+    load_site()
+    if sys.argv[1:2] == ["migrate"]:
+        import_module("qrelay_site.backup.upgrading").prepare_upgrade()
     execute_from_command_line()

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 from platformdirs import user_data_path
 
+from qrelay.errors import InputError
 from qrelay_site.secret_key import load_secret_key
 
 PACKAGE = Path(__file__).resolve().parent
@@ -101,6 +102,8 @@ DATABASE: dict[str, Any] = {
     "NAME": DATA_FOLDER / "qrelay.sqlite3",
 }
 if database_url := os.environ.get("DATABASE_URL"):
+    if urlsplit(database_url).scheme not in ("postgres", "postgresql", "sqlite"):
+        raise InputError("DATABASE_URL must look like postgres://USER:PASSWORD@HOST/DATABASE.")
     DATABASE = dict(dj_database_url.parse(database_url))
 if DATABASE["ENGINE"].endswith("sqlite3"):
     DATABASE["CONN_MAX_AGE"] = None

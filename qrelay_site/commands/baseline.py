@@ -111,10 +111,7 @@ def _write(run: Run, topics: list[Topic], path: Path | None) -> None:
         raise InputError(f"{run.name} found no document for any topic, and was not written.")
     if omitted := [topic.id for topic in topics if not run.rows(topic.id).stop]:
         click.echo(f"{run.name} found nothing for topics {name_some(omitted)}.", err=True)
-    try:
-        if path:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        with click.open_file(path or "-", "w", encoding="utf-8") as file:
-            file.writelines(run_lines(run))
-    except (FileExistsError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
-        raise click.FileError(str(path), error.strerror) from error
+    if path:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    with click.open_file(path or "-", "w", encoding="utf-8") as file:
+        file.writelines(run_lines(run))

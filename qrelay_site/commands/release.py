@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from evaluation.release.store import freeze, read_bundle
-from judging.people import find_campaign
+from judging.people import COMMAND_LINE, find_campaign
 from qrelay_site.startup import migrate_database
 
 
@@ -24,9 +24,9 @@ def release(name: str, output: Path) -> None:
     migrate_database()
     campaign = find_campaign(name)
     frozen = freeze(campaign)
-    campaign.actions.create(who="Command line", what=f"Froze release {frozen.number}")
+    campaign.actions.create(who=COMMAND_LINE, what=f"Froze release {frozen.number}")
     path = output / frozen.file if output.is_dir() else output
-    with click.File("wb", atomic=True).convert(str(path), None, None) as file:
+    with path.open("wb") as file:
         file.writelines(read_bundle(frozen))
     click.echo(f"{frozen} of {name}:", err=True)
     click.echo(f"{frozen.sha256}  {path}")

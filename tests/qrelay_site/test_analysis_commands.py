@@ -87,7 +87,7 @@ def test_a_session_system_writes_three_lists(qrelay, tmp_path, system, third):
         ("--session expanded", "go together"),
         ("--session combined", "needs a reformulation"),
         ("--tag ../up", "letters, digits"),
-        ("-o .", "Could not open"),
+        ("-o .", "Is a directory"),
     ],
 )
 def test_baseline_refuses_options_that_do_not_fit(qrelay, options, message):

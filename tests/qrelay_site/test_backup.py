@@ -257,3 +257,14 @@ def test_upgrade_is_backed_up_first_and_cannot_be_gone_back_from(archive, later_
     [before] = (today.folder / "backups").iterdir()
     assert contents(before) == contents(archive)
     assert "newer qrelay" in refusal(today, "owner")
+
+
+def test_djangos_own_migrate_takes_the_backup_too(archive, later_version, tmp_path):
+    today = Site(tmp_path / "site")
+    today.run("restore", archive)
+    later = Site(today.folder, today.program.with_name("python"), **later_version)
+
+    later.run(Path(__file__).parents[2] / "manage.py", "migrate", "--skip-checks")
+
+    [before] = (today.folder / "backups").iterdir()
+    assert contents(before) == contents(archive)
