@@ -16,6 +16,10 @@ from qrelay.measures import Measure, parse_measure
 Floats = NDArray[np.floating]
 Ranks = NDArray[np.uint16]
 
+# Documents are relevant together, so their number varies more than independent chances imply.
+# At about this factor nDCG@10 has no bias in replays.
+OVERDISPERSION = 3
+
 
 class Expectation(NamedTuple):
     scores: Floats
@@ -71,14 +75,28 @@ def expect_ap(ranks: Ranks, relevant: Floats) -> Expectation:
 
 
 def _expect_ndcg(ranks: Ranks, levels: Floats, cutoff: int) -> Expectation:
-    """The ideal DCG is a sum over levels, each of the best places for those that reach it."""
-    places = np.arange(min(cutoff, len(levels)) + 1)
-    best = np.append(0, np.cumsum(1 / np.log2(places[1:] + 1)))
-    counts = levels.sum(axis=0)
-    ideal = max(float(np.interp(counts, places, best).sum()), 1.0)
-    discounts = np.append(0, 1 / np.log2(np.arange(ranks.max(initial=0)) + 2)).take(ranks)
+    ideal, ideal_rises = _expect_ideal_dcg(levels, min(cutoff, len(levels)))
+    discounts = np.append(0, _discounts(int(ranks.max(initial=0)))).take(ranks)
     scores = discounts @ levels.sum(axis=1) / ideal
-    rise = np.interp(counts + 0.5, places, best) - np.interp(counts - 0.5, places, best)
+    # A rise in a document's gain falls on the levels that are in doubt.
     doubt = levels * (1 - levels)
-    ideal_rise = doubt @ rise / np.maximum(doubt.sum(axis=1), 1e-12)
+    ideal_rise = doubt @ ideal_rises / np.maximum(doubt.sum(axis=1), 1e-12)
     return Expectation(scores, (discounts - np.outer(scores, ideal_rise)) / ideal)
+
+
+def _expect_ideal_dcg(levels: Floats, cutoff: int) -> tuple[float, Floats]:
+    """The ideal DCG, and how fast it rises with the number of documents at each level.
+
+    Each level adds the discount of every place that its documents fill. Their number is taken as
+    logistic, with the mean and variance of a sum of their chances.
+    """
+    variances = OVERDISPERSION * (levels * (1 - levels)).sum(axis=0)
+    scales = np.sqrt(3 * variances) / np.pi + 1e-9
+    spare = levels.sum(axis=0) - np.arange(cutoff)[:, None] - 0.5
+    filled = (1 + np.tanh(spare / (2 * scales))) / 2
+    ideal = float((_discounts(cutoff) @ filled).sum())
+    return max(ideal, 1.0), _discounts(cutoff) @ (filled * (1 - filled)) / scales
+
+
+def _discounts(length: int) -> Floats:
+    return 1 / np.log2(np.arange(length) + 2)

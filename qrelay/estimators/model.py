@@ -17,11 +17,8 @@ from qrelay.measures import parse_measure
 from qrelay.relevance.model import Belief, Fit, RelevanceModel, fit_relevance
 from qrelay.relevance.posterior import single
 
-# No model is quite true. These two are set so that intervals hold in replays of six tracks.
-# Every standard deviation is widened by this factor.
+# No model is quite true. With standard deviations so much wider, intervals hold in replays.
 WIDENING = 1.15
-# The unjudged documents' chances may all be off together, by this much in probits.
-DRIFT_SD = 0.0
 
 
 class TopicDoubt(NamedTuple):
@@ -30,8 +27,6 @@ class TopicDoubt(NamedTuple):
     covariance: Floats
     # Questions by runs by features: how the scores would move with those weights.
     exposure: Floats
-    # Questions by runs: how they would move with every unjudged document's merit at once.
-    drift: Floats
 
 
 class Tally:
@@ -40,17 +35,16 @@ class Tally:
     def __init__(self, shares: Floats) -> None:
         self.shares = shares / shares.sum()
         self.by_topic: list[Floats] = []
-        self.covariance = self.exposure = self.drift = np.zeros(())
+        self.covariance = self.exposure = np.zeros(())
 
     def add(self, doubt: TopicDoubt) -> None:
         share = self.shares[len(self.by_topic)]
         self.by_topic.append(doubt.scores)
         self.covariance = self.covariance + share**2 * doubt.covariance
         self.exposure = self.exposure + share * doubt.exposure
-        self.drift = self.drift + share * doubt.drift
 
     def estimate(self, fits: Sequence[Fit]) -> Estimate:
-        covariance = self.covariance + DRIFT_SD**2 * self.drift.T @ self.drift
+        covariance = self.covariance
         for exposure, fit in zip(self.exposure, fits, strict=False):
             covariance = covariance + exposure @ fit.weights.covariance @ exposure.T
         covariance = WIDENING**2 * (covariance + covariance.T) / 2
@@ -94,7 +88,7 @@ def assess_topic(belief: Belief, measure: str) -> TopicDoubt:
     levels = gain_levels(parsed, chances)
     # The variance of each gain, less what the topic's weights account for below.
     noise = levels @ (2 * np.arange(levels.shape[1]) + 1) - levels.sum(axis=1) ** 2
-    covariance, exposure, drift = np.zeros(()), [], []
+    covariance, exposure = np.zeros(()), []
     for place, posterior in enumerate(belief.posteriors[: None if needs_grades(parsed) else 1]):
         no, yes = (gain_levels(parsed, belief.chances({place: answer})) for answer in (0, 1))
         slope = (yes - no).sum(axis=1) * posterior.slope
@@ -102,6 +96,5 @@ def assess_topic(belief: Belief, measure: str) -> TopicDoubt:
         loads = influence * single(slope)
         covariance = covariance + posterior.covariance(loads)
         exposure.append(loads @ posterior.exposure)
-        drift.append(loads.sum(axis=1))
     covariance = covariance + (influence * single(np.maximum(noise, 0))) @ influence.T
-    return TopicDoubt(scores, covariance, np.array(exposure), np.array(drift))
+    return TopicDoubt(scores, covariance, np.array(exposure))

@@ -27,7 +27,11 @@ class Prior(NamedTuple):
 
 
 # A mean of 0 gives a label no trust until people's judgments earn it some.
-LABEL_PRIOR = Prior(0.0, 0.9, 0.24)
+LABEL_PRIOR = Prior(0.0, 0.9, 0.6)
+# Fully trusted labels take over this share of what the runs say.
+LABEL_TAKES_OVER = 0.35
+# Labels are noisy, so those of like documents count too, as far as they differ from the topic's.
+NEIGHBOUR_LABELS, TOPIC_LABELS = 1.4, -0.8
 SUMMARY_PRIORS = (
     Prior(-0.66, 0.81, 0.82),  # constant
     Prior(1.81, 0.41, 0.0),  # mean gain
@@ -54,6 +58,8 @@ class Scales(NamedTuple):
     run_count: int
     label_mean: float
     label_sd: float
+    # How far judgments bear the labels out, from 0 to 1.
+    trust: float = 0.0
 
     @classmethod
     def of(cls, topics: Sequence[Evidence]) -> Self:
@@ -74,11 +80,14 @@ class Features(NamedTuple):
     @classmethod
     def of(cls, topic: Evidence, scales: Scales) -> Self:
         shared, own = _describe_pool(topic.pool, scales.run_count)
-        if topic.machine_labels is not None:
-            labels = (topic.machine_labels - scales.label_mean) / scales.label_sd
-            shared, own = shared.copy(), own.copy()
-            shared[:, 0] = np.nan_to_num(labels, posinf=0, neginf=0)
-            own[:, 0] = shared[:, 0] * LABEL_PRIOR.topic_sd
+        if topic.machine_labels is None:
+            return cls(shared, own)
+        width = shared.shape[1]
+        labels = (topic.machine_labels - scales.label_mean) / scales.label_sd
+        shrink = 1 - LABEL_TAKES_OVER * scales.trust
+        shared, own = shared * shrink, np.hstack([own[:, :width] * shrink, own[:, width:]])
+        shared[:, 0] = _smooth_labels(labels, own[:, width:])
+        own[:, 0] = shared[:, 0] * LABEL_PRIOR.topic_sd * scales.trust
         return cls(shared, own)
 
 
@@ -120,3 +129,10 @@ def _describe_neighbours(profiles: Floats, fused: Floats) -> Floats:
     kernel = np.exp(-NEIGHBOUR_DECAY * distances)
     root = cholesky(kernel[landmarks] + 0.01 * np.eye(len(steps), dtype=np.float32))
     return kernel @ (NEIGHBOUR_SD * lapack.strtri(root)[0])
+
+
+def _smooth_labels(labels: Floats, neighbours: Floats) -> Floats:
+    given = np.isfinite(labels)
+    labels = np.where(given, labels, 0).astype(np.float32)
+    nearby = neighbours @ (labels @ neighbours) / (np.abs(neighbours @ (given @ neighbours)) + 0.5)
+    return labels + NEIGHBOUR_LABELS * nearby + TOPIC_LABELS * labels.sum() / max(given.sum(), 1)

@@ -17,6 +17,9 @@ from qrelay.relevance.features import Features, Floats, Scales
 from qrelay.relevance.posterior import Posterior
 from qrelay.relevance.propagation import Readings, Weights, propagate
 
+# About what GPT-4o's grades earn on the TREC Deep Learning tracks.
+TRUSTED_WEIGHT = 0.8
+
 
 class Question(NamedTuple):
     """Is the grade at least `grade`, given that it is at least `floor` and below `ceiling`?"""
@@ -63,6 +66,10 @@ class RelevanceModel:
         self.topics = topics
         self.scales = Scales.of(topics)
         (self.relevance,) = self._fit([Question(topics[0].min_grade)])
+        # Empirical Bayes: the weight that the labels earn in one fit sets the priors of a second.
+        if earned := abs(float(self.relevance.weights.mean[0])):
+            self.scales = self.scales._replace(trust=min(earned / TRUSTED_WEIGHT, 1.0))
+            (self.relevance,) = self._fit([self.relevance.question])
 
     def fits(self, *, graded: bool) -> list[Fit]:
         return [self.relevance, *self._finer_fits] if graded else [self.relevance]

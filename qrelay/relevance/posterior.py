@@ -6,10 +6,12 @@ from scipy.special import ndtr
 from qrelay.relevance.features import Features, Floats
 from qrelay.relevance.propagation import Readings, Weights, log_density
 
-# The share of the doubt about a merit that draws its chance towards even odds. All of it would be
-# right for one document, but that doubt is largely common to the tail, and AP divides by the
-# tail's total: a ratio of expectations would come out too low. Chosen by replay.
-MODERATION = 0.5
+# AP divides by the number of relevant documents, so the outcomes with few of them weigh most, and
+# plain chances would give too low a score. Lowering each merit by its covariance with the log of
+# that number corrects it. First-order theory has 1 for both of these; replays prefer these values.
+TILT = 1.25
+# The share of the doubt about a merit that draws its chance towards even odds.
+MODERATION = 0.9
 
 
 class Posterior:
@@ -23,29 +25,33 @@ class Posterior:
         self.exposure = features.shared - self._cross @ single(readings.leverage)
         # The doubt about each merit, were those weights known.
         self.variance = _dot_rows(self._own, self._own) - _dot_rows(self._regression, self._cross)
-        shared = _dot_rows(self.exposure @ single(weights.covariance), self.exposure)
         merit = features.shared @ single(weights.mean)
         merit += self._cross @ single(readings.surprise(weights))
-        spread = np.sqrt(1 + MODERATION * (self.variance + shared), dtype=float)
-        self.chance = ndtr(merit / spread)
-        # How fast each chance rises with merit.
-        self.slope = np.exp(log_density(merit / spread)) / spread
+        spread = np.sqrt(1 + MODERATION * self.variance, dtype=float)
+        chance, slope = _squash(merit, spread, readings)
+        merit -= TILT * self.covary(single(slope)) / max(chance.sum(), 1)
+        # The slope is how fast each chance rises with merit.
+        self.chance, self.slope = _squash(merit, spread, readings)
 
     def covary(self, loads: Floats) -> Floats:
         """The covariance of each sum `loads @ merit` with each merit, were the weights known."""
-        loads = single(loads)
         return loads @ self._own @ self._own.T - loads @ self._cross @ self._regression.T
 
     def covariance(self, loads: Floats) -> Floats:
         """The covariance of those sums with each other."""
-        loads = single(loads)
         own = loads @ self._own
         return own @ own.T - loads @ self._cross @ (loads @ self._regression).T
 
 
 def single(values: Floats) -> Floats:
-    """Subnormal numbers slow a product a hundredfold, so all that is negligible becomes 0."""
+    """Subnormal numbers make products crawl, so all that is negligible becomes 0."""
     return values.astype(np.float32) * (np.abs(values) > 1e-12)
+
+
+def _squash(merit: Floats, spread: Floats, readings: Readings) -> tuple[Floats, Floats]:
+    chance, slope = ndtr(merit / spread), np.exp(log_density(merit / spread)) / spread
+    chance[readings.documents], slope[readings.documents] = readings.answers, 0
+    return chance, slope
 
 
 def _dot_rows(first: Floats, second: Floats) -> Floats:

@@ -35,7 +35,7 @@ class Readings:
     def __init__(
         self, features: Features, documents: NDArray[np.intp], answers: NDArray[np.bool_]
     ) -> None:
-        self.documents = documents
+        self.documents, self.answers = documents, answers
         self._signs = np.where(answers, 1.0, -1.0)
         self._shared = features.shared[documents].astype(float)
         own = features.own[documents].astype(float)

@@ -18,14 +18,15 @@ from qrelay.relevance.posterior import Posterior, single
 from qrelay.relevance.propagation import Weights
 from qrelay.strategies.strategy import Lessons, Strategy
 
-# These three were chosen by replay. Beside close pairs, the loss gives a share to all pairs alike,
-ALL_PAIRS_SHARE = 0.25
-# and a little to the level of the scores, which sends some judgments down the pool.
-LEVEL_SHARE = 0.01
+# These two were chosen by replay. Beside close pairs, the loss gives so much to the level of the
+# scores, which sends some judgments down the pool.
+LEVEL_SHARE = 0.3
 # What a judgment reveals of the topic's other documents, later ones would partly reveal anyway.
 SPILLOVER = 0.6
 # A pick takes the campaign's weights as settled, and so needs fewer sweeps than a fit.
 PICK_SWEEPS = 2
+# Keeps the loss defined where runs are identical or nothing is in doubt.
+LEAST_VARIANCE = 1e-8
 
 
 class Adaptive(Strategy):
@@ -57,8 +58,7 @@ class Adaptive(Strategy):
 
     def pick(self, topic: Evidence, lessons: Lessons, *, seed: int, count: int = 1) -> list[int]:
         askable = np.flatnonzero(topic.askable)
-        count = min(count, topic.remaining, len(askable))
-        if not count:
+        if not (topic.remaining and len(askable)):
             return []
         values = value_judgments(topic, lessons)[askable]
         return askable[np.argsort(-values, kind="stable")[:count]].tolist()
@@ -76,8 +76,8 @@ def allocate_top_up(topics: Sequence[Evidence], count: int) -> list[int]:
 def value_judgments(topic: Evidence, lessons: Lessons) -> Floats:
     """The loss that judging each document would remove. Meaningless for one already judged."""
     posterior, stakes = _condition(topic, lessons), lessons["stakes"]
-    chance = np.where(topic.judged, topic.relevant, posterior.chance)
-    slope, variance = single(posterior.slope * ~topic.judged), chance * (1 - chance)
+    chance, slope = posterior.chance, single(posterior.slope)
+    variance = chance * (1 - chance)
     influence = single(stakes) @ single(expect_ap(topic.pool.ranks[: len(stakes)], chance)[1])
     # How the errors covary with each answer: by itself, through the topic, through the campaign.
     itself = influence * single(variance - SPILLOVER * slope**2 * posterior.variance)
@@ -88,8 +88,8 @@ def value_judgments(topic: Evidence, lessons: Lessons) -> Floats:
 
 
 def _condition(topic: Evidence, lessons: Lessons) -> Posterior:
-    run_count, *label_scale = lessons["scales"]
-    features = Features.of(topic, Scales(int(run_count), *label_scale))
+    run_count, *of_labels = lessons["scales"].tolist()
+    features = Features.of(topic, Scales(int(run_count), *of_labels))
     weights = Weights(lessons["weights"], lessons["weight_covariance"])
     settled = Weights(weights.mean, np.zeros_like(weights.covariance))
     readings = Question(topic.min_grade).read(topic, features)
@@ -100,19 +100,16 @@ def _condition(topic: Evidence, lessons: Lessons) -> Posterior:
 
 def _weigh_errors(estimate: Estimate) -> Floats:
     """A matrix whose product with the errors has the loss as its squared length."""
-    size, variance = len(estimate.value), estimate.covariance.diagonal()
-    doubt = np.maximum(variance[:, None] + variance - 2 * estimate.covariance, 0) + 1e-8
-    closeness = (
-        np.exp(-0.5 * np.subtract.outer(estimate.value, estimate.value) ** 2 / doubt) / doubt
-    )
-    np.fill_diagonal(closeness, 0)
-    close_pairs = np.diag(closeness.sum(axis=1)) - closeness
-    loss = (
-        (1 - ALL_PAIRS_SHARE) * close_pairs / max(close_pairs.trace(), 1e-12)
-        + ALL_PAIRS_SHARE * (np.eye(size) - 1 / size) / size
-        + LEVEL_SHARE / size**2
-    )
-    return np.linalg.cholesky(loss).T
+    identity = np.eye(len(estimate.value))
+    covariance = estimate.covariance + LEAST_VARIANCE * identity
+    doubt = np.add.outer(covariance.diagonal(), covariance.diagonal()) - 2 * covariance + identity
+    gaps = np.subtract.outer(estimate.value, estimate.value)
+    # How fast a pair's chance of being in the wrong order grows with the variance of its gap.
+    closeness = np.exp(-0.5 * gaps**2 / doubt) / doubt * (1 - identity)
+    pairs = np.diag(closeness.sum(axis=1)) - closeness
+    # The pairs' part counts swaps, near enough, so it fades once none is likely.
+    loss = pairs / (np.vdot(pairs, covariance) + 1e-3) + LEVEL_SHARE / covariance.sum()
+    return np.linalg.cholesky(loss / loss.trace() + 1e-9 * identity).T
 
 
 def _foresee_covariance(weights: Weights, growth: float, run_count: int) -> Floats:
