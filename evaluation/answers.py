@@ -82,13 +82,17 @@ def answer_cost(campaign: Campaign, cost: Cost | None) -> Answer:
     )
 
 
-def answer_next_step(findings: Findings, is_paused: bool) -> Answer:
+def answer_next_step(findings: Findings, is_paused: bool, past_budget: int = 0) -> Answer:
+    """`past_budget` is how many of the waiting topics will not fit into the budget."""
     progress = findings.progress
     is_reliable = answer_reliability(findings).tone == "good"
     if progress.waiting and not is_reliable and not is_paused and progress.budget_allows_next:
+        fitting = max(1, progress.waiting - past_budget)
+        rest = progress.waiting - fitting
         return Answer(
-            count_of(progress.waiting, "more topic" if progress.finished else "topic"),
-            f"The first in line is “{shorten(progress.next_query)}”.",
+            count_of(fitting, "more topic" if progress.finished else "topic"),
+            f"The first in line is “{shorten(progress.next_query)}”."
+            + (f" The budget has no room for the other {rest:,}." if rest else ""),
         )
     if progress.under_way:
         return Answer(

@@ -1,6 +1,6 @@
 """A campaign's estimates, from its pools and its judgment log alone."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from evaluation.boards import MAP, MODEL, STATAP, WEIGHTED_MAP, Board, Method
 from evaluation.kinds import DIVERSITY_MEASURES, SESSION_MEASURES, score_boards, session_lists
-from evaluation.qrels import Graded, graded_entries, session_qrels, subtopic_qrels
+from evaluation.qrels import Graded, begun_topics, graded_entries, session_qrels, subtopic_qrels
 from judging.evidence import load_evidence
-from judging.models import Campaign, Gold, Judgment, Run, Topic
+from judging.models import Campaign, Judgment, Run, Topic
 from judging.standing import Role, Standing, read_standings
 from qrelay.estimators import ESTIMATORS
 from qrelay.estimators.estimate import Estimate
@@ -35,23 +35,20 @@ class Estimates(NamedTuple):
     boards: list[Board]
 
 
-def estimate_campaign(campaign: Campaign, trusted: str = Role.FIRST) -> Estimates:
+def estimate_campaign(campaign: Campaign) -> Estimates:
     """The same log always gives the same numbers."""
-    log = Judgment.objects.filter(topic__campaign=campaign)
-    standings = read_standings(log)
-    topics = Topic.objects.filter(pk__in=log.values("topic")).order_by("pk")
-    begun = load_evidence(campaign, topics, trusted, standings)
-    return estimate_topics(campaign, begun, standings, trusted)
+    standings = read_standings(Judgment.objects.filter(topic__campaign=campaign))
+    begun = load_evidence(campaign, begun_topics(campaign, standings), standings=standings)
+    return estimate_topics(campaign, list(begun), standings)
 
 
 def estimate_topics(
     campaign: Campaign,
-    begun: Iterable[tuple[Topic, Evidence]],
+    counted: list[tuple[Topic, Evidence]],
     standings: Mapping[int, Standing],
     trusted: str = Role.FIRST,
     most_boards: int | None = None,
 ) -> Estimates:
-    counted = count_topics(campaign, begun)
     runs = list(campaign.runs.all())
     if not counted:
         return Estimates(runs, [], [], [])
@@ -71,24 +68,6 @@ def estimate_topics(
         qrels = subtopic_qrels(graded, campaign.min_grade)
         boards = [*score_boards(qrels, runs, evidence, measures), *boards]
     return Estimates(runs, topics, evidence, boards)
-
-
-def count_topics(
-    campaign: Campaign, begun: Iterable[tuple[Topic, Evidence]]
-) -> list[tuple[Topic, Evidence]]:
-    """A topic counts from its first grade: one under way is a smaller sample, but a valid one.
-
-    Gold grades alone, which wait in a topic for its assessor, do not begin it.
-    """
-    gold = set(Gold.objects.filter(topic__campaign=campaign).values_list("topic", "document"))
-
-    def has_begun(topic: Topic, known: Evidence) -> bool:
-        return any(
-            place in known.asked or (topic.pk, known.pool.documents[place]) not in gold
-            for place in np.flatnonzero(known.judged)
-        )
-
-    return [pair for pair in begun if has_begun(*pair)]
 
 
 def estimate_sessions(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from judging.models import Campaign, Judgment, Topic, TopicPool
+from judging.models import Campaign, Gold, Judgment, Topic, TopicPool
 from judging.standing import Entry, Role, Standing, read_standings
 from qrelay.estimators.statap import prels_of
 from qrelay.evidence import Evidence
@@ -21,6 +21,21 @@ class Graded(NamedTuple):
 
     topic: Topic
     entries: dict[str, Entry]
+
+
+def begun_topics(campaign: Campaign, standings: Mapping[int, Standing]) -> QuerySet[Topic]:
+    """A topic counts from its first grade: one under way is a smaller sample, but a valid one.
+
+    Gold grades alone, which wait in a topic for its assessor, do not begin it.
+    """
+    gold = set(Gold.objects.filter(topic__campaign=campaign).values_list("topic", "document"))
+
+    def begins(entry: Entry) -> bool:
+        is_gold = entry.role == Role.IMPORTED and (entry.topic_id, entry.document) in gold
+        return entry.grade is not None and entry.role != Role.CHECK and not is_gold
+
+    begun = [pk for pk, standing in standings.items() if any(map(begins, standing.latest.values()))]
+    return campaign.topics.filter(pk__in=begun).order_by("pk")
 
 
 def read_graded(

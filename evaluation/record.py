@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from evaluation.boards import Board
-from evaluation.estimates import Estimates, count_topics, estimate_topics
+from evaluation.estimates import Estimates, estimate_topics
 from evaluation.findings import RunFacts
-from evaluation.qrels import Graded, read_graded
+from evaluation.qrels import Graded, begun_topics, read_graded
 from judging.evidence import load_evidence
 from judging.models import Campaign, Judgment, Run, Topic
 from judging.standing import Standing, read_standings
@@ -39,18 +39,21 @@ class Record:
         return read_standings(self.log)
 
     @cached_property
+    def topics(self) -> QuerySet[Topic]:
+        """Those that count, in scores and in files alike."""
+        return begun_topics(self.campaign, self.standings)
+
+    @cached_property
     def graded(self) -> list[Graded]:
-        return read_graded(self.campaign, standings=self.standings)
+        return read_graded(self.campaign, self.topics, self.standings)
 
     @cached_property
     def begun(self) -> list[tuple[Topic, Evidence]]:
-        topics = Topic.objects.filter(pk__in=self.log.values("topic")).order_by("pk")
-        return list(load_evidence(self.campaign, topics, standings=self.standings))
+        return list(load_evidence(self.campaign, self.topics, standings=self.standings))
 
     @property
     def evidence(self) -> list[Evidence]:
-        """Of the topics that the estimates count."""
-        return [known for _, known in count_topics(self.campaign, self.begun)]
+        return [known for _, known in self.begun]
 
     @cached_property
     def estimates(self) -> Estimates:

@@ -4,6 +4,7 @@ from judging.forms.files import AdditionsForm, FilesForm, TrackFilesForm
 from judging.imports.batches import retry_import, start_import
 from judging.models import Campaign, Import, Member
 from qrelay.errors import InputError
+from qrelay.wording import name_some
 
 
 def files_form(campaign: Campaign) -> type[FilesForm]:
@@ -24,5 +25,5 @@ def hand_in(organiser: Member, form: FilesForm) -> Import:
     else:
         retry_import(batch, form.given, skip_missing=skip_missing)
     names = [file.name or "" for given in form.given.values() for file in given]
-    organiser.log(f"Imported {', '.join(names) or 'the same files again'}")
+    organiser.log(f"Handed in {name_some(names) if names else 'the same files again'}")
     return batch

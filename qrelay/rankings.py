@@ -47,9 +47,6 @@ class TopicRankings:
         documents = [self.documents[place] for place in self.places[entries].tolist()]
         return Ranking(documents, self.scores[entries])
 
-    def with_run(self, ranking: Ranking) -> Self:
-        return self.from_rankings([*map(self.ranking, range(len(self))), ranking])
-
     def candidates(self, depth: int = DEFAULT_DEPTH) -> list[str]:
         """Documents in some run's top `depth`, by their best rank and then by id."""
         best = np.full(len(self.documents), depth + 1)

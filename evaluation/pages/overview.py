@@ -12,10 +12,12 @@ MOST_RUNS = 20
 def overview_page(dashboard: Dashboard) -> dict[str, object]:
     campaign, findings = dashboard.campaign, dashboard.findings
     cost = COST.read(campaign)
+    past_budget = cost.content.forecast.topics_past_budget if cost else 0
+    is_paused = campaign.status == Campaign.Status.PAUSED
     page: dict[str, object] = {
         "reliable": answer_reliability(findings),
         "cost": answer_cost(campaign, cost.content if cost else None),
-        "next_step": answer_next_step(findings, campaign.status == Campaign.Status.PAUSED),
+        "next_step": answer_next_step(findings, is_paused, past_budget),
         "simulated": campaign.members.filter(is_simulated=True, is_set_aside=False),
     }
     if findings.methods:

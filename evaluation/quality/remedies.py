@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
-from judging.assignments import release_topic
 from judging.budget import count_grades
 from judging.models import Campaign, Judgment, Member, Topic
-from judging.queues import refill_queue
+from judging.queues import prepare_topics, refill_queue
 from judging.standing import Entry, Role, read_standing, read_standings
 from qrelay.wording import count_of
 
@@ -66,13 +66,14 @@ def return_to_pool(organiser: Member, refusals: list[Judgment]) -> None:
 def set_aside(organiser: Member, assessor: Member, is_set_aside: bool = True) -> None:
     """Stop counting the assessor's answers, or count them again."""
     if is_set_aside:
-        for assignment in assessor.assignments.filter(ended_at=None):
-            release_topic(assignment)
+        # All at once and before the campaign's row: the desk takes its locks in that order.
+        assessor.assignments.filter(ended_at=None).update(ended_at=timezone.now())
     assessor.is_set_aside = is_set_aside
     assessor.save(update_fields=["is_set_aside"])
     organiser.log(f"{'Set aside' if is_set_aside else 'Restored'} the judgments of {assessor}")
     touched = Topic.objects.filter(judgments__assessor=assessor).distinct()
     follow_up(organiser.campaign, touched.values_list("pk", flat=True))
+    prepare_topics.request(organiser.campaign_id)
 
 
 def withdraw(entry: Entry, reason: str) -> None:

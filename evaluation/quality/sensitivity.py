@@ -65,7 +65,7 @@ def score_by(record: Record, topic_ids: Collection[int], trusted: str) -> Board:
     campaign = record.campaign
     standings = {pk: without_rulings(record.standings[pk]) for pk in topic_ids}
     topics = campaign.topics.filter(pk__in=topic_ids).order_by("pk")
-    begun = load_evidence(campaign, topics, trusted, standings)
+    begun = list(load_evidence(campaign, topics, trusted, standings))
     return estimate_topics(campaign, begun, standings, trusted, most_boards=1).boards[0]
 
 

@@ -122,7 +122,7 @@ class SettingsForm(CampaignForm):
         self.initial["is_paused"] = self.instance.status == Campaign.Status.PAUSED
         for name, field in self.fields.items():
             if isinstance(field, PercentField):
-                self.initial[name] = f"{self.initial[name] * 100:g}"
+                self.initial[name] = round(self.initial[name] * 100, 6)
 
     def clean_hourly_rate(self) -> float:
         rate = self.cleaned_data["hourly_rate"]

@@ -118,6 +118,9 @@ def import_batch(batch: Import) -> None:
 def refuse(batch: Import, error: InputError) -> None:
     if batch.campaign.status == Campaign.Status.DRAFT:
         clear_track(batch.campaign)
+    else:
+        # Only a draft's files are tried again.
+        discard_uploads(batch)
     is_missing = isinstance(error, MissingDocumentsError)
     batch.status = Import.Status.MISSING_DOCUMENTS if is_missing else Import.Status.FAILED
     batch.error = str(error)

@@ -98,3 +98,31 @@ def test_budget_in_money_needs_a_rate(client, campaign, add_member):
     page = client.post(reverse("settings", args=[campaign.pk]), SETTINGS | {"hourly_rate": 0}).text
 
     assert "needs an hourly rate" in page
+
+
+def test_the_log_names_only_the_settings_that_changed(client, campaign, add_member):
+    client.force_login(add_member(campaign, is_organiser=True).user)
+    address = reverse("settings", args=[campaign.pk])
+    client.post(address, SETTINGS)
+
+    client.post(address, SETTINGS | {"budget": 60})
+
+    assert campaign.actions.last().what == "Changed settings. Budget: 60"
+
+
+def test_missing_documents_are_left_out_with_one_button(owner, track):
+    some = b"".join(track.documents.read_bytes().splitlines(keepends=True)[::2])
+    fields = DESIGN | as_uploads(track.files) | {"documents": SimpleUploadedFile("d.jsonl", some)}
+    assert "Leave them out" in submit(owner, reverse("new-campaign"), fields)
+
+    page = submit(owner, reverse("files", args=[Campaign.objects.get().pk]), {"skip_missing": "on"})
+
+    assert "Left out of the pools" in page
+
+
+def test_refused_additions_are_not_kept(client, campaign, add_member):
+    client.force_login(add_member(campaign, is_organiser=True).user)
+    bad = {"runs": SimpleUploadedFile("late.txt", b"no run")}
+
+    assert "Nothing was imported" in submit(client, reverse("files", args=[campaign.pk]), bad)
+    assert not UploadChunk.objects.exists()

@@ -33,7 +33,8 @@ def test_a_pool_may_hold_documents_that_no_run_retrieved(topics):
 def test_a_late_run_comes_last_and_is_cut_at_rank_1000(topics):
     late = Run.from_scores("late", {"1": {f"d{rank}": -rank for rank in range(1, 1200)}})
 
-    pool = topics["1"].with_run(late.ranking("1")).pool(["c", "d1000", "d1001"])
+    lists = [topics["1"].ranking(0), topics["1"].ranking(1), late.ranking("1")]
+    pool = TopicRankings.from_rankings(lists).pool(["c", "d1000", "d1001"])
 
     assert pool.ranks.tolist() == [[1, 0, 0], [2, 0, 0], [0, 1000, 0]]
 

@@ -46,3 +46,10 @@ def test_a_paused_campaign_opens_nothing():
 
 def test_no_chance_is_called_certain():
     assert "over 99%" in answer_reliability(findings_with(1.0, 1.0)).sentence
+
+
+def test_only_topics_that_fit_the_budget_are_promised():
+    answer = answer_next_step(findings_with(0.5, 0.5, waiting=24), is_paused=False, past_budget=16)
+
+    assert answer.verdict == "8 more topics"
+    assert "no room for the other 16" in answer.sentence

@@ -4,6 +4,7 @@ import pytrec_eval
 
 from evaluation.boards import Method
 from evaluation.estimates import estimate_campaign
+from judging.evidence import load_evidence
 from judging.imports.batches import import_now
 from judging.models import Judgment
 from judging.queues import refill_queue
@@ -104,7 +105,8 @@ def test_second_opinions_can_be_trusted_instead(campaign, add_member, judge):
         )
 
     assert estimate_campaign(campaign).evidence[0].relevant.any()
-    assert not estimate_campaign(campaign, Role.SECOND).evidence[0].relevant.any()
+    trusting_second = load_evidence(campaign, campaign.topics.all(), Role.SECOND)
+    assert not any(evidence.relevant.any() for _, evidence in trusting_second)
 
 
 @pytest.mark.parametrize(("role", "counted"), [("gold", 0), ("qrels", 1)])

@@ -52,7 +52,9 @@ def test_qrels_hold_the_grades_that_stand_and_nothing_else(
     assert qrels == {kept.topic.key: {kept.document: 0, changed.document: 3}}
 
 
-def test_a_gold_document_keeps_its_known_grade(make_campaign, add_member, judge, export, tmp_path):
+def test_gold_keeps_its_grade_and_leaves_only_with_a_judged_topic(
+    make_campaign, add_member, judge, export, tmp_path
+):
     gold = tmp_path / "gold.txt"
     gold.write_text("".join(f"{topic} 0 D{topic}-0 3\n" for topic in range(1, 7)))
     campaign = make_campaign(files={"gold": [gold]})
@@ -61,7 +63,9 @@ def test_a_gold_document_keeps_its_known_grade(make_campaign, add_member, judge,
     judge(ana, 9, grades={})
 
     assert ana.judgments.filter(role="check", grade=0).count() == 1
-    assert export(campaign, "qrels").count("-0 3\n") == 6
+    [topic] = set(ana.judgments.values_list("topic__key", flat=True))
+    assert f"{topic} 0 D{topic}-0 3\n" in export(campaign, "qrels")
+    assert {line.split()[0] for line in export(campaign, "qrels").splitlines()} == {topic}
     assert ",imported,grade,3,,,,,,gold.txt," in export(campaign, "log")
 
 
