@@ -1,19 +1,19 @@
 """Every URL, as every kind of visitor. A new URL needs its name in one of the rules below."""
 
-from contextlib import contextmanager
 
 import pytest
 from django.core.cache import cache
-from django.db import connection, transaction
+from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import get_resolver, reverse
 
 from judging.credentials import issue_token
 from judging.jobs import run_due_jobs
 from judging.models import Assignment, Campaign, Credential, Job, Judgment
 from judging.owners import owner_account, owner_link
 from judging.people import admit, invite
+from tests.support.urls import every_url, undone
 from tests.support.visitors import signed_in, with_token
 
 ORGANISERS = {"organiser"}
@@ -49,17 +49,6 @@ OPERATIONS = [
 
 def by_name(rules):
     return {name: allowed for allowed, names in rules for name in names.split()}
-
-
-def every_url(resolver, namespace="", parameters=()):
-    """Each URL's name, and the names of its parameters."""
-    for entry in resolver.url_patterns:
-        found = (*parameters, *entry.pattern.regex.groupindex)
-        if isinstance(entry, URLResolver):
-            inner = f"{entry.namespace}:" if entry.namespace else namespace
-            yield from every_url(entry, inner, found)
-        else:
-            yield f"{namespace}{entry.name}", found
 
 
 class World:
@@ -126,13 +115,6 @@ def world(make_campaign, judge):
     yield World(make_campaign, judge)
     # The count of wrong tokens.
     cache.clear()
-
-
-@contextmanager
-def undone():
-    with transaction.atomic():
-        yield
-        transaction.set_rollback(True)
 
 
 def is_refusal(response):

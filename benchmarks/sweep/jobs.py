@@ -1,0 +1,40 @@
+"""Every job that the worker knows, in this process."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from datetime import timedelta
+from functools import partial
+
+from celery import current_app
+from django.utils import timezone
+
+from benchmarks.sweep.scene import Scene
+from benchmarks.sweep.stopwatch import Rows, Stopwatch
+from judging.deletion import GRACE
+from judging.imports.batches import start_import
+from judging.jobs import REGISTRY
+from judging.models import Campaign
+from judging.top_ups import top_up
+from tests.support.urls import undone
+
+# What gives a job something to do. These jobs are undone afterwards.
+CAUSES: dict[str, Callable[[Scene], object]] = {
+    "share_out_top_up": lambda scene: top_up(scene.campaign, 100),
+    "run_imports": lambda scene: start_import(scene.campaign, {"runs": [scene.inputs.late_run]}),
+    "purge_campaign": lambda _: Campaign.objects.update(
+        deleted_at=timezone.now() - GRACE - timedelta(days=1)
+    ),
+}
+
+
+def time_jobs(watch: Stopwatch, scene: Scene, *, only_stored: bool) -> Rows:
+    current_app.loader.import_default_modules()
+    for task, job in sorted(REGISTRY.items()):
+        name = task.rpartition(".")[2]
+        if only_stored and name in CAUSES:
+            continue
+        subject = scene.assignment.topic if name == "refill_queue" else scene.campaign
+        with undone() if name in CAUSES else nullcontext():
+            CAUSES.get(name, lambda _: None)(scene)
+            seconds = watch.once(partial(job.work, subject.pk))
+        yield name, seconds
