@@ -6,7 +6,7 @@ Work is done at least once, by one worker at a time, so it must be safe to repea
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import Literal, get_args
@@ -17,6 +17,7 @@ from django.db import DatabaseError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from judging.bulk import in_batches
 from judging.models import Job
 
 logger = logging.getLogger(__name__)
@@ -56,6 +57,13 @@ class Background:
                 self.job(subject_id).update(wanted=F("wanted") + 1)
         # robust: a broker outage must not report a saved judgment as a failure.
         transaction.on_commit(lambda: self.send(subject_id), robust=True)
+
+    def request_each(self, subject_ids: Iterable[int]) -> None:
+        """Like `request`, in a few queries however many they are. The sweeper sends them."""
+        for some in in_batches(sorted(subject_ids)):
+            rows = (Job(task=self.name, subject_id=subject_id, wanted=0) for subject_id in some)
+            Job.objects.bulk_create(rows, ignore_conflicts=True)
+            Job.objects.filter(task=self.name, subject_id__in=some).update(wanted=F("wanted") + 1)
 
     def send(self, subject_id: int) -> None:
         self.task.apply_async((subject_id,), queue=self.queue)

@@ -40,5 +40,4 @@ def share_out_top_up(campaign_id: int) -> None:
             Topic.objects.filter(pk=topic_id).update(top_up=F("top_up") + extra)
         campaigns.update(top_up_owed=F("top_up_owed") - campaign.top_up_owed)
         campaign.touch()
-        for topic_id in raised:
-            refill_queue.request(topic_id)
+        refill_queue.request_each(raised)

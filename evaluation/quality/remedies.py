@@ -90,5 +90,4 @@ def withdraw(entry: Entry, reason: str) -> None:
 
 def follow_up(campaign: Campaign, topic_ids: Iterable[int]) -> None:
     campaign.touch()
-    for topic_id in sorted(topic_ids):
-        refill_queue.request(topic_id)
+    refill_queue.request_each(topic_ids)

@@ -4,7 +4,7 @@ A topic is valid if statAP drew some document for it and a relevant one was foun
 leaves out topics that a run omits. Its nDCG has a faulty normaliser, which is not copied.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -39,15 +39,19 @@ def valid_topics(qrels: Qrels, min_grade: int = 1) -> list[str]:
 def score_prels(qrels: Qrels, run: Run, measure: str, min_grade: int = 1) -> dict[str, float]:
     """The estimate for each valid topic that the run has."""
     min_grade = parse_measure(measure).rel or min_grade
-    return {t: _score(judged, measure, min_grade) for t, judged in _join(qrels, run, min_grade)}
+    return score_lists(dict(join_lists(qrels, run, min_grade)), measure, min_grade)
+
+
+def score_lists(lists: Mapping[str, JudgedList], measure: str, min_grade: int) -> dict[str, float]:
+    return {topic: _score(judged, measure, min_grade) for topic, judged in lists.items()}
 
 
 def variance_of_ap(qrels: Qrels, run: Run, min_grade: int = 1) -> dict[str, float]:
     """The script's variance for each valid topic. It is too small when samples are."""
-    return {t: _variance(judged, min_grade) for t, judged in _join(qrels, run, min_grade)}
+    return {t: _variance(judged, min_grade) for t, judged in join_lists(qrels, run, min_grade)}
 
 
-def _join(qrels: Qrels, run: Run, min_grade: int) -> Iterator[tuple[str, JudgedList]]:
+def join_lists(qrels: Qrels, run: Run, min_grade: int) -> Iterator[tuple[str, JudgedList]]:
     for topic in valid_topics(qrels, min_grade):
         if not (documents := run.ranking(topic).documents):
             continue

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from qrelay.errors import InputError
@@ -77,6 +78,8 @@ class Measure(NamedTuple):
         return f"{self.name}({settings}){cutoff}" if settings else f"{self.name}{cutoff}"
 
 
+# Estimators ask again for each topic and run.
+@lru_cache(256)
 def parse_measure(text: str) -> Measure:
     match = _PATTERN.fullmatch(text.replace(" ", ""))
     name = _SPELLINGS.get(match[1].lower().replace("-", "_")) if match else None

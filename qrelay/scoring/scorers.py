@@ -70,7 +70,7 @@ def stratified_scorer(qrels: Qrels, measures: Measures) -> Scorer:
 
 
 def statap_scorer(qrels: Qrels, measures: Measures) -> Scorer:
-    from qrelay.estimators.nist import score_prels, valid_topics
+    from qrelay.estimators.nist import join_lists, score_lists, valid_topics
 
     valid = {name: valid_topics(qrels, measure.min_grade) for name, measure in measures.items()}
     if not all(valid.values()):
@@ -79,14 +79,19 @@ def statap_scorer(qrels: Qrels, measures: Measures) -> Scorer:
             "document and a relevant one. Check --min-grade."
         )
 
-    def estimate(run: Run, measure: Measure) -> dict[str, float]:
-        plain = Measure("AP" if measure.name == "wMAP" else measure.name, measure.cutoff)
-        return score_prels(qrels, run, str(plain), measure.min_grade)
-
-    return lambda run: {
-        name: dict.fromkeys(valid[name], 0.0) | estimate(run, measure)
-        for name, measure in measures.items()
+    # Weighted MAP differs from MAP only in its mean.
+    plain = {
+        name: (str(Measure("AP" if m.name == "wMAP" else m.name, m.cutoff)), m.min_grade)
+        for name, m in measures.items()
     }
+    min_grades = {measure.min_grade for measure in measures.values()}
+
+    def score(run: Run) -> RunScores:
+        lists = {grade: dict(join_lists(qrels, run, grade)) for grade in min_grades}
+        scores = {(m, grade): score_lists(lists[grade], m, grade) for m, grade in {*plain.values()}}
+        return {name: dict.fromkeys(valid[name], 0.0) | scores[plain[name]] for name in measures}
+
+    return score
 
 
 def expectation_scorer(qrels: Qrels, measures: Measures) -> Scorer:
