@@ -116,5 +116,7 @@ def check_target(sheet: Sheet, document: str) -> None:
         for entry, _ in sheet.own.values()
         if entry.role == Role.FIRST and entry.grade is not None
     }
-    if document not in graded and len(graded) >= topic.target + topic.top_up:
+    # A browser that has run ahead of the server may show a pick where gold was due.
+    passed_over = sum(key not in sheet.own for key in sheet.gold)
+    if document not in graded and len(graded) >= topic.target + topic.top_up + passed_over:
         raise InputError(f"Topic {topic} already has all the grades that it needs.")

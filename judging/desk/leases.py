@@ -44,6 +44,9 @@ def lease(topic: Topic, assessor: Member, is_second_opinion: bool = False) -> As
     for abandoned in expired.select_for_update(skip_locked=True):
         abandoned.ended_at = now
         abandoned.save(update_fields=["ended_at"])
+    # An insert would wait for that assessor, who may be waiting for the campaign's row.
+    if holders_of(topic, is_second_opinion).exists():
+        return None
     try:
         with transaction.atomic():
             assignment = topic.assignments.create(

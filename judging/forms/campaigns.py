@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
-from judging.forms.fields import GradeLabelsField, PercentField, TargetsField
+from judging.forms.fields import GradeLabelsField, NumberField, PercentField, TargetsField
 from judging.models import Campaign
 from judging.models.campaigns import default_grade_labels
 from qrelay.errors import InputError
@@ -86,10 +86,10 @@ class SettingsForm(CampaignForm):
         max_value=100,
         help_text="Judged again, blind, by another assessor.",
     )
-    budget = forms.FloatField(
+    budget = NumberField(
         required=False, min_value=0, help_text="No new topic opens past it. Empty means no limit."
     )
-    hourly_rate = forms.FloatField(min_value=0)
+    hourly_rate = NumberField(min_value=0)
     stop_confidence = PercentField(
         label="Confidence to stop at, %",
         min_value=50,

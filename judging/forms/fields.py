@@ -53,7 +53,13 @@ class GradeLabelsField(ListField):
             raise forms.ValidationError(f"Give from 2 to {MOST_GRADES} labels, lowest grade first.")
 
 
-class PercentField(forms.FloatField):
+class NumberField(forms.FloatField):
+    def prepare_value(self, value: Any) -> Any:
+        """Shows 95, not 95.0."""
+        return f"{value:.15g}" if isinstance(value, float) else value
+
+
+class PercentField(NumberField):
     """Shown as a percentage, cleaned to a share."""
 
     def clean(self, value: Any) -> float:

@@ -34,7 +34,7 @@ def evaluate(
     qrels: File | Qrels | Mapping[str, Mapping[str, int]],
     runs: Runs,
     measures: str | Iterable[str | Measure] = (),
-    min_grade: int = 1,
+    min_grade: int | None = None,
     *,
     subtopic_rule: str | None = None,
     skip_omitted: bool = False,
@@ -45,6 +45,7 @@ def evaluate(
     """Score runs by the estimator that fits the kind of judgments.
 
     `runs` are files, folders, archives or `Run`s, or `{name: {topic: {document: score}}}`.
+    `min_grade` is 1 unless it is given, but probabilities keep their campaign's.
     A judged topic that a run omits scores 0, unless `skip_omitted` leaves it out of the mean.
     `estimator="model"` predicts the relevance of unjudged documents, with any `machine_labels`.
     `progress` is called after each run.
@@ -58,6 +59,9 @@ def evaluate(
         raise InputError("The model scores every run on every topic. Drop --skip-omitted.")
     defaults = METHODS[Kind.PLAIN if estimator else qrels.kind].defaults
     asked = [measures] if isinstance(measures, str) else list(measures)
+    if min_grade == 1 and qrels.kind != Kind.PROBABILITIES:
+        # It is the default there, with which RBP keeps its graded gains.
+        min_grade = None
     parsed = _parse_measures(asked or defaults, min_grade)
     if estimator:
         return _evaluate_by_model(qrels.ad_hoc(subtopic_rule), runs, parsed, machine_labels)
@@ -92,12 +96,11 @@ def _canonical(table: Mapping[str, Mapping[str, T]]) -> ByPair[T]:
     }
 
 
-def _parse_measures(asked: Iterable[str | Measure], min_grade: int) -> Measures:
-    if min_grade < 1:
+def _parse_measures(asked: Iterable[str | Measure], min_grade: int | None) -> Measures:
+    if min_grade is not None and min_grade < 1:
         raise InputError("The least relevant grade must be 1 or more.")
     parsed = {str(measure): parse_measure(str(measure)) for measure in asked}
-    rel = min_grade if min_grade > 1 else None
-    return {name: m._replace(rel=m.rel or rel) for name, m in parsed.items()}
+    return {name: m._replace(rel=m.rel or min_grade) for name, m in parsed.items()}
 
 
 def _listed(runs: Runs) -> Iterable[File | Run]:

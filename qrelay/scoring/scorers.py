@@ -98,25 +98,25 @@ def expectation_scorer(qrels: Qrels, measures: Measures) -> Scorer:
     from qrelay.chances import Chances
     from qrelay.estimators.expected import expect
 
-    def chances_of(forecasts: Collection[Forecast], min_grade: int) -> Chances:
+    def chances_of(forecasts: Collection[Forecast], min_grade: int | None) -> Chances:
         at_least = np.array([forecast.at_least for forecast in forecasts])
-        if min_grade > at_least.shape[1]:
+        if min_grade and min_grade > at_least.shape[1]:
             raise InputError(f"The probabilities say nothing of grade {min_grade}.")
         relevant = np.array([forecast.relevant for forecast in forecasts])
-        return Chances(relevant if min_grade == 1 else at_least[:, min_grade - 1], at_least)
+        return Chances(at_least[:, min_grade - 1] if min_grade else relevant, at_least)
 
     table: ByPair[Forecast] = qrels.probabilities
     chances = {
         (topic, min_grade): chances_of(forecasts.values(), min_grade)
         for topic, forecasts in table.items()
-        for min_grade in {measure.min_grade for measure in measures.values()}
+        for min_grade in {measure.rel for measure in measures.values()}
     }
 
     def score(topic: str, ranked: list[str], measure: Measure) -> float:
         rank_of = {document: rank for rank, document in enumerate(ranked[:DEEPEST_RANK], 1)}
         ranks = np.array([[rank_of.get(document, 0) for document in table[topic]]], np.uint16)
         name = str(measure._replace(rel=None))
-        return float(expect(name, ranks, chances[topic, measure.min_grade]).scores[0])
+        return float(expect(name, ranks, chances[topic, measure.rel]).scores[0])
 
     return _topic_by_topic(table, measures, score)
 

@@ -13,7 +13,7 @@ from qrelay.scoring.reports import FORMATS, Report
 from qrelay.scoring.results import Results
 from qrelay.scoring.sessions import HistoryEffect, history_effects, kinds_of
 from qrelay.scoring.significance import CORRECTIONS, TESTS, compare
-from qrelay_site.commands.options import EXISTING_PATH, json_option, min_grade_option, output_option
+from qrelay_site.commands.options import EXISTING_PATH, json_option, output_option
 
 ESTIMATOR_NOTES = {
     "statap": "statAP's estimates, over the {} topics that have a sample and a relevant document.",
@@ -33,7 +33,11 @@ ESTIMATOR_NOTES = {
     multiple=True,
     help="Such as AP, P@10 or nDCG@10; repeat for more. The default depends on the judgments.",
 )
-@min_grade_option
+@click.option(
+    "--min-grade",
+    type=click.IntRange(min=1),
+    help="The least grade that counts as relevant.  [default: 1, or that of the probabilities]",
+)
 @click.option("-q", "--by-topic", is_flag=True, help="Give each topic's scores too.")
 @click.option("--format", "layout", type=click.Choice(list(FORMATS)), default="table")
 @json_option

@@ -158,3 +158,20 @@ def test_gold_documents_are_mixed_in_as_checks(make_campaign, add_member, judge,
     by_topic = [tuple(is_check[start : start + 10]) for start in range(0, 60, 10)]
     assert {sum(places) for places in by_topic} == {2}
     assert len(set(by_topic)) > 3
+
+
+def test_a_pick_that_was_shown_in_place_of_gold_is_not_lost(make_campaign, add_member, tmp_path):
+    gold = tmp_path / "gold.txt"
+    gold.write_text("".join(f"{topic} 0 D{topic}-0 2\n" for topic in range(1, 7)))
+    assignment = take_topic(add_member(make_campaign(targets=[4], files={"gold": [gold]})))
+    assert look_ahead(assignment).total == 5
+    # As if earlier plans had sent them ahead.
+    *shown, beyond = assignment.offered = [f"D{assignment.topic}-{n}" for n in range(1, 7)]
+    assignment.save()
+
+    for document in shown:
+        record_judgment(assignment, Submission(document=document, grade=1))
+
+    assert Judgment.objects.filter(role="first").count() == 5
+    with pytest.raises(InputError, match="already has all the grades"):
+        record_judgment(assignment, Submission(document=beyond, grade=1))

@@ -94,3 +94,12 @@ def test_the_model_is_sure_when_all_is_judged_and_doubts_when_not():
 def test_machine_labels_are_refused_as_judgments():
     with pytest.raises(qrelay.InputError, match="--estimator model"):
         qrelay.evaluate({"1": {"a": 1}}, runs(x="a"), machine_labels={"1": {"a": 1}})
+
+
+def test_probabilities_keep_their_own_least_grade_unless_another_is_asked_for():
+    forecasts = {"1": {"a": Forecast(0.25, (0.75, 0.25))}}
+    qrels = Qrels({"1": {"a": -1}}, Kind.PROBABILITIES, probabilities=forecasts)
+
+    found = [qrelay.evaluate(qrels, runs(x="a"), "P@1", grade).means["x"] for grade in (None, 1, 2)]
+
+    assert found == [{"P@1": 0.25}, {"P@1": 0.75}, {"P@1": 0.25}]
