@@ -18,14 +18,17 @@ resting_until = ContextVar("resting_until", default=0.0)
 
 
 def in_batches(
-    items: Iterable[Item], size_of: Callable[[Item], int] = lambda item: 0, rows: int = BATCH_ROWS
+    items: Iterable[Item],
+    size_of: Callable[[Item], int] = lambda item: 0,
+    rows: int = BATCH_ROWS,
+    most_bytes: int = BATCH_BYTES,
 ) -> Iterator[list[Item]]:
     batch: list[Item] = []
     size = 0
     for item in items:
         batch.append(item)
         size += size_of(item)
-        if len(batch) >= rows or size >= BATCH_BYTES:
+        if len(batch) >= rows or size >= most_bytes:
             yield batch
             batch, size = [], 0
     if batch:

@@ -5,13 +5,16 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
-from judging.bulk import in_batches, insert_new_rows, short_write
+from judging.bulk import BATCH_BYTES, BATCH_ROWS, in_batches, insert_new_rows, short_write
 from judging.imports.progress import tracked
 from judging.models import Document, Import
 from qrelay import documents as library
 from qrelay.errors import InputError
 from qrelay.formats import read_documents
 from qrelay.wording import count_of, name_some
+
+# In batches.
+WINDOW = 40
 
 
 class Row(NamedTuple):
@@ -35,14 +38,23 @@ def store_documents(batch: Import, paths: list[Path], wanted: set[str]) -> set[s
     """Returns the wanted ids that have no text."""
     digests: dict[str, int] = {}
     found = tracked(batch, "Finding documents", read_documents(paths, wanted), len(wanted))
-    rows = new_rows(batch, found, digests)
-    for some in in_batches(rows, size_of=lambda row: len(row.text)):
+    for some in in_batches(nearly_sorted(new_rows(batch, found, digests)), size_of):
         with short_write():
             # Text that assessors may have seen is never replaced.
             insert_new_rows(Document, Row._fields, some)
     if paths:
         batch.note("Documents", f"Found the text of {count_of(len(digests), 'pooled document')}.")
     return wanted - digests.keys()
+
+
+def nearly_sorted(rows: Iterable[Row]) -> Iterator[Row]:
+    """Neighbouring ids share pages of the index, so a batch of them rewrites far fewer."""
+    for window in in_batches(rows, size_of, WINDOW * BATCH_ROWS, WINDOW * BATCH_BYTES):
+        yield from sorted(window)
+
+
+def size_of(row: Row) -> int:
+    return len(row.text)
 
 
 def new_rows(
