@@ -53,7 +53,7 @@ def read_known_grades(
     batch: Import, paths: Mapping[str, list[Path]], topics: Collection[str]
 ) -> KnownGrades:
     def read(path: Path) -> ByPair[KnownGrade]:
-        return read_grades(batch.campaign, path)
+        return read_grades(batch, path)
 
     gold = read_all(batch, paths[Upload.Role.GOLD], read, topics)
     graded = read_all(batch, paths[Upload.Role.QRELS], read, topics)
@@ -85,8 +85,9 @@ def read_all(
     return merged
 
 
-def read_grades(campaign: Campaign, path: Path) -> ByPair[KnownGrade]:
-    qrels = read_qrels(path)
+def read_grades(batch: Import, path: Path) -> ByPair[KnownGrade]:
+    campaign, qrels = batch.campaign, read_qrels(path)
+    batch.note(path.name, *qrels.notes)
     require_fitting_kind(campaign, qrels, path)
     if campaign.kind == Campaign.Kind.AD_HOC:
         qrels = qrels.ad_hoc("first")

@@ -15,6 +15,10 @@ PRELS_METHODS = (0, 1, 2, 4)
 # Grades, subtopics and strata take fewer values than this, and smaller ones.
 _FEW = 100
 _TOP_GRADE = 4
+_TAKEN_FOR_STRATA = (
+    "Column 4 has no 0, so it is read as the stratum and column 5 as the grade. "
+    "If that is wrong, add a header."
+)
 
 
 def load_judgments(table: Table) -> tuple[Columns, Layout]:
@@ -56,8 +60,10 @@ def _has_strata(columns: Columns) -> bool:
         return False
     if not _mostly(np.isfinite(strata)):
         return True
-    # Strata count from 1, and -1 marks what was not sampled. Either sign alone is too weak.
-    if np.nanmin(strata) > 0 and (grades == -1).any():
+    # Strata count from 1. Grades are few, and include 0 or the -1 of what was not sampled.
+    if np.nanmin(strata) > 0 and grades.min() <= 0 and grades.max() <= _TOP_GRADE:
+        if -1 not in grades:
+            columns.table.notes.append(_TAKEN_FOR_STRATA)
         return True
     if not np.ptp(grades) and (grades[0] > 0 or np.nanmin(strata) == 0):
         return False

@@ -119,3 +119,11 @@ def test_top_up_spends_exactly_its_judgments(make_campaign, add_member, judge, s
 
     assert judge(assessor) == 5
     assert not campaign.topics.filter(finished_at=None).exists()
+
+
+def test_what_the_reader_made_of_the_qrels_is_reported(campaign, tmp_path):
+    qrels = write(tmp_path, "q.csv", "topic,document,grade\n1,D1-1,2\n1,D1-2,\n")
+
+    batch = import_now(campaign, {"qrels": qrels})
+
+    assert "Left out for having no grade: 1 row." in batch.notes["q.csv"]

@@ -81,7 +81,7 @@ def test_quepid_books_take_the_lower_median_and_say_so(tmp_path):
         ("1 0 a 1:2\n1 0 b 1\n", "line 2: the second grade"),
         ("1 0 a 0 1\n1 0 b 1 0\n", "either column 4 or column 5"),
         ("1 0 a 2 1\n1 0 b 1 3\n", "either column 4 or column 5"),
-        ("1 0 a 2 0\n1 0 b 1 1\n", "either column 4 or column 5"),
+        ("1 0 a 2 0\n1 0 b 1 35\n", "either column 4 or column 5"),
         ("1 0 a 2 -1\n1 0 b 0 1\n", "either column 4 or column 5"),
         ("1 Q0 a 1 2.5 mine\n", "like a run"),
         ('{"1": {"a": 0.5}}', "not a small whole number"),
@@ -118,3 +118,10 @@ def test_csv_cells_cannot_turn_into_formulas():
     lines = csv_lines([["=1+1", " @x", "-2.5", -3, "a\rb", "+a,b"]])
 
     assert list(lines) == ['\'=1+1,\' @x,-2.5,-3,"a\rb","\'+a,b"\n']
+
+
+def test_strata_with_nothing_unsampled_are_read_with_a_note(tmp_path):
+    qrels = read_qrels(write(tmp_path, "1 0 a 2 0\n1 0 b 1 1\n"))
+
+    assert qrels.grades == {"1": {"a": 0, "b": 1}}
+    assert "read as the stratum" in qrels.notes[0]
