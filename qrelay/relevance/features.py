@@ -27,9 +27,9 @@ class Prior(NamedTuple):
 
 
 # A mean of 0 gives a label no trust until people's judgments earn it some.
-LABEL_PRIOR = Prior(0.0, 0.9, 0.6)
+LABEL_PRIOR = Prior(0.0, 0.9, 0.5)
 # Fully trusted labels take over this share of what the runs say.
-LABEL_TAKES_OVER = 0.35
+LABEL_TAKES_OVER = 0.45
 # Labels are noisy, so those of like documents count too, as far as they differ from the topic's.
 NEIGHBOUR_LABELS, TOPIC_LABELS = 1.4, -0.8
 SUMMARY_PRIORS = (

@@ -6,12 +6,12 @@ from scipy.special import ndtr
 from qrelay.relevance.features import Features, Floats
 from qrelay.relevance.propagation import Readings, Weights, log_density
 
-# AP divides by the number of relevant documents, so the outcomes with few of them weigh most, and
-# plain chances would give too low a score. Lowering each merit by its covariance with the log of
-# that number corrects it. First-order theory has 1 for both of these; replays prefer these values.
-TILT = 1.25
-# The share of the doubt about a merit that draws its chance towards even odds.
-MODERATION = 0.9
+# Doubt about a merit draws its chance towards even odds. But while a topic has few judgments that
+# doubt is mostly common to its tail, whose total AP divides by, and counting all of it would make
+# scores too low. So the share that counts starts here, and is halfway to 1 after so many
+# judgments. Both were chosen by replay.
+FIRST_MODERATION = 0.35
+MODERATION_JUDGMENTS = 32
 
 
 class Posterior:
@@ -27,11 +27,12 @@ class Posterior:
         self.variance = _dot_rows(self._own, self._own) - _dot_rows(self._regression, self._cross)
         merit = features.shared @ single(weights.mean)
         merit += self._cross @ single(readings.surprise(weights))
-        spread = np.sqrt(1 + MODERATION * self.variance, dtype=float)
-        chance, slope = _squash(merit, spread, readings)
-        merit -= TILT * self.covary(single(slope)) / max(chance.sum(), 1)
-        # The slope is how fast each chance rises with merit.
-        self.chance, self.slope = _squash(merit, spread, readings)
+        moderation = 1 - (1 - FIRST_MODERATION) / (1 + len(readings.answers) / MODERATION_JUDGMENTS)
+        spread = np.sqrt(1 + moderation * self.variance, dtype=float)
+        self.chance = ndtr(merit / spread)
+        # How fast each chance rises with merit.
+        self.slope = np.exp(log_density(merit / spread)) / spread
+        self.chance[readings.documents], self.slope[readings.documents] = readings.answers, 0
 
     def covary(self, loads: Floats) -> Floats:
         """The covariance of each sum `loads @ merit` with each merit, were the weights known."""
@@ -46,12 +47,6 @@ class Posterior:
 def single(values: Floats) -> Floats:
     """Subnormal numbers make products crawl, so all that is negligible becomes 0."""
     return values.astype(np.float32) * (np.abs(values) > 1e-12)
-
-
-def _squash(merit: Floats, spread: Floats, readings: Readings) -> tuple[Floats, Floats]:
-    chance, slope = ndtr(merit / spread), np.exp(log_density(merit / spread)) / spread
-    chance[readings.documents], slope[readings.documents] = readings.answers, 0
-    return chance, slope
 
 
 def _dot_rows(first: Floats, second: Floats) -> Floats:
