@@ -23,6 +23,10 @@ class Kind(StrEnum):
     PROBABILITIES = "probabilities"
 
 
+# The Million Query track's codes for how a document was chosen.
+GREEDY, SAMPLED, BOTH = 0, 1, 2
+
+
 class Draw(NamedTuple):
     """How a document of a prels file was chosen: NIST's method code, and its chance."""
 

@@ -1,6 +1,7 @@
 """Ways of scoring runs from partial judgments."""
 
 from collections.abc import Sequence
+from importlib import import_module
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -8,7 +9,6 @@ from numpy.typing import NDArray
 
 from qrelay.estimators.estimate import Estimate
 from qrelay.estimators.judged import estimate_from_judged
-from qrelay.estimators.statap import estimate_from_samples
 from qrelay.evidence import Evidence
 
 
@@ -26,17 +26,13 @@ class Estimator(NamedTuple):
     estimate: EstimateFunction
 
 
-def _estimate_by_model(
-    topics: Sequence[Evidence], measure: str = "AP", weights: NDArray[np.float64] | None = None
-) -> Estimate:
-    # Only the model needs scipy, which takes longer to import than prels take to score.
-    from qrelay.estimators.model import estimate_by_model
-
-    return estimate_by_model(topics, measure, weights)
+def _on_first_use(module: str, name: str) -> EstimateFunction:
+    """These lead to scipy, which takes longer to import than prels take to score."""
+    return lambda *given, **named: getattr(import_module(module, __name__), name)(*given, **named)
 
 
 ESTIMATORS = {
-    "model": Estimator("Model of relevance", _estimate_by_model),
-    "statap": Estimator("statAP", estimate_from_samples),
+    "model": Estimator("Model of relevance", _on_first_use(".model", "estimate_by_model")),
+    "statap": Estimator("statAP", _on_first_use(".statap", "estimate_from_samples")),
     "judged": Estimator("Judged documents only", estimate_from_judged),
 }

@@ -6,10 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qrelay.evidence import Evidence
+from qrelay.qrels import BOTH, GREEDY, SAMPLED
 from qrelay.strategies.provenance import trace_judgments
-
-# The Million Query track's codes for how a document was chosen.
-GREEDY, SAMPLED, BOTH = 0, 1, 2
 
 
 class Inclusion(NamedTuple):

@@ -10,10 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.estimators.inclusion import BOTH, GREEDY
 from qrelay.estimators.weighted import Floats, precisions, score_weighted
 from qrelay.measures import parse_measure
-from qrelay.qrels import Qrels
+from qrelay.qrels import BOTH, GREEDY, Qrels
 from qrelay.runs import Run
 
 

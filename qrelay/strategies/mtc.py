@@ -50,7 +50,8 @@ class Stakes:
     def copy(self) -> Self:
         """One that records answers of its own."""
         other = copy(self)
-        other.gain, other.loss, other._askable = map(np.copy, (self.gain, self.loss, self._askable))
+        other.gain, other.loss = self.gain.copy(), self.loss.copy()
+        other._askable = self._askable.copy()
         return other
 
     def record(self, document: int, *, relevant: bool) -> None:

@@ -108,6 +108,7 @@ def test_scoring_imports_nothing_slow(run):
     program = (
         "import sys; from qrelay_site.cli import main\n"
         "main(['evaluate', 'qrels', 'one'], standalone_mode=False)\n"
+        "import qrelay.estimators.nist\n"
         "sys.exit(sorted({'django', 'scipy', 'matplotlib', 'ftfy'} & set(sys.modules)) or 0)"
     )
 
