@@ -16,10 +16,6 @@ from qrelay.measures import Measure, parse_measure
 Floats = NDArray[np.floating]
 Ranks = NDArray[np.uint16]
 
-# Documents are relevant together, so their number varies more than independent chances imply.
-# At about this factor nDCG@10 has no bias in replays.
-OVERDISPERSION = 3
-
 
 class Expectation(NamedTuple):
     scores: Floats
@@ -75,27 +71,30 @@ def expect_ap(ranks: Ranks, relevant: Floats) -> Expectation:
 
 
 def _expect_ndcg(ranks: Ranks, levels: Floats, cutoff: int) -> Expectation:
-    ideal, ideal_rises = _expect_ideal_dcg(levels, min(cutoff, len(levels)))
+    """The ideal DCG is a sum over levels, each of the best places for those that reach it."""
+    best = np.append(0, np.cumsum(_discounts(min(cutoff, len(levels)))))
+    parts, rises = np.reshape([_fill_places(best, level) for level in levels.T], (-1, 2)).T
+    ideal = max(parts.sum(), 1.0)
     discounts = np.append(0, _discounts(int(ranks.max(initial=0)))).take(ranks)
     scores = discounts @ levels.sum(axis=1) / ideal
     # A rise in a document's gain falls on the levels that are in doubt.
     doubt = levels * (1 - levels)
-    ideal_rise = doubt @ ideal_rises / np.maximum(doubt.sum(axis=1), 1e-12)
+    ideal_rise = doubt @ rises / np.maximum(doubt.sum(axis=1), 1e-12)
     return Expectation(scores, (discounts - np.outer(scores, ideal_rise)) / ideal)
 
 
-def _expect_ideal_dcg(levels: Floats, cutoff: int) -> tuple[float, Floats]:
-    """The ideal DCG, and how fast it rises with the number of documents at each level.
+def _fill_places(best: Floats, chances: Floats) -> tuple[float, float]:
+    """The expectation of `best[number of documents]`, and what one more document would add.
 
-    Each level adds the discount of every place that its documents fill. Their number is taken as
-    logistic, with the mean and variance of a sum of their chances.
+    The number is taken as a shifted Poisson variable with the right mean and variance.
     """
-    variances = OVERDISPERSION * (levels * (1 - levels)).sum(axis=0)
-    scales = np.sqrt(3 * variances) / np.pi + 1e-9
-    spare = levels.sum(axis=0) - np.arange(cutoff)[:, None] - 0.5
-    filled = (1 + np.tanh(spare / (2 * scales))) / 2
-    ideal = float((_discounts(cutoff) @ filled).sum())
-    return max(ideal, 1.0), _discounts(cutoff) @ (filled * (1 - filled)) / scales
+    shift, rate = chances @ chances, max(chances @ (1 - chances), 1e-300)
+    counts = np.arange(len(best))
+    mass = np.exp(np.append(0, np.cumsum(np.log(rate / counts[1:]))) - rate)
+    now, then = (
+        mass @ (best[-1] - np.interp(counts + shift + more, counts, best)) for more in (0, 1)
+    )
+    return best[-1] - now, now - then
 
 
 def _discounts(length: int) -> Floats:

@@ -14,11 +14,17 @@ from qrelay.estimators.estimate import Estimate
 from qrelay.estimators.expected import Floats, expect, gain_levels, needs_grades
 from qrelay.evidence import Evidence
 from qrelay.measures import parse_measure
-from qrelay.relevance.model import Belief, Fit, RelevanceModel, fit_relevance
+from qrelay.relevance.model import Belief, RelevanceModel, fit_relevance
 from qrelay.relevance.posterior import single
 
-# No model is quite true. With standard deviations so much wider, intervals hold in replays.
-WIDENING = 1.15
+# No model is quite true, so standard deviations are widened until intervals hold in replays.
+WIDENING = 1.12
+# Added to that, over the number of runs: few runs say little of each document.
+FEW_RUNS_WIDENING = 0.6
+# Added for graded measures, whose ideal ranking turns on a few high grades.
+GRADES_WIDENING = 0.3
+# Added for fully trusted machine labels.
+LABELS_WIDENING = -0.15
 
 
 class TopicDoubt(NamedTuple):
@@ -43,11 +49,13 @@ class Tally:
         self.covariance = self.covariance + share**2 * doubt.covariance
         self.exposure = self.exposure + share * doubt.exposure
 
-    def estimate(self, fits: Sequence[Fit]) -> Estimate:
-        covariance = self.covariance
-        for exposure, fit in zip(self.exposure, fits, strict=False):
+    def estimate(self, model: RelevanceModel) -> Estimate:
+        covariance, graded = self.covariance, len(self.exposure) > 1
+        for exposure, fit in zip(self.exposure, model.fits(graded=graded), strict=True):
             covariance = covariance + exposure @ fit.weights.covariance @ exposure.T
-        covariance = WIDENING**2 * (covariance + covariance.T) / 2
+        widening = WIDENING + FEW_RUNS_WIDENING / model.scales.run_count
+        widening += GRADES_WIDENING * graded + LABELS_WIDENING * model.scales.trust
+        covariance = widening**2 * (covariance + covariance.T) / 2
         value = self.shares @ self.by_topic
         margin = ndtri(0.975) * np.sqrt(np.maximum(covariance.diagonal(), 0))
         low, high = np.clip([value - margin, value + margin], 0, 1)
@@ -78,7 +86,7 @@ def estimate_many(
         doubts = {name: assess_topic(belief, name) for name in measures}
         for name, tally in tallies:
             tally.add(doubts[name])
-    return [tally.estimate(model.fits(graded=graded)) for _, tally in tallies]
+    return [tally.estimate(model) for _, tally in tallies]
 
 
 def assess_topic(belief: Belief, measure: str) -> TopicDoubt:

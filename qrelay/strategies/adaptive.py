@@ -18,9 +18,9 @@ from qrelay.relevance.posterior import Posterior, single
 from qrelay.relevance.propagation import Weights
 from qrelay.strategies.strategy import Lessons, Strategy
 
-# These two were chosen by replay. Beside close pairs, the loss gives so much to the level of the
-# scores, which sends some judgments down the pool.
-LEVEL_SHARE = 0.3
+# These two were chosen by replay. An error of this size in the level of all the scores counts as
+# much as all the doubt about their order. That sends some judgments down the pool.
+LEVEL_TOLERANCE = 0.12
 # What a judgment reveals of the topic's other documents, later ones would partly reveal anyway.
 SPILLOVER = 0.6
 # A pick takes the campaign's weights as settled, and so needs fewer sweeps than a fit.
@@ -42,7 +42,7 @@ class Adaptive(Strategy):
             doubt = assess_topic(belief, "AP")
             tally.add(doubt)
             exposure = exposure + doubt.exposure[0] * belief.topic.judged.sum()
-        stakes = _weigh_errors(tally.estimate([model.relevance]))
+        stakes = _weigh_errors(tally.estimate(model))
         # The weights matter only as far as they will still be in doubt when judging ends, and
         # only to topics as they will be then: as the judged ones are now.
         judged = max(1, sum(topic.judged.sum() for topic in topics))
@@ -108,7 +108,7 @@ def _weigh_errors(estimate: Estimate) -> Floats:
     closeness = np.exp(-0.5 * gaps**2 / doubt) / doubt * (1 - identity)
     pairs = np.diag(closeness.sum(axis=1)) - closeness
     # The pairs' part counts swaps, near enough, so it fades once none is likely.
-    loss = pairs / (np.vdot(pairs, covariance) + 1e-3) + LEVEL_SHARE / covariance.sum()
+    loss = pairs / (np.vdot(pairs, covariance) + 1e-3) + (LEVEL_TOLERANCE * len(gaps)) ** -2
     return np.linalg.cholesky(loss / loss.trace() + 1e-9 * identity).T
 
 

@@ -1,0 +1,110 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.special import ndtr
+
+from qrelay.evidence import CANNOT_JUDGE, UNJUDGED
+from qrelay.relevance import fit_relevance, machine_agreement
+from qrelay.relevance.features import Features, Scales, priors
+from qrelay.relevance.propagation import Readings, propagate
+from tests.support.sampling import invent_topic
+
+TRUTHS = [invent_topic(seed) for seed in range(20)]
+
+
+def hide(truth, every=3, **fields):
+    shown = np.arange(len(truth.pool)) % every == 0
+    return replace(truth, grades=np.where(shown, truth.grades, UNJUDGED), **fields)
+
+
+def squared_error(label):
+    topics = [hide(truth, machine_labels=label(truth)) for truth in TRUTHS]
+    found = np.concatenate(fit_relevance(topics).probabilities)
+    return np.mean((found - np.concatenate([truth.relevant for truth in TRUTHS])) ** 2)
+
+
+def test_fit_agrees_with_the_posterior_found_by_sampling():
+    topic, rng = TRUTHS[0], np.random.default_rng(0)
+    features = Features.of(topic, Scales.of([topic]))
+    documents, answers = np.arange(6), np.array([1, 0, 0, 1, 0, 1], bool)
+    mean, spread, _ = priors(5)
+    weights = rng.normal(mean, spread, (100_000, len(mean)))
+    own = rng.normal(size=(len(weights), features.own.shape[1])) @ features.own[documents].T
+    merits = weights @ features.shared[documents].T + own
+    likelihood = ndtr(np.where(answers, merits, -merits)).prod(axis=1)
+
+    fitted = propagate([Readings(features, documents, answers)], 5)
+
+    assert fitted.mean == pytest.approx(np.average(weights, 0, likelihood), abs=0.06)
+    assert fitted.covariance == pytest.approx(np.cov(weights.T, aweights=likelihood), abs=0.12)
+
+
+@pytest.mark.parametrize("min_grade", [1, 2, 3])
+def test_chances_fall_with_the_grade_and_are_certain_where_judged(min_grade):
+    topics = [hide(truth, min_grade=min_grade) for truth in TRUTHS]
+
+    for topic, chances in zip(topics, fit_relevance(topics).chances, strict=True):
+        assert (np.diff(chances.at_least) <= 0).all()
+        assert (chances.at_least.sum(axis=1) == topic.grades)[topic.judged].all()
+        assert (chances.relevant == topic.relevant)[topic.judged].all()
+        assert (np.abs(chances.relevant - 0.5) < 0.5)[~topic.judged].all()
+
+
+def test_grade_that_nobody_gives_has_no_chance_of_its_own():
+    topics = [hide(replace(truth, grades=2 * truth.grades)) for truth in TRUTHS]
+
+    at_least = fit_relevance(topics).chances[0].at_least
+
+    assert (at_least[:, 2] == at_least[:, 3]).all()
+
+
+def test_cannot_judge_is_no_evidence():
+    topic = hide(TRUTHS[0])
+    refused = replace(topic, grades=np.where(topic.judged, topic.grades, CANNOT_JUDGE))
+
+    assert fit_relevance([refused]).probabilities[0] == pytest.approx(
+        fit_relevance([topic]).probabilities[0]
+    )
+
+
+def test_good_machine_labels_help_on_any_scale_and_reversed():
+    def label(truth):
+        return truth.grades + np.random.default_rng(99).normal(0, 0.4, len(truth.pool))
+
+    assert squared_error(label) < 0.6 * squared_error(lambda truth: None)
+    assert squared_error(lambda truth: 7 - 1e6 * label(truth)) == pytest.approx(
+        squared_error(label), rel=1e-3
+    )
+
+
+@pytest.mark.parametrize(
+    "draw", [np.random.default_rng(99).random, np.ones, lambda n: [np.nan] * n]
+)
+def test_useless_machine_labels_cost_next_to_nothing(draw):
+    with_labels = squared_error(lambda truth: np.array(draw(len(truth.pool))))
+
+    assert with_labels < 1.03 * squared_error(lambda truth: None)
+
+
+def test_agreement_counts_only_documents_with_both_a_label_and_a_grade():
+    grades = np.array([0, 0, 1, 2, 0, UNJUDGED, 1])
+    labels = np.array([0, 1, 1, 3, 0, 3, np.nan])
+
+    agreement = machine_agreement([replace(TRUTHS[0], grades=grades, machine_labels=labels)])
+
+    assert (agreement.compared, agreement.auc) == (5, pytest.approx(5.5 / 6))
+    assert agreement.bands == ((0, 0, 2, 0, 0), (1, 1, 2, 1, 0.5), (3, 3, 1, 1, 2))
+
+
+def test_scores_are_put_in_a_few_bands():
+    topics = [replace(t, machine_labels=np.linspace(0, 1, len(t.pool))) for t in TRUTHS]
+
+    agreement = machine_agreement(topics)
+
+    assert len(agreement.bands) == 6
+    assert sum(band.judged for band in agreement.bands) == agreement.compared
+
+
+def test_no_agreement_without_labels():
+    assert machine_agreement(TRUTHS) is None

@@ -1,0 +1,130 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from qrelay.estimators.model import estimate_by_model
+from qrelay.evidence import CANNOT_JUDGE, Evidence
+from qrelay.formats import read_qrels, read_runs
+from qrelay.simulation import load_track, replay, simulate
+from qrelay.strategies.adaptive import Adaptive, allocate_top_up
+from qrelay.strategies.depth import Depth
+from tests.support.sampling import invent_track, open_topic, pool_of
+
+ADAPTIVE = Adaptive()
+TRACK = invent_track(8)
+
+
+def with_runs(track, rows):
+    """Documents that none of these runs retrieves are not relevant."""
+    pools = [replace(topic.pool, ranks=topic.pool.ranks[rows]) for topic in track.topics]
+    topics = [
+        replace(topic, pool=pool, grades=topic.grades * pool.ranks.any(axis=0))
+        for topic, pool in zip(track.topics, pools, strict=True)
+    ]
+    return track._replace(topics=topics, run_names=[track.run_names[row] for row in rows])
+
+
+def test_it_ranks_a_real_track_as_well_as_statap_does_with_twice_the_judgments(collections):
+    folder = collections / "dl19-passage"
+    track = load_track(read_qrels(folder / "qrels.txt"), read_runs([folder / "runs"]), min_grade=2)
+
+    adaptive, sampled = simulate(track, "adaptive", 8), simulate(track, "statap", 16)
+
+    assert adaptive.accuracy().tau > sampled.accuracy().tau
+    assert adaptive.accuracy().coverage >= 0.85
+
+
+def test_its_judgments_leave_less_doubt_about_neighbouring_runs_than_depths():
+    def doubt(strategy):
+        estimate = estimate_by_model(replay(TRACK, strategy, 10))
+        gaps = np.diff(np.eye(5), axis=0)
+        return np.trace(gaps @ estimate.covariance @ gaps.T)
+
+    assert doubt(ADAPTIVE) < 0.9 * doubt(Depth())
+
+
+def test_it_asks_for_a_document_on_which_the_runs_differ():
+    topic = Evidence.blank("1", pool_of("abxcd", "abycd"), target=1)
+
+    (document,) = ADAPTIVE.pick(topic, ADAPTIVE.learn([topic]), seed=0)
+
+    assert topic.pool.documents[document] in "xy"
+
+
+def test_picks_stop_at_the_target_and_skip_what_was_answered():
+    topic = open_topic(TRACK.topics[0], "adaptive", 3)
+    lessons = ADAPTIVE.learn([topic])
+    for grade in (1, CANNOT_JUDGE, 0, 2):
+        many = ADAPTIVE.pick(topic, lessons, seed=0, count=10)
+        assert many[:1] == ADAPTIVE.pick(topic, lessons, seed=0)
+        assert topic.askable[many].all()
+        assert len(set(many)) == 10
+        topic = topic.with_answer(many[0], grade)
+
+    assert ADAPTIVE.pick(topic, lessons, seed=0) == []
+
+
+def test_only_relevant_or_not_decides_the_next_pick():
+    topic = open_topic(TRACK.topics[0], "adaptive", 9)
+    lessons = ADAPTIVE.learn([topic])
+
+    low, high = (ADAPTIVE.pick(topic.with_answer(0, g), lessons, seed=0, count=8) for g in (1, 3))
+
+    assert low == high
+
+
+def test_lessons_outlast_a_late_run():
+    early = with_runs(TRACK, [0, 1, 2, 3])
+    lessons = ADAPTIVE.learn(replay(early, ADAPTIVE, 4))
+
+    before, after = (open_topic(track.topics[0], "adaptive", 5) for track in (early, TRACK))
+
+    assert ADAPTIVE.pick(after, lessons, seed=0) == ADAPTIVE.pick(before, lessons, seed=0)
+
+
+@pytest.mark.parametrize("rows", [[0], [0, 4], [1, 1], [1, 1, 1, 1, 4]])
+def test_few_or_identical_runs_get_sane_scores(rows):
+    outcome = simulate(with_runs(TRACK, rows), "adaptive", 16)
+
+    assert outcome.accuracy().coverage == 1
+    assert outcome.accuracy().rmse < 0.08
+    assert np.ptp(outcome.estimate[np.equal(rows, rows[0])]) < 1e-9
+
+
+@pytest.mark.parametrize("grade", [0, 1])
+def test_topics_with_nothing_or_everything_relevant_get_sane_scores(grade):
+    topics = [replace(t, grades=np.full_like(t.grades, grade)) for t in TRACK.topics]
+
+    outcome = simulate(TRACK._replace(topics=topics), "adaptive", 16)
+
+    assert outcome.accuracy().rmse < 0.03
+
+
+def test_empty_pool_has_no_picks():
+    empty = Evidence.blank("1", pool_of("", ""), target=8)
+
+    assert ADAPTIVE.pick(empty, ADAPTIVE.learn([empty]), seed=0) == []
+
+
+def test_top_up_goes_where_the_doubt_is():
+    thin = replay(TRACK, ADAPTIVE, 2)
+    deep = replay(TRACK, ADAPTIVE, 30)
+
+    extras = allocate_top_up([*thin[:4], *deep[4:], TRACK.topics[0]], 20)
+
+    assert sum(extras) == 20
+    assert sum(extras[:4]) >= 18
+    assert extras[-1] == 0
+
+
+def test_top_up_larger_than_the_pools_takes_what_is_left():
+    topics = replay(TRACK, ADAPTIVE, 8)
+
+    assert allocate_top_up(topics, 10_000) == [topic.askable.sum() for topic in topics]
+
+
+def test_judging_more_narrows_the_intervals():
+    few, many = (estimate_by_model(replay(TRACK, ADAPTIVE, budget)) for budget in (4, 24))
+
+    assert (many.high - many.low < (few.high - few.low) / 2).all()
