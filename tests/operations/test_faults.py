@@ -16,8 +16,9 @@ from tests.support.services import PostgreSQL, Redis
 from tests.support.site import Site, kill_group, wait_for
 from tests.support.track import write_track
 
-TARGET = 25
+TARGET = 30
 TOTAL = 6 * TARGET
+OWED = "SELECT 1 FROM judging_job WHERE wanted > done"
 
 
 def create(site, track):
@@ -31,18 +32,21 @@ def children(process):
     return [pid for pid in ids if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()]
 
 
-def stop_in_mid_task(site, workers):
-    """Freeze the workers at a moment when one holds a job."""
+def send(workers, number):
+    for pid in workers:
+        os.kill(pid, number)
 
-    def send(number):
-        for pid in workers:
-            os.kill(pid, number)
+
+def stop_in_mid_pick(site, crowd, workers):
+    """Freeze the workers at a moment when one is picking documents."""
 
     def caught():
-        send(signal.SIGSTOP)
-        if site.query("SELECT 1 FROM judging_job WHERE holder IS NOT NULL"):
+        if not site.query(OWED + " AND task LIKE ?", "%refill_queue"):
+            crowd.allow(1)
+        send(workers, signal.SIGSTOP)
+        if site.query(OWED + " AND task LIKE ? AND holder IS NOT NULL", "%refill_queue"):
             return True
-        return send(signal.SIGCONT)
+        return send(workers, signal.SIGCONT)
 
     wait_for(caught, pause=0.003)
 
@@ -54,7 +58,7 @@ def current_estimates(site):
         reply = organiser.call("estimates")
         return reply and reply["is_current"] and reply["boards"]
 
-    wait_for(lambda: not site.query("SELECT 1 FROM judging_job WHERE wanted > done"))
+    wait_for(lambda: not site.query(OWED))
     return wait_for(current)
 
 
@@ -83,18 +87,15 @@ def test_killing_the_server_or_its_worker_loses_nothing(tmp_path, track):
     with Site(tmp_path) as site:
         create(site, track)
         with Crowd(site.start(), "trial", track.grades) as crowd:
-            crowd.allow(60)
+            crowd.allow(40)
             crowd.reach(15)
             site.kill()
             site.start()
             crowd.judge(20)
             assert crowd.failures
 
-            crowd.allow(40)
-            workers = children(site.server)
-            stop_in_mid_task(site, workers)
-            for pid in workers:
-                os.kill(pid, signal.SIGKILL)
+            stop_in_mid_pick(site, crowd, workers := children(site.server))
+            send(workers, signal.SIGKILL)
             crowd.reach(TOTAL)
         assert_whole(site, crowd)
 
@@ -117,7 +118,9 @@ def test_redis_postgresql_and_celery_can_each_fail(tmp_path, track):
                     lambda: all(health(site).values()) and not int(broker.ask("LLEN", "picks"))
                 )
 
+                stop_in_mid_pick(site, crowd, workers := children(worker))
                 broker.stop()
+                send(workers, signal.SIGCONT)
                 crowd.judge(10)
                 assert not health(site)["broker"]
                 assert not crowd.failures
@@ -130,9 +133,8 @@ def test_redis_postgresql_and_celery_can_each_fail(tmp_path, track):
                 database.restart()
                 crowd.judge(10)
 
-                wait_for(lambda: not site.query("SELECT 1 FROM judging_job WHERE wanted > done"))
-                crowd.allow(30)
-                stop_in_mid_task(site, children(worker))
+                wait_for(lambda: not site.query(OWED))
+                stop_in_mid_pick(site, crowd, workers)
                 kill_group(worker)
                 far.spawn("worker")
                 crowd.reach(TOTAL)

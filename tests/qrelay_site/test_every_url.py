@@ -1,6 +1,5 @@
 """Every URL, as every kind of visitor. A new URL needs its name in one of the rules below."""
 
-
 import pytest
 from django.core.cache import cache
 from django.db import connection
