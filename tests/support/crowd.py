@@ -36,7 +36,7 @@ class Caller:
 class Crowd:
     """Judges in the background, from entering a `with` block until `finish`."""
 
-    def __init__(self, site, campaign, grades, size=3):
+    def __init__(self, site, campaign, grades, size=3, campaign_id=1):
         self.grades, self.acknowledged, self.errors = grades, {}, []
         # Raised as a test goes on, so that work remains for every fault.
         self.allowance = 0
@@ -44,7 +44,8 @@ class Crowd:
         self.callers = []
         for name in map(str, range(size)):
             site.link(campaign, name)
-            self.callers.append(Caller(site.url, site.run("token", campaign, name).strip()))
+            token = site.run("token", campaign, name).strip()
+            self.callers.append(Caller(site.url, token, campaign_id))
         self.threads = [threading.Thread(target=self.work, args=[c]) for c in self.callers]
 
     def __enter__(self):
