@@ -27,9 +27,9 @@ class Prior(NamedTuple):
 
 
 # A mean of 0 gives a label no trust until people's judgments earn it some.
-LABEL_PRIOR = Prior(0.0, 0.9, 0.5)
+LABEL_PRIOR = Prior(0.0, 0.9, 0.6)
 # Fully trusted labels take over this share of what the runs say.
-LABEL_TAKES_OVER = 0.45
+LABEL_TAKES_OVER = 0.35
 # Labels are noisy, so those of like documents count too, as far as they differ from the topic's.
 NEIGHBOUR_LABELS, TOPIC_LABELS = 1.4, -0.8
 SUMMARY_PRIORS = (
@@ -76,10 +76,12 @@ class Features(NamedTuple):
     shared: Floats
     # Columns that take the topic's own weights, which are standard normal.
     own: Floats
+    # In the topic's machine labels, if it has any.
+    trust: float = 0.0
 
     @classmethod
     def of(cls, topic: Evidence, scales: Scales) -> Self:
-        shared, own = _describe_pool(topic.pool, scales.run_count)
+        shared, own, _ = _describe_pool(topic.pool, scales.run_count)
         if topic.machine_labels is None:
             return cls(shared, own)
         width = shared.shape[1]
@@ -88,7 +90,7 @@ class Features(NamedTuple):
         shared, own = shared * shrink, np.hstack([own[:, :width] * shrink, own[:, width:]])
         shared[:, 0] = _smooth_labels(labels, own[:, width:])
         own[:, 0] = shared[:, 0] * LABEL_PRIOR.topic_sd * scales.trust
-        return cls(shared, own)
+        return cls(shared, own, scales.trust)
 
 
 def priors(run_count: int) -> Floats:

@@ -12,6 +12,11 @@ from qrelay.relevance.propagation import Readings, Weights, log_density
 # judgments. Both were chosen by replay.
 FIRST_MODERATION = 0.35
 MODERATION_JUDGMENTS = 32
+# Trusted machine labels leave little enough doubt to correct for that directly: each merit is
+# lowered by its covariance with the log of the total, and nearly all the doubt counts. To first
+# order both of these would be 1; replays prefer these values.
+TRUSTED_TILT = 1.25
+TRUSTED_MODERATION = 0.9
 
 
 class Posterior:
@@ -28,11 +33,12 @@ class Posterior:
         merit = features.shared @ single(weights.mean)
         merit += self._cross @ single(readings.surprise(weights))
         moderation = 1 - (1 - FIRST_MODERATION) / (1 + len(readings.answers) / MODERATION_JUDGMENTS)
+        moderation += features.trust * (TRUSTED_MODERATION - moderation)
         spread = np.sqrt(1 + moderation * self.variance, dtype=float)
-        self.chance = ndtr(merit / spread)
-        # How fast each chance rises with merit.
-        self.slope = np.exp(log_density(merit / spread)) / spread
-        self.chance[readings.documents], self.slope[readings.documents] = readings.answers, 0
+        self._squash(merit, spread, readings)
+        if features.trust:
+            with_total = self.covary(single(self.slope)) / max(self.chance.sum(), 1)
+            self._squash(merit - features.trust * TRUSTED_TILT * with_total, spread, readings)
 
     def covary(self, loads: Floats) -> Floats:
         """The covariance of each sum `loads @ merit` with each merit, were the weights known."""
@@ -42,6 +48,12 @@ class Posterior:
         """The covariance of those sums with each other."""
         own = loads @ self._own
         return own @ own.T - loads @ self._cross @ (loads @ self._regression).T
+
+    def _squash(self, merit: Floats, spread: Floats, readings: Readings) -> None:
+        self.chance = ndtr(merit / spread)
+        # How fast each chance rises with merit.
+        self.slope = np.exp(log_density(merit / spread)) / spread
+        self.chance[readings.documents], self.slope[readings.documents] = readings.answers, 0
 
 
 def single(values: Floats) -> Floats:
