@@ -17,8 +17,6 @@ WEIGHTED_MAP = "Weighted MAP"
 MODEL = "model"
 STATAP = "statap"
 JUDGED = "judged"
-# Estimators whose intervals held the truth nine times in ten or more, in replays.
-CALIBRATED: tuple[str, ...] = ("statap",)
 
 
 class Method(NamedTuple):
@@ -31,10 +29,6 @@ class Method(NamedTuple):
     @property
     def estimator_title(self) -> str:
         return ESTIMATORS[self.estimator].title
-
-    @property
-    def interval_title(self) -> str:
-        return "95% intervals" if self.estimator in CALIBRATED else "rough intervals"
 
     @property
     def measure_in_prose(self) -> str:

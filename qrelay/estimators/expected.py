@@ -88,7 +88,7 @@ def _fill_places(best: Floats, chances: Floats) -> tuple[float, float]:
 
     The number is taken as a shifted Poisson variable with the right mean and variance.
     """
-    shift, rate = chances @ chances, max(chances @ (1 - chances), 1e-300)
+    shift, rate = chances @ chances, chances @ (1 - chances) + 1e-300
     counts = np.arange(len(best))
     mass = np.exp(np.append(0, np.cumsum(np.log(rate / counts[1:]))) - rate)
     now, then = (

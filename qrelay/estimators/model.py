@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtri
 
 from qrelay.estimators.estimate import Estimate
@@ -25,6 +26,9 @@ FEW_RUNS_WIDENING = 0.6
 GRADES_WIDENING = 0.3
 # Added for fully trusted machine labels.
 LABELS_WIDENING = -0.15
+# What is never judged may differ from what is, however much that is. So all the unjudged
+# documents' merits may be off together by about this much, unless trusted labels vouch for them.
+DRIFT_SD = 0.2
 
 
 class TopicDoubt(NamedTuple):
@@ -33,6 +37,8 @@ class TopicDoubt(NamedTuple):
     covariance: Floats
     # Questions by runs by features: how the scores would move with those weights.
     exposure: Floats
+    # How each score would move with all the unjudged documents' merits at once.
+    drift: Floats
 
 
 class Tally:
@@ -41,22 +47,30 @@ class Tally:
     def __init__(self, shares: Floats) -> None:
         self.shares = shares / shares.sum()
         self.by_topic: list[Floats] = []
-        self.covariance = self.exposure = np.zeros(())
+        self.covariance = self.exposure = self.drift = np.zeros(())
 
     def add(self, doubt: TopicDoubt) -> None:
         share = self.shares[len(self.by_topic)]
         self.by_topic.append(doubt.scores)
         self.covariance = self.covariance + share**2 * doubt.covariance
         self.exposure = self.exposure + share * doubt.exposure
+        self.drift = self.drift + share * doubt.drift
 
-    def estimate(self, model: RelevanceModel) -> Estimate:
+    def mean(self) -> NDArray[np.float64]:
+        return np.asarray(self.shares @ self.by_topic, float)
+
+    def reducible_covariance(self, model: RelevanceModel) -> Floats:
+        """The doubt that the model sees, and that further judgments can be aimed at."""
         covariance, graded = self.covariance, len(self.exposure) > 1
         for exposure, fit in zip(self.exposure, model.fits(graded=graded), strict=True):
             covariance = covariance + exposure @ fit.weights.covariance @ exposure.T
         widening = WIDENING + FEW_RUNS_WIDENING / model.scales.run_count
         widening += GRADES_WIDENING * graded + LABELS_WIDENING * model.scales.trust
-        covariance = widening**2 * (covariance + covariance.T) / 2
-        value = self.shares @ self.by_topic
+        return widening**2 * (covariance + covariance.T) / 2
+
+    def estimate(self, model: RelevanceModel) -> Estimate:
+        drift = DRIFT_SD * (1 - model.scales.trust) * self.drift
+        value, covariance = self.mean(), self.reducible_covariance(model) + np.outer(drift, drift)
         margin = ndtri(0.975) * np.sqrt(np.maximum(covariance.diagonal(), 0))
         low, high = np.clip([value - margin, value + margin], 0, 1)
         return Estimate(value, low, high, covariance, np.array(self.by_topic))
@@ -96,7 +110,7 @@ def assess_topic(belief: Belief, measure: str) -> TopicDoubt:
     levels = gain_levels(parsed, chances)
     # The variance of each gain, less what the topic's weights account for below.
     noise = levels @ (2 * np.arange(levels.shape[1]) + 1) - levels.sum(axis=1) ** 2
-    covariance, exposure = np.zeros(()), []
+    covariance, exposure, drift = np.zeros(()), [], np.zeros(len(scores))
     for place, posterior in enumerate(belief.posteriors[: None if needs_grades(parsed) else 1]):
         no, yes = (gain_levels(parsed, belief.chances({place: answer})) for answer in (0, 1))
         slope = (yes - no).sum(axis=1) * posterior.slope
@@ -104,5 +118,6 @@ def assess_topic(belief: Belief, measure: str) -> TopicDoubt:
         loads = influence * single(slope)
         covariance = covariance + posterior.covariance(loads)
         exposure.append(loads @ posterior.exposure)
+        drift += loads.sum(axis=1)
     covariance = covariance + (influence * single(np.maximum(noise, 0))) @ influence.T
-    return TopicDoubt(scores, covariance, np.array(exposure))
+    return TopicDoubt(scores, covariance, np.array(exposure), drift)

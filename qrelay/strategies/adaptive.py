@@ -8,7 +8,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from qrelay.estimators.estimate import Estimate
 from qrelay.estimators.expected import Floats, expect_ap
 from qrelay.estimators.model import Tally, assess_topic
 from qrelay.evidence import Evidence
@@ -42,7 +41,7 @@ class Adaptive(Strategy):
             doubt = assess_topic(belief, "AP")
             tally.add(doubt)
             exposure = exposure + doubt.exposure[0] * belief.topic.judged.sum()
-        stakes = _weigh_errors(tally.estimate(model))
+        stakes = _weigh_errors(tally.mean(), tally.reducible_covariance(model))
         # The weights matter only as far as they will still be in doubt when judging ends, and
         # only to topics as they will be then: as the judged ones are now.
         judged = max(1, sum(topic.judged.sum() for topic in topics))
@@ -98,12 +97,12 @@ def _condition(topic: Evidence, lessons: Lessons) -> Posterior:
     return Posterior(features, readings, weights)
 
 
-def _weigh_errors(estimate: Estimate) -> Floats:
+def _weigh_errors(scores: Floats, covariance: Floats) -> Floats:
     """A matrix whose product with the errors has the loss as its squared length."""
-    identity = np.eye(len(estimate.value))
-    covariance = estimate.covariance + LEAST_VARIANCE * identity
+    identity = np.eye(len(scores))
+    covariance = covariance + LEAST_VARIANCE * identity
     doubt = np.add.outer(covariance.diagonal(), covariance.diagonal()) - 2 * covariance + identity
-    gaps = np.subtract.outer(estimate.value, estimate.value)
+    gaps = np.subtract.outer(scores, scores)
     # How fast a pair's chance of being in the wrong order grows with the variance of its gap.
     closeness = np.exp(-0.5 * gaps**2 / doubt) / doubt * (1 - identity)
     pairs = np.diag(closeness.sum(axis=1)) - closeness

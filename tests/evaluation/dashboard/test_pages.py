@@ -203,3 +203,13 @@ def test_statap_shows_no_ap_for_a_sample_with_nothing_relevant(
     assert [key for key, score in by_topic.items() if not score] == [barren.key]
     assert {row["AP"] for row in visitor.rows(f"topics/{barren.pk}/", "scores")} == {""}
     assert visitor.rows("reliability/", "variance")[0]["Judged topics"] == "2"
+
+
+@pytest.mark.parametrize(("strategy", "called"), [("adaptive", "95%"), ("depth", "rough")])
+def test_intervals_are_called_95_percent_only_where_they_held_in_replays(
+    strategy, called, make_campaign, add_member, judge, visit
+):
+    campaign = make_campaign(strategy=strategy)
+    judge(add_member(campaign), 4)
+
+    assert f"Bars are {called} intervals" in visit(campaign).read("runs/")
