@@ -48,7 +48,7 @@ class Noise(NamedTuple):
     lasting_share: float
 
 
-MODEL_NOISE = Noise(8, 0.015)
+MODEL_NOISE = Noise(8, 0.01)
 OTHER_NOISE = Noise(40, 0.005)
 
 
