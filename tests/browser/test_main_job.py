@@ -40,17 +40,16 @@ def invite(page, name):
     return page.locator("input[readonly]").first.input_value()
 
 
-def judge(page, grades, count):
-    entered = {}
-    while len(entered) < count:
+def judge(page, grades, entered, until):
+    while len(entered) < until:
         shown = page.locator("[data-document]:visible, [data-start]:visible").first
         pair = shown.evaluate("shown => [shown.dataset.topic, shown.dataset.document]")
         if pair[1] is None:
             shown.click()
         elif (pair := tuple(pair)) not in entered:
-            entered[pair] = grades[pair]
-            page.keyboard.press(str(grades[pair]))
-    return entered
+            # A passage may have been judged for another topic only.
+            entered[pair] = grades.get(pair, 0)
+            page.keyboard.press(str(entered[pair]))
 
 
 def scores(page):
@@ -66,9 +65,9 @@ def run_the_job(site, page, browser, files, qrels, strategy, min_grade):
     with browser.new_context() as elsewhere:
         desk = elsewhere.new_page()
         sign_in(desk, link)
-        entered = judge(desk, grades, 20)
+        judge(desk, grades, entered := {}, until=20)
         early = scores(page)
-        entered |= judge(desk, grades, 20)
+        judge(desk, grades, entered, until=40)
         wait_for(lambda: site.query("SELECT count(*) FROM judging_judgment") == [(40,)])
     expect(page.locator("table tbody").first).not_to_have_text(early, use_inner_text=True)
 
