@@ -14,6 +14,7 @@ from pathlib import Path
 import click
 import numpy as np
 
+from benchmarks.desks.measuring import time_judgment
 from benchmarks.desks.ours import Assessor, invite_clients
 from benchmarks.synthetic import write_track
 from tests.support.services import PostgreSQL, Redis
@@ -31,9 +32,7 @@ def judge_until(deadline: float, assessor: Assessor) -> list[float]:
     waits = []
     while time.monotonic() < deadline:
         time.sleep(assessor.rng.uniform(*READING_SECONDS))
-        start = time.perf_counter()
-        assessor()
-        waits.append(1000 * (time.perf_counter() - start))
+        waits.append(time_judgment(assessor))
     return waits
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from benchmarks.desks.measuring import Client
+from benchmarks.desks.measuring import Client, time_judgment
 from benchmarks.desks.ours import Qrelay, invented_track
 from benchmarks.synthetic import write_track
 
@@ -24,9 +24,7 @@ READING_SECONDS = 1.0
 def judge_until(stop: threading.Event, client: Client) -> list[float]:
     waits = []
     while not stop.wait(READING_SECONDS):
-        start = time.perf_counter()
-        client()
-        waits.append(1000 * (time.perf_counter() - start))
+        waits.append(time_judgment(client))
     return waits
 
 

@@ -73,14 +73,19 @@ def time_keys(desk: Desk, browser: Browser, presses: int) -> tuple[list[float], 
         return laps, page_bytes
 
 
+def time_judgment(client: Client) -> float:
+    """In milliseconds."""
+    start = time.perf_counter()
+    client()
+    return 1000 * (time.perf_counter() - start)
+
+
 def judge_alone(client: Client, count: int) -> list[float]:
     """Milliseconds for each round trip, which is the server's time and a little more."""
     laps = []
     for _ in range(count):
         time.sleep(READING_SECONDS / 3)
-        start = time.perf_counter()
-        client()
-        laps.append(1000 * (time.perf_counter() - start))
+        laps.append(time_judgment(client))
     return laps
 
 
