@@ -11,7 +11,7 @@ import Stemmer
 from benchmarks.signatures import invent_texts, timed
 from qrelay.baselines.rankers import BM25
 from qrelay.baselines.runs import Baseline
-from qrelay.pools import DEEPEST_RANK
+from qrelay.data.pools import DEEPEST_RANK
 
 
 def run_ours(texts: list[str], queries: list[str]) -> None:

@@ -12,7 +12,7 @@ from urllib.request import Request, urlopen
 import click
 import numpy as np
 
-from qrelay_site.startup import load_site, migrate_database
+from qrelay_site.operations.startup import load_site, migrate_database
 from tests.support.site import Site, wait_for
 
 REQUESTS = 15

@@ -12,13 +12,13 @@ import numpy as np
 from scipy.special import logit
 from threadpoolctl import threadpool_limits
 
-from qrelay.distributions import BY_RANK, MODELS, calibrate_run, picture_scores
+from qrelay.data.pools import DEFAULT_DEPTH
+from qrelay.data.qrels import ByPair, Qrels
+from qrelay.data.runs import Run
+from qrelay.distributions import BY_RANK, MODELS, calibrate_run, fit_scores
 from qrelay.distributions.curve import fit_curves
 from qrelay.distributions.scores import Floats, ScoredList
 from qrelay.formats import read_qrels, read_runs
-from qrelay.pools import DEFAULT_DEPTH
-from qrelay.qrels import ByPair, Qrels
-from qrelay.runs import Run
 from qrelay.simulation import load_track, simulate
 
 SHOWN = (0, 10, 50)
@@ -45,7 +45,7 @@ def report_fit(grades: ByPair[int], runs: list[Run]) -> None:
         scored = ScoredList.of(ranking, complete, 1)
         if scored.obstacle() or scored.relevant.sum() < 10:
             continue
-        picture, x = picture_scores(ranking, complete), scored.scale(scored.scores)
+        picture, x = fit_scores(ranking, complete), scored.scale(scored.scores)
         for name, model in MODELS.items():
             fitted, fit = model.fit(scored, *fit_curves([scored])), picture.fits[name]
             tails = np.array(fitted.tails(x)) / np.array(fitted.tails(np.array([1e-9])))

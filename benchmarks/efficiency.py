@@ -14,8 +14,8 @@ from matplotlib.figure import Figure
 from threadpoolctl import threadpool_limits
 
 from benchmarks.real_tracks import collections_option, find_tracks, wide_option
+from qrelay.data.topic_state import UNJUDGED, TopicState
 from qrelay.estimators import ESTIMATORS
-from qrelay.evidence import UNJUDGED, Evidence
 from qrelay.simulation import Outcome, Track, replay, simulate
 from qrelay.simulation.outcome import Accuracy
 from qrelay.strategies import STRATEGIES
@@ -52,7 +52,7 @@ def compare(track: Track, measure: str, seed: int) -> Iterator[tuple[str, Outcom
             yield title, Outcome(strategy, budget, estimator, value, low, high, truth, [])
 
 
-def stop_at(topic: Evidence, budget: int) -> Evidence:
+def stop_at(topic: TopicState, budget: int) -> TopicState:
     grades = topic.grades.copy()
     grades[list(topic.asked[budget:])] = UNJUDGED
     return replace(topic, grades=grades, asked=topic.asked[:budget])

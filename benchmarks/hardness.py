@@ -13,10 +13,10 @@ from threadpoolctl import threadpool_limits
 from benchmarks.sampling import Folder
 from qrelay.analysis.hardness import topic_hardness
 from qrelay.analysis.hardness_study import GROUP_SIZES, study_hardness
+from qrelay.data.pools import DEFAULT_DEPTH, Pool
+from qrelay.data.rankings import gather_rankings
 from qrelay.estimators import ESTIMATORS
 from qrelay.formats import read_qrels, read_runs
-from qrelay.pools import DEFAULT_DEPTH, Pool
-from qrelay.rankings import gather_rankings
 from qrelay.simulation import load_track
 
 

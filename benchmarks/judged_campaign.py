@@ -6,11 +6,11 @@ from django.db import transaction
 from django.test import Client
 from django.utils import timezone
 
-from judging.evidence import pool_fields
 from judging.models import Campaign, Judgment, Member, Run, Topic, TopicPool, TopicRuns
+from judging.topics.pools import pool_fields
 from qrelay.analysis.hardness import topic_hardness
-from qrelay.rankings import TopicRankings
-from qrelay.strategies.targets import deal_targets
+from qrelay.data.rankings import TopicRankings
+from qrelay.sampling.targets import deal_targets
 
 TARGETS = [8, 16, 32, 64, 128]
 DOCUMENTS = 600
@@ -25,7 +25,7 @@ def invent_campaign(runs: int, topics: int, strategy: str) -> Campaign:
     )
     Run.objects.bulk_create(Run(campaign=campaign, position=n, name=f"r{n}") for n in range(runs))
     user = User.objects.create(username="organiser")
-    member = campaign.members.create(name="organiser", user=user, is_organiser=True)
+    member = campaign.members.create(name="organiser", user=user, role="organiser")
     noise = rng.uniform(1, 3, (runs, 1))
     for number, target in enumerate(deal_targets(topics, TARGETS, rng)):
         invent_topic(member, number, target, noise, rng)

@@ -14,8 +14,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.real_tracks import RealTrack, collections_option, find_tracks, wide_option
+from qrelay.data.topic_state import TopicState
 from qrelay.estimators import ESTIMATORS
-from qrelay.evidence import Evidence
 from qrelay.formats import read_runs
 from qrelay.simulation import Track, replay
 from qrelay.simulation.replay import Replay
@@ -43,7 +43,7 @@ def add_later_systems(real: RealTrack, count: int, wide: bool) -> Iterator[Track
         yield real.lay_out([*real.draw_runs(rng), late], rng, wide=wide, held_out=[late.name])
 
 
-def top_up(track: Track, topics: list[Evidence], count: int) -> list[Evidence]:
+def top_up(track: Track, topics: list[TopicState], count: int) -> list[TopicState]:
     truths = {truth.topic: truth.grades for truth in track.topics}
     extras = zip(topics, allocate_top_up(topics, count), strict=True)
     raised = [replace(topic, target=len(topic.asked) + extra) for topic, extra in extras]
@@ -54,7 +54,7 @@ def top_up(track: Track, topics: list[Evidence], count: int) -> list[Evidence]:
     return campaign.topics
 
 
-def assess(track: Track, topics: list[Evidence], estimator: str = "model") -> np.ndarray:
+def assess(track: Track, topics: list[TopicState], estimator: str = "model") -> np.ndarray:
     """For each held-out run: its error, its interval's half-width, and whether that holds."""
     truth = ESTIMATORS["judged"].estimate(track.topics).value
     value, low, high, *_ = ESTIMATORS[estimator].estimate(topics)

@@ -16,8 +16,8 @@ from typing import Any
 import click
 
 from benchmarks.synthetic import SyntheticTrack, write_track
+from qrelay.data.rankings import gather_rankings
 from qrelay.formats import read_documents, read_runs, read_topics
-from qrelay.rankings import gather_rankings
 
 
 def gather(track: SyntheticTrack) -> str:

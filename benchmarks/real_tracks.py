@@ -7,10 +7,10 @@ from pathlib import Path
 import click
 import numpy as np
 
+from qrelay.data.pools import DEFAULT_DEPTH
+from qrelay.data.qrels import Qrels
+from qrelay.data.runs import Run
 from qrelay.formats import read_machine_labels, read_qrels, read_runs
-from qrelay.pools import DEFAULT_DEPTH
-from qrelay.qrels import Qrels
-from qrelay.runs import Run
 from qrelay.simulation import Track, load_track
 
 MOST_RUNS, MOST_TOPICS = 40, 40

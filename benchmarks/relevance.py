@@ -11,9 +11,9 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from qrelay.data.pools import Pool
+from qrelay.data.topic_state import UNJUDGED, TopicState
 from qrelay.estimators.model import estimate_from
-from qrelay.evidence import UNJUDGED, Evidence
-from qrelay.pools import Pool
 from qrelay.relevance import fit_relevance
 from qrelay.strategies import STRATEGIES
 
@@ -23,16 +23,16 @@ SIZES = ((100, 1000), (1000, 1000), (100, 3000), (1000, 3000))
 DISTINCT_TOPICS = 10
 
 
-def invent_topic(documents: int, rng: np.random.Generator) -> Evidence:
+def invent_topic(documents: int, rng: np.random.Generator) -> TopicState:
     merit = rng.normal(size=documents)
     ranks = (rng.normal(0, 2, (RUNS, documents)) - merit).argsort(axis=1).argsort(axis=1) + 1
     pool = Pool(tuple(map(str, range(documents))), (ranks * (ranks <= 100)).astype(np.uint16))
     grades = np.full(documents, UNJUDGED, np.int16)
     grades[np.argsort(-merit)[: 4 * JUDGED : 4]] = rng.integers(0, 2, JUDGED)
-    return Evidence("1", pool, grades, target=1)
+    return TopicState("1", pool, grades, target=1)
 
 
-def afresh(topic: Evidence) -> Evidence:
+def afresh(topic: TopicState) -> TopicState:
     """As if just loaded, so that nothing is remembered of its pool."""
     return replace(topic, pool=replace(topic.pool))
 

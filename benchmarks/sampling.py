@@ -11,9 +11,9 @@ import click
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from qrelay.data.pools import DEFAULT_DEPTH
+from qrelay.data.qrels import Qrels
 from qrelay.formats import read_qrels, read_runs
-from qrelay.pools import DEFAULT_DEPTH
-from qrelay.qrels import Qrels
 from qrelay.simulation import Track, load_track, simulate
 
 BUDGETS = (8, 16, 32, 64)

@@ -8,7 +8,7 @@ from evaluation.findings import read_board
 from evaluation.record import Record, Scores
 from evaluation.sections import Section, WithParts
 from evaluation.snapshots import ESTIMATES
-from judging.bulk import BATCH_BYTES, in_batches
+from judging.database.bulk import BATCH_BYTES, in_batches
 from judging.models import Campaign
 from qrelay.errors import InputError
 

@@ -1,6 +1,6 @@
 """A campaign's estimates, from its pools and its judgment log alone."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -8,17 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluation.boards import MAP, MODEL, STATAP, WEIGHTED_MAP, Board, Method
-from evaluation.kinds import DIVERSITY_MEASURES, SESSION_MEASURES, score_boards, session_lists
-from evaluation.qrels import Graded, begun_topics, graded_entries, session_qrels, subtopic_qrels
-from judging.evidence import load_evidence
+from evaluation.kinds import score_boards
+from judging.kinds import kind_of
+from judging.log.current import CurrentJudgments, Role, read_current_judgments
+from judging.log.graded import GradedTopic, begun_topics, graded_entries
+from judging.log.topic_states import load_topic_states
 from judging.models import Campaign, Judgment, Run, Topic
-from judging.standing import Role, Standing, read_standings
+from qrelay.data.topic_state import TopicState
 from qrelay.estimators import ESTIMATORS
 from qrelay.estimators.estimate import Estimate
 from qrelay.estimators.model import estimate_many
 from qrelay.estimators.weights import target_weights
-from qrelay.evidence import Evidence
-from qrelay.qrels import Qrels
 from qrelay.relevance import fit_relevance
 from qrelay.strategies import STRATEGIES
 
@@ -30,22 +30,24 @@ class Estimates(NamedTuple):
     runs: list[Run]
     # The topics that count, in the order of every board's rows.
     topics: list[Topic]
-    evidence: list[Evidence]
+    evidence: list[TopicState]
     # The first is the campaign's headline. There are none until something is judged.
     boards: list[Board]
 
 
 def estimate_campaign(campaign: Campaign) -> Estimates:
     """The same log always gives the same numbers."""
-    standings = read_standings(Judgment.objects.filter(topic__campaign=campaign))
-    begun = load_evidence(campaign, begun_topics(campaign, standings), standings=standings)
+    standings = read_current_judgments(Judgment.objects.filter(topic__campaign=campaign))
+    begun = load_topic_states(
+        campaign, begun_topics(campaign, standings), current_by_topic=standings
+    )
     return estimate_topics(campaign, list(begun), standings)
 
 
 def estimate_topics(
     campaign: Campaign,
-    counted: list[tuple[Topic, Evidence]],
-    standings: Mapping[int, Standing],
+    counted: list[tuple[Topic, TopicState]],
+    standings: Mapping[int, CurrentJudgments],
     trusted: str = Role.FIRST,
     most_boards: int | None = None,
 ) -> Estimates:
@@ -56,38 +58,41 @@ def estimate_topics(
     # A late run may have joined since the pools were read.
     runs = runs[: len(evidence[0].pool.ranks)]
     graded = (
-        Graded(topic, graded_entries(topic.pool, standings[topic.pk], trusted)) for topic in topics
+        GradedTopic(topic, graded_entries(topic.pool, standings[topic.pk], trusted))
+        for topic in topics
     )
-    if campaign.kind == Campaign.Kind.SESSION and (
-        sessions := estimate_sessions(campaign, runs, counted, session_qrels(graded))
-    ):
-        return sessions
+    kind = kind_of(campaign)
+    own = score_kind(campaign, runs, counted, graded)
+    if own.boards and not kind.has_ad_hoc_measures:
+        return own
     boards = list(estimate_boards(campaign, runs, topics, evidence, most_boards))
-    if campaign.kind == Campaign.Kind.DIVERSITY:
-        measures = [name.format(campaign.cutoff) for name in DIVERSITY_MEASURES]
-        qrels = subtopic_qrels(graded, campaign.min_grade)
-        boards = [*score_boards(qrels, runs, evidence, measures), *boards]
-    return Estimates(runs, topics, evidence, boards)
+    return Estimates(runs, topics, evidence, [*own.boards, *boards])
 
 
-def estimate_sessions(
-    campaign: Campaign, runs: list[Run], counted: list[tuple[Topic, Evidence]], qrels: Qrels
-) -> Estimates | None:
-    """None with no session lists, or only imported grades, which have none for the first query."""
+def score_kind(
+    campaign: Campaign,
+    runs: list[Run],
+    counted: list[tuple[Topic, TopicState]],
+    graded: Iterable[GradedTopic],
+) -> Estimates:
+    """Score the measures of the campaign's kind, on the topics that its qrels cover."""
+    kind = kind_of(campaign)
+    measures = [name.format(cutoff=campaign.cutoff) for name in kind.measures]
+    qrels = kind.build_qrels(graded if measures else [], campaign.min_grade)
     topics = [topic for topic, _ in counted if topic.key in qrels.grades]
-    evidence = [known for topic, known in counted if topic.key in qrels.grades]
-    if not topics or not (lists := session_lists(runs)):
-        return None
-    measures = [name.format(campaign.cutoff) for name in SESSION_MEASURES]
-    boards = list(score_boards(qrels, lists, evidence, measures, campaign.min_grade))
-    return Estimates(runs, topics, evidence, boards)
+    states = [state for topic, state in counted if topic.key in qrels.grades]
+    if not topics or not (selected := kind.select_runs(runs)):
+        return Estimates(runs, [], [], [])
+    min_grade = kind.qrels_min_grade(campaign.min_grade)
+    boards = list(score_boards(qrels, selected, states, measures, min_grade))
+    return Estimates(runs, topics, states, boards)
 
 
 def estimate_boards(
     campaign: Campaign,
     runs: Sequence[Run],
     topics: Sequence[Topic],
-    evidence: Sequence[Evidence],
+    evidence: Sequence[TopicState],
     most: int | None,
 ) -> Iterator[Board]:
     measures = dict(islice(choose_measures(campaign, topics, evidence).items(), most))
@@ -99,7 +104,7 @@ def estimate_boards(
 
 
 def choose_measures(
-    campaign: Campaign, topics: Sequence[Topic], evidence: Sequence[Evidence]
+    campaign: Campaign, topics: Sequence[Topic], evidence: Sequence[TopicState]
 ) -> dict[str, Weighted]:
     """By their names on the dashboard, the headline first."""
     equal = np.full(len(topics), 1 / len(topics))
@@ -113,7 +118,7 @@ def choose_measures(
 
 
 def find_scored(
-    estimator: str, estimate: Estimate, evidence: Sequence[Evidence]
+    estimator: str, estimate: Estimate, evidence: Sequence[TopicState]
 ) -> NDArray[np.bool_]:
     """Where a sample holds nothing relevant statAP has no score, and repeats the mean instead."""
     if estimator != STATAP:
@@ -129,7 +134,7 @@ def fitting_estimators(campaign: Campaign, has_late_runs: bool = False) -> list[
 
 
 def apply_estimator(
-    name: str, evidence: Sequence[Evidence], measures: Sequence[Weighted]
+    name: str, evidence: Sequence[TopicState], measures: Sequence[Weighted]
 ) -> list[Estimate]:
     if name == MODEL:
         return estimate_many(fit_relevance(evidence), measures)
@@ -137,7 +142,7 @@ def apply_estimator(
 
 
 def weigh_topics(
-    topics: Sequence[Topic], evidence: Sequence[Evidence], targets: Sequence[int]
+    topics: Sequence[Topic], evidence: Sequence[TopicState], targets: Sequence[int]
 ) -> NDArray[np.float64]:
     """Weighted MAP gives each target an equal say, which one judgment must not be able to claim.
 

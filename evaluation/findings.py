@@ -11,16 +11,18 @@ from numpy.typing import NDArray
 
 from evaluation.boards import JUDGED, Board, Method
 from evaluation.estimates import Estimates, estimate_campaign
-from evaluation.kinds import weigh_history
+from evaluation.kinds import as_results
 from evaluation.progress import Progress, measure_progress
 from evaluation.sections import Reading, WithParts
+from judging.kinds import kind_of
 from judging.models import Campaign, Topic
 from qrelay.analysis.hardness_study import Correlation, study_hardness
 from qrelay.analysis.planning import Variances, measure_variances
 from qrelay.analysis.reliability import Reliability, assess_reliability
 from qrelay.analysis.stopping import StopSignal, stop_signal
 from qrelay.analysis.subsampling import TauPoint, tau_by_topic_count
-from qrelay.evidence import Evidence
+from qrelay.data import topics as library
+from qrelay.data.topic_state import TopicState
 from qrelay.relevance import MachineAgreement, machine_agreement
 from qrelay.scoring.sessions import HistoryEffect
 
@@ -132,20 +134,22 @@ def draw_findings(campaign: Campaign, estimates: Estimates) -> Findings:
 
 
 def find_history(campaign: Campaign, estimates: Estimates) -> list[HistoryEffect]:
-    if campaign.kind != Campaign.Kind.SESSION:
+    kind = kind_of(campaign)
+    if not kind.measures:
         return []
-    method = Method(f"nDCG@{campaign.cutoff}", JUDGED)
-    boards = [board for board in estimates.boards if board.method == method]
-    return weigh_history(boards[0], estimates.runs, estimates.topics) if boards else []
+    boards = [board for board in estimates.boards if board.method.estimator == JUDGED]
+    topics = (library.Topic(t.key, t.query, categories=t.categories) for t in estimates.topics)
+    results = as_results(boards, estimates.runs, estimates.topics)
+    return kind.test_history(results, topics, campaign.cutoff) if boards else []
 
 
-def describe_topic(topic: Topic, evidence: Evidence) -> TopicFacts:
+def describe_topic(topic: Topic, evidence: TopicState) -> TopicFacts:
     judged, relevant = int(evidence.judged.sum()), int(evidence.relevant.sum())
     return TopicFacts(topic.pk, topic.key, topic.hardness, judged, relevant)
 
 
 def unjudged_shares(
-    evidence: Sequence[Evidence], run_count: int, cutoff: int
+    evidence: Sequence[TopicState], run_count: int, cutoff: int
 ) -> list[float | None]:
     listed, judged = np.zeros((2, run_count))
     for topic in evidence:
@@ -177,7 +181,9 @@ def categorise(topics: Sequence[Topic]) -> dict[str, NDArray[np.bool_]]:
     return {name: np.isin(np.arange(len(topics)), members[name]) for name in sorted(largest)}
 
 
-def correlate_hardness(board: Board, evidence: Sequence[Evidence], seed: int) -> list[Correlation]:
+def correlate_hardness(
+    board: Board, evidence: Sequence[TopicState], seed: int
+) -> list[Correlation]:
     if board.scored.sum() < LEAST_TOPICS_TO_CORRELATE or len(board.runs) < 2:
         return []
     scored = compress(evidence, board.scored)

@@ -6,7 +6,8 @@ from django import forms
 from django.db import transaction
 
 from evaluation.quality.exhibits import name_grades
-from judging.judgments import LONGEST_TEXT
+from judging.campaigns.limits import LONGEST_TEXT
+from judging.kinds import kind_of
 from judging.models import Campaign, Member, Topic
 
 HIGHEST_RATE = 10**9
@@ -35,8 +36,7 @@ class RatesForm(forms.Form):
             member.hourly_rate = rate = self.cleaned_data[key]
             member.save(update_fields=["hourly_rate"])
             shown = "the campaign’s" if rate is None else f"{rate:g}"
-            organiser.log(f"Set the hourly rate of {member} to {shown}")
-        organiser.campaign.touch()
+            organiser.audit(f"Set the hourly rate of {member} to {shown}")
 
 
 class RulingForm(forms.Form):
@@ -53,12 +53,12 @@ class RulingForm(forms.Form):
 
     def __init__(self, topic: Topic, data: Any = None, initial: Any = None) -> None:
         super().__init__(data, initial=initial)
-        campaign, grades = topic.campaign, list(enumerate(name_grades(topic.campaign)))
-        covered = [(subtopic["id"], subtopic["text"]) for subtopic in topic.subtopics]
-        choices = {
+        kind, grades = kind_of(topic.campaign), list(enumerate(name_grades(topic.campaign)))
+        covered = [(subtopic.id, subtopic.text) for subtopic in topic.subtopics]
+        choices: dict[str, list[Any]] = {
             "grade": grades,
-            "first_query_grade": grades if campaign.kind == Campaign.Kind.SESSION else [],
-            "subtopics": covered if campaign.kind == Campaign.Kind.DIVERSITY else [],
+            "first_query_grade": grades if kind.has_reformulation else [],
+            "subtopics": covered if kind.has_subtopics else [],
         }
         for name, offered in choices.items():
             if offered and isinstance(field := self.fields[name], forms.ChoiceField):

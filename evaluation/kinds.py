@@ -4,26 +4,21 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-import qrelay.runs
-import qrelay.topics
+import qrelay.data.runs
+import qrelay.data.topics
 from evaluation.boards import JUDGED, Board, Method
 from judging.models import Run, Topic
+from qrelay.data.qrels import Qrels
+from qrelay.data.topic_state import TopicState
 from qrelay.estimators.estimate import Estimate
-from qrelay.evidence import Evidence
-from qrelay.qrels import Qrels
-from qrelay.runs import SESSION_LIST
 from qrelay.scoring.evaluation import evaluate
-from qrelay.scoring.results import Results
-from qrelay.scoring.sessions import HistoryEffect, history_effects, kinds_of
-
-DIVERSITY_MEASURES = ("alpha_nDCG@{}", "ERR_IA@{}", "P_IA@{}", "StRecall@{}", "NRBP", "AP_IA")
-SESSION_MEASURES = ("nsDCG@{}", "nsDCG_dupes@{}", "nDCG@{}", "P@{}")
+from qrelay.scoring.results import Results, RunScores
 
 
 def score_boards(
     qrels: Qrels,
     runs: Sequence[Run],
-    evidence: Sequence[Evidence],
+    evidence: Sequence[TopicState],
     measures: Sequence[str],
     min_grade: int = 1,
 ) -> Iterator[Board]:
@@ -44,7 +39,7 @@ def score_boards(
         )
 
 
-def rebuild_run(run: Run, evidence: Sequence[Evidence]) -> qrelay.runs.Run:
+def rebuild_run(run: Run, evidence: Sequence[TopicState]) -> qrelay.data.runs.Run:
     """Its judged documents at their ranks. Which others lie between them changes no score."""
     scores = {}
     for known in evidence:
@@ -56,26 +51,14 @@ def rebuild_run(run: Run, evidence: Sequence[Evidence]) -> qrelay.runs.Run:
             judged.get(rank) or f"rank {rank}": -rank
             for rank in range(1, max(judged, default=1) + 1)
         }
-    return qrelay.runs.Run.from_scores(run.name, scores)
+    return qrelay.data.runs.Run.from_scores(run.name, scores)
 
 
-def session_lists(runs: Sequence[Run]) -> list[Run]:
-    """The runs that are named as a session's lists, of systems that gave a first list."""
-    named = {run: match for run in runs if (match := SESSION_LIST.fullmatch(run.name))}
-    opened = {match["system"] for match in named.values() if match["list"] == "1"}
-    return [run for run, match in named.items() if match["system"] in opened]
-
-
-def weigh_history(
-    board: Board, runs: Sequence[Run], topics: Sequence[Topic]
-) -> list[HistoryEffect]:
-    """Did knowing the first query help, by the board's measure?"""
-    measure, keys = board.method.measure, [topic.key for topic in topics]
-    by_topic = {
-        runs[position].name: {measure: dict(zip(keys, scores.tolist(), strict=True))}
-        for position, scores in zip(board.runs, board.estimate.by_topic.T, strict=True)
-    }
-    kinds = kinds_of(
-        qrelay.topics.Topic(topic.key, topic.query, categories=topic.categories) for topic in topics
-    )
-    return history_effects(Results(JUDGED, [measure], by_topic), kinds, measure)
+def as_results(boards: Sequence[Board], runs: Sequence[Run], topics: Sequence[Topic]) -> Results:
+    keys = [topic.key for topic in topics]
+    by_topic: dict[str, RunScores] = {}
+    for board in boards:
+        for position, scores in zip(board.runs, board.estimate.by_topic.T, strict=True):
+            column = dict(zip(keys, scores.tolist(), strict=True))
+            by_topic.setdefault(runs[position].name, {})[board.method.measure] = column
+    return Results(JUDGED, [board.method.measure for board in boards], by_topic)

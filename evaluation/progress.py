@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from evaluation.selection import untouched_topics
-from judging.budget import may_open_topic, topics_under_way
+from judging.budget.spending import may_open_topic, topics_under_way
 from judging.models import Campaign
+from judging.selection.topic_subsets import untouched_topics
 
 
 class Progress(NamedTuple):

@@ -10,11 +10,11 @@ from django.db.models import Max, QuerySet
 from evaluation.boards import Board
 from evaluation.estimates import Estimates, estimate_topics
 from evaluation.findings import RunFacts
-from evaluation.qrels import Graded, begun_topics, read_graded
-from judging.evidence import load_evidence
+from judging.log.current import CurrentJudgments, read_current_judgments
+from judging.log.graded import GradedTopic, begun_topics, read_graded
+from judging.log.topic_states import load_topic_states
 from judging.models import Campaign, Judgment, Run, Topic
-from judging.standing import Standing, read_standings
-from qrelay.evidence import Evidence
+from qrelay.data.topic_state import TopicState
 
 
 class Scores(NamedTuple):
@@ -30,13 +30,15 @@ class Record:
     """Each view of the log is worked out when it is first asked for."""
 
     def __init__(self, campaign: Campaign) -> None:
-        self.campaign = campaign
+        # Read first, so that a change made meanwhile leaves the result stale.
+        self.revision = campaign.read_revision()
+        self.campaign = Campaign.objects.get(pk=campaign.pk)
         last = Judgment.objects.aggregate(last=Max("pk", default=0))["last"]
         self.log = Judgment.objects.filter(topic__campaign=campaign, pk__lte=last)
 
     @cached_property
-    def standings(self) -> defaultdict[int, Standing]:
-        return read_standings(self.log)
+    def standings(self) -> defaultdict[int, CurrentJudgments]:
+        return read_current_judgments(self.log)
 
     @cached_property
     def topics(self) -> QuerySet[Topic]:
@@ -44,15 +46,15 @@ class Record:
         return begun_topics(self.campaign, self.standings)
 
     @cached_property
-    def graded(self) -> list[Graded]:
+    def graded(self) -> list[GradedTopic]:
         return read_graded(self.campaign, self.topics, self.standings)
 
     @cached_property
-    def begun(self) -> list[tuple[Topic, Evidence]]:
-        return list(load_evidence(self.campaign, self.topics, standings=self.standings))
+    def begun(self) -> list[tuple[Topic, TopicState]]:
+        return list(load_topic_states(self.campaign, self.topics, current_by_topic=self.standings))
 
     @property
-    def evidence(self) -> list[Evidence]:
+    def evidence(self) -> list[TopicState]:
         return [known for _, known in self.begun]
 
     @cached_property

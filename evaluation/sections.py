@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, wraps
+from functools import cached_property
 from importlib.metadata import version
 from time import sleep
 from typing import Generic, NamedTuple, TypeVar
@@ -13,7 +13,7 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 
 from evaluation.models import Snapshot, SnapshotPart
-from judging.jobs import Background, QueueName
+from judging.jobs.background import JobType, QueueName
 from judging.models import Campaign, Job, Worker
 
 # After a snapshot its section rests this many times as long as the snapshot took, so that a large
@@ -71,13 +71,7 @@ class Section(Generic[Content]):
         self.name = name
         self.adapter = TypeAdapter(content_type)
         self.compute = compute
-
-        # The job is named after `compute`.
-        @wraps(compute)
-        def work(campaign_id: int) -> None:
-            self.take_snapshot(campaign_id)
-
-        self.work = Background(work, QUEUE)
+        self.work = JobType(f"report_{name}", self.take_snapshot, QUEUE)
 
     @cached_property
     def layout(self) -> int:
@@ -115,7 +109,7 @@ class Section(Generic[Content]):
         return Freshness(
             self.name,
             snapshot,
-            is_current=snapshot is not None and snapshot.revision >= campaign.revision,
+            is_current=snapshot is not None and snapshot.revision >= campaign.read_revision(),
             has_worker=Worker.objects.alive().filter(queue=QUEUE).exists(),
             error=self.work.job(campaign.pk).values_list("error", flat=True).first() or "",
             stamp=f"{snapshot.pk} {latest['at']}" if snapshot else "",
@@ -128,19 +122,26 @@ class Section(Generic[Content]):
             campaign=OuterRef("pk"),
         )
         owed = Job.objects.owed().filter(task=self.work.name, subject_id=OuterRef("pk"))
-        stale = Campaign.objects.imported().filter(~Exists(current_or_resting), ~Exists(owed))
+        stale = (
+            Campaign.objects.imported()
+            .with_revision()
+            .filter(~Exists(current_or_resting), ~Exists(owed))
+        )
         for campaign_id in list(stale.values_list("pk", flat=True)):
             self.work.request(campaign_id)
 
     def take_snapshot(self, campaign_id: int) -> None:
         started_at = timezone.now()
-        # The revision is read before the log, so a judgment that lands meanwhile leaves it stale.
         campaign = Campaign.objects.imported().filter(pk=campaign_id).first()
         if campaign is None:
             return
+        campaign.compact_changes()
+        # Read first, so that a change made meanwhile leaves the snapshot stale.
+        revision = campaign.read_revision()
+        campaign.refresh_from_db()
         parts = self.compute_parts(campaign)
         snapshot = Snapshot.objects.create(
-            campaign=campaign, section=self.name, layout=self.layout, revision=campaign.revision
+            campaign=campaign, section=self.name, layout=self.layout, revision=revision
         )
         for name, content in parts.items():
             SnapshotPart.objects.create(snapshot=snapshot, name=name, content=content)

@@ -2,9 +2,9 @@
 
 from django import forms
 
-from evaluation.selection import RULES, select_topics
 from judging.models import Campaign
-from judging.top_ups import top_up
+from judging.selection.top_ups import top_up
+from judging.selection.topic_subsets import RULES, select_topics
 from qrelay.wording import count_of
 
 LARGEST_COUNT = 1_000_000
@@ -31,7 +31,6 @@ class CutoffForm(SteeringForm):
     def apply(self, campaign: Campaign) -> str:
         campaign.cutoff = self.cleaned_data["cutoff"]
         campaign.save(update_fields=["cutoff"])
-        campaign.touch()
         return f"Set the measures' cutoff to {campaign.cutoff}"
 
 

@@ -3,7 +3,10 @@
 from django import template
 from django.utils.html import format_html
 
+from judging.kinds import kind_of
+
 register = template.Library()
+register.filter("kind", kind_of)
 
 
 @register.simple_tag(takes_context=True)

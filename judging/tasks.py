@@ -1,15 +1,15 @@
 """Celery finds the app's background work here."""
 
-from judging.deletion import purge_campaign
+from judging.deletion.lifecycle import purge_campaign
 from judging.imports.batches import run_imports
-from judging.queues import prepare_topics, refill_queue, refresh_lessons
-from judging.top_ups import share_out_top_up
+from judging.selection.queues import prepare_topics, refill_queue, update_strategy_state
+from judging.selection.top_ups import distribute_top_up
 
 __all__ = [
+    "distribute_top_up",
     "prepare_topics",
     "purge_campaign",
     "refill_queue",
-    "refresh_lessons",
     "run_imports",
-    "share_out_top_up",
+    "update_strategy_state",
 ]

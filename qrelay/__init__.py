@@ -5,20 +5,20 @@ from typing import Any
 
 # Each public name's module. They load on first use, so that `qrelay --help` waits for none.
 _MODULES = {
-    "Document": "qrelay.documents",
+    "Document": "qrelay.data.documents",
     "InputError": "qrelay.errors",
     "read_documents": "qrelay.formats",
     "read_qrels": "qrelay.formats",
     "read_run": "qrelay.formats",
     "read_runs": "qrelay.formats",
     "read_topics": "qrelay.formats",
-    "Qrels": "qrelay.qrels",
-    "Run": "qrelay.runs",
+    "Qrels": "qrelay.data.qrels",
+    "Run": "qrelay.data.runs",
     "evaluate": "qrelay.scoring.evaluation",
     "Results": "qrelay.scoring.results",
     "history_effects": "qrelay.scoring.sessions",
     "compare": "qrelay.scoring.significance",
-    "Topic": "qrelay.topics",
+    "Topic": "qrelay.data.topics",
 }
 __all__ = list(_MODULES)
 

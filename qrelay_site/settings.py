@@ -9,7 +9,7 @@ import dj_database_url
 from platformdirs import user_data_path
 
 from qrelay.errors import InputError
-from qrelay_site.secret_key import load_secret_key
+from qrelay_site.operations.secret_key import load_secret_key
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the templates and static files inside the package.

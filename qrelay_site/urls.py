@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from qrelay_site.api import api
-from qrelay_site.health import health
+from qrelay_site.operations.health import health
 
 urlpatterns = [
     path("api/", api.urls),

@@ -3,7 +3,7 @@ from importlib import import_module
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from qrelay_site.startup import load_site
+from qrelay_site.operations.startup import load_site
 
 load_site()
 application = get_wsgi_application()

@@ -6,11 +6,11 @@ from uuid import uuid4
 import pytest
 from django.contrib.auth.models import User
 
+from judging.desk.replay import replay_grades
 from judging.imports.batches import import_now
-from judging.jobs import run_due_jobs
+from judging.jobs.background import run_due_jobs
 from judging.models import Campaign
-from judging.replay import replay_grades
-from qrelay_site.startup import load_site
+from qrelay_site.operations.startup import load_site
 from tests.support.site import Site
 from tests.support.track import write_track
 

@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 from benchmarks.sweep.inputs import describe, write_inputs
 from benchmarks.sweep.stopwatch import Outcome, Stopwatch
-from qrelay_site.startup import load_site
+from qrelay_site.operations.startup import load_site
 from tests.support.site import Site
 
 GROWTH = 10

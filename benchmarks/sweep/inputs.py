@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.synthetic import write_track
+from qrelay.data.qrels import Draw, Qrels, QrelsKind
 from qrelay.formats import read_qrels
 from qrelay.formats.writers import csv_lines, qrels_lines
-from qrelay.qrels import Draw, Kind, Qrels
 from qrelay.scoring.evaluation import evaluate
 
 RUNS = 12
@@ -56,4 +56,4 @@ def write_inputs(folder: Path, topics: int) -> Inputs:
 def sample_of(qrels: Qrels) -> Qrels:
     grades = {topic: dict(list(by.items())[::4]) for topic, by in qrels.grades.items()}
     draws = {topic: dict.fromkeys(by, Draw(1, 0.25)) for topic, by in grades.items()}
-    return Qrels(grades, Kind.PRELS, draws=draws)
+    return Qrels(grades, QrelsKind.PRELS, draws=draws)

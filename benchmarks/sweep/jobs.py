@@ -10,16 +10,16 @@ from django.utils import timezone
 
 from benchmarks.sweep.scene import Scene
 from benchmarks.sweep.stopwatch import Rows, Stopwatch
-from judging.deletion import GRACE
+from judging.deletion.lifecycle import GRACE
 from judging.imports.batches import start_import
-from judging.jobs import REGISTRY
+from judging.jobs.background import JOB_TYPES
 from judging.models import Campaign
-from judging.top_ups import top_up
+from judging.selection.top_ups import top_up
 from tests.support.urls import undone
 
 # What gives a job something to do. These jobs are undone afterwards.
 CAUSES: dict[str, Callable[[Scene], object]] = {
-    "share_out_top_up": lambda scene: top_up(scene.campaign, 100),
+    "distribute_top_up": lambda scene: top_up(scene.campaign, 100),
     "run_imports": lambda scene: start_import(scene.campaign, {"runs": [scene.inputs.late_run]}),
     "purge_campaign": lambda _: Campaign.objects.update(
         deleted_at=timezone.now() - GRACE - timedelta(days=1)
@@ -29,8 +29,7 @@ CAUSES: dict[str, Callable[[Scene], object]] = {
 
 def time_jobs(watch: Stopwatch, scene: Scene, *, only_stored: bool) -> Rows:
     current_app.loader.import_default_modules()
-    for task, job in sorted(REGISTRY.items()):
-        name = task.rpartition(".")[2]
+    for name, job in sorted(JOB_TYPES.items()):
         if only_stored and name in CAUSES:
             continue
         subject = scene.assignment.topic if name == "refill_queue" else scene.campaign

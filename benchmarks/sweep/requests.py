@@ -16,12 +16,12 @@ from django.utils import timezone
 from benchmarks.sweep.scene import Scene
 from benchmarks.sweep.stopwatch import Outcome, Rows, Stopwatch
 from evaluation.exports import EXPORTS
-from evaluation.selection import RULES
-from judging.credentials import issue_link, issue_token
-from judging.desk.exchange import outbox_owner
-from judging.jobs import QUEUES
+from judging.accounts.credentials import issue_link, issue_token
+from judging.accounts.owners import owner_account, owner_link
+from judging.desk.sync import outbox_owner
+from judging.jobs.background import QUEUES
 from judging.models import Campaign, Credential, Worker
-from judging.owners import owner_account, owner_link
+from judging.selection.topic_subsets import RULES
 from tests.support.urls import every_url, undone
 
 HOST = {"Host": "127.0.0.1"}

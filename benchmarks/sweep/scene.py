@@ -9,12 +9,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from benchmarks.sweep.inputs import TARGET, Inputs
-from judging.assignments import take_topic
-from judging.desk.outlook import next_document
-from judging.jobs import run_due_jobs
+from judging.accounts.members import admit
+from judging.assignments.dispatch import take_topic
+from judging.campaigns.lookup import find_campaign
+from judging.desk.prefetch import next_document
+from judging.jobs.background import run_due_jobs
 from judging.models import Assignment, Campaign, Document, Judgment, Member, Topic
-from judging.people import admit, find_campaign
-from judging.queues import prepare_topics
+from judging.selection.queues import prepare_topics
 from qrelay.formats import read_qrels
 
 NAME = "sweep"

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from evaluation.cost.ledger import JUDGING, Stint, add_up, group_by
 from evaluation.findings import ALL_TOPICS, categorise
-from judging.budget import Effort
+from judging.budget.spending import Effort
+from judging.log.current import CurrentJudgments
 from judging.models import Overhead, Topic
-from judging.standing import Standing
 from qrelay.analysis.planning import Timings
 
 # Fewer say more about getting used to the desk than about its pace.
@@ -43,7 +43,7 @@ class CategoryCost(NamedTuple):
 def cost_categories(
     topics: Sequence[Topic],
     ledger: Sequence[Stint],
-    standings: Mapping[int, Standing],
+    standings: Mapping[int, CurrentJudgments],
     min_grade: int,
 ) -> Iterator[CategoryCost]:
     """Those that have had any work, then all topics together."""
@@ -59,7 +59,9 @@ def cost_categories(
             yield cost_category(name, worked)
 
 
-def cost_topic(topic: Topic, work: list[Stint], standing: Standing, min_grade: int) -> TopicCost:
+def cost_topic(
+    topic: Topic, work: list[Stint], standing: CurrentJudgments, min_grade: int
+) -> TopicCost:
     steps = group_by(work, attrgetter("step"))
     judging = add_up(steps.pop(JUDGING, []))
     overhead = {step: sum(stint.seconds for stint in stints) for step, stints in steps.items()}

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from judging.budget import Effort, commitments, judgments_needed, topics_under_way
-from judging.desk.supply import held, topics_owed_second_opinion, unfinished_topics
+from judging.budget.spending import Effort, commitments, judgments_needed, topics_under_way
 from judging.models import Campaign, Topic
+from judging.selection.availability import held, topics_owed_second_opinion, unfinished_topics
 
 RECENT = timedelta(days=7)
 

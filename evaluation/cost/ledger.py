@@ -7,9 +7,9 @@ from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from evaluation.record import Record
-from judging.budget import Effort, hourly_rate
+from judging.budget.spending import Effort, hourly_rate
+from judging.budget.totals import OPINION
 from judging.models import Overhead
-from judging.tally import OPINION
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -30,7 +30,7 @@ class Stint(NamedTuple):
 
 
 def read_ledger(record: Record) -> list[Stint]:
-    """Oldest first. It adds up to `judging.budget.spending`."""
+    """Oldest first. It adds up to `judging.budget.spending.spending`."""
     campaign = record.campaign
     entries = [*judging_stints(record), *overhead_stints(record)]
     rates = {member.pk: hourly_rate(campaign, member) for member in campaign.members.all()}

@@ -10,7 +10,7 @@ from evaluation.cost.forecast import Day, Forecast, forecast_end
 from evaluation.cost.ledger import Stint, add_up, group_by, read_ledger
 from evaluation.cost.wording import answer_cost
 from evaluation.record import Record
-from judging.budget import Effort
+from judging.budget.spending import Effort
 from judging.models import Campaign, Topic
 from qrelay.analysis.planning import Timings
 

@@ -1,7 +1,7 @@
 """Cost in words."""
 
 from evaluation.cost.forecast import Forecast
-from judging.budget import Effort
+from judging.budget.spending import Effort
 from judging.models import Campaign
 from qrelay.wording import count_of
 

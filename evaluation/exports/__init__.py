@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from evaluation.exports import sheets, trec
 from evaluation.record import Record
+from judging.kinds import KINDS
 from judging.models import Campaign
 from qrelay.errors import InputError
 from qrelay.strategies import STRATEGIES
-
-Kind = Campaign.Kind
 
 
 class Export(NamedTuple):
@@ -17,7 +16,7 @@ class Export(NamedTuple):
     about: str
     lines: Callable[[Record], Iterable[str]]
     # The kinds of track that have it.
-    kinds: tuple[str, ...] = tuple(Kind)
+    kinds: tuple[str, ...] = tuple(KINDS)
     needs_sample: bool = False
     # Whether a release holds it.
     is_public: bool = True
@@ -25,7 +24,7 @@ class Export(NamedTuple):
     def refusal(self, campaign: Campaign) -> str:
         """Why the campaign has no such file. Empty if it has."""
         if campaign.kind not in self.kinds:
-            kinds = " or ".join(str(Kind(kind).label).lower() for kind in self.kinds)
+            kinds = " or ".join(KINDS[kind].label.lower() for kind in self.kinds)
             return f"Only {kinds} campaigns have {self.file}. Export qrels instead."
         if self.needs_sample and "statap" not in STRATEGIES[campaign.strategy].estimators:
             return (
@@ -56,20 +55,13 @@ EXPORTS = {
         "Each pooled document’s probability of relevance, from which qrelay evaluate gives the "
         "model’s scores again.",
         trec.probabilities,
-        kinds=(Kind.AD_HOC,),
+        kinds=tuple(name for name, kind in KINDS.items() if kind.exports_probabilities),
     ),
-    "subtopic-qrels": Export(
-        "subtopic-qrels.txt",
-        "Which subtopics each judged document covers, as ndeval reads it.",
-        trec.subtopics,
-        kinds=(Kind.DIVERSITY,),
-    ),
-    "session-qrels": Export(
-        "session-qrels.txt",
-        "Each judged document’s grades for the first query and for the reformulation.",
-        trec.sessions,
-        kinds=(Kind.SESSION,),
-    ),
+    **{
+        own.name: Export(f"{own.name}.txt", own.description, trec.kind_qrels, kinds=(name,))
+        for name, kind in KINDS.items()
+        if (own := kind.qrels_export)
+    },
     "topics": Export("topics.txt", "The topics, in TREC’s format.", trec.topics),
     "scores": Export(
         "scores.csv",

@@ -5,8 +5,8 @@ from functools import wraps
 
 from evaluation.cost.ledger import read_ledger
 from evaluation.record import Record
+from qrelay.data.topics import sort_topics
 from qrelay.formats.writers import csv_lines
-from qrelay.topics import sort_topics
 
 Rows = Iterator[Iterable[object]]
 
@@ -27,7 +27,7 @@ LOG_COLUMNS = {
     "passage": "passage",
     "origin": "origin",
     "active_seconds": "active_seconds",
-    "set_aside": "assessor__is_set_aside",
+    "set_aside": "assessor__is_excluded",
     "simulated": "assessor__is_simulated",
     "submission_id": "submission_id",
 }

@@ -5,14 +5,16 @@ from itertools import islice
 
 import numpy as np
 
-from evaluation.qrels import plain_qrels, sampled_qrels, session_qrels, subtopic_qrels
+from evaluation.qrels import sampled_qrels
 from evaluation.record import Record
+from judging.kinds import kind_of
+from judging.log.graded import plain_qrels
 from judging.models import Topic
-from qrelay import topics as library
-from qrelay.chances import Chances
-from qrelay.evidence import UNJUDGED, Evidence
+from qrelay.data import topics as library
+from qrelay.data.probabilities import Probabilities
+from qrelay.data.qrels import Forecast, Qrels, QrelsKind
+from qrelay.data.topic_state import UNJUDGED, TopicState
 from qrelay.formats.writers import qrels_lines, topic_lines
-from qrelay.qrels import Forecast, Kind, Qrels
 from qrelay.relevance import fit_relevance
 
 
@@ -24,12 +26,9 @@ def prels(record: Record) -> Iterator[str]:
     return qrels_lines(sampled_qrels(record.evidence))
 
 
-def subtopics(record: Record) -> Iterator[str]:
-    return qrels_lines(subtopic_qrels(record.graded, record.campaign.min_grade))
-
-
-def sessions(record: Record) -> Iterator[str]:
-    return qrels_lines(session_qrels(record.graded))
+def kind_qrels(record: Record) -> Iterator[str]:
+    campaign = record.campaign
+    return qrels_lines(kind_of(campaign).build_qrels(record.graded, campaign.min_grade))
 
 
 def probabilities(record: Record) -> Iterator[str]:
@@ -42,13 +41,13 @@ def probabilities(record: Record) -> Iterator[str]:
         yield from islice(qrels_lines(forecast_qrels(*by_key[key])), min(count, 1), None)
 
 
-def forecast_qrels(evidence: Evidence, chances: Chances) -> Qrels:
+def forecast_qrels(evidence: TopicState, chances: Probabilities) -> Qrels:
     documents = evidence.pool.documents
     grades = np.maximum(evidence.grades, UNJUDGED).tolist()
     forecasts = map(Forecast, chances.relevant.tolist(), map(tuple, chances.at_least.tolist()))
     return Qrels(
         {evidence.topic: dict(zip(documents, grades, strict=True))},
-        Kind.PROBABILITIES,
+        QrelsKind.PROBABILITIES,
         probabilities={evidence.topic: dict(zip(documents, forecasts, strict=True))},
     )
 
@@ -68,6 +67,6 @@ def library_topic(topic: Topic) -> library.Topic:
         topic.query,
         topic.description,
         topic.narrative,
-        subtopics=tuple(library.Subtopic(one["id"], one["text"]) for one in topic.subtopics),
+        subtopics=tuple(library.Subtopic(one.id, one.text) for one in topic.subtopics),
         reformulation=topic.reformulation,
     )

@@ -4,14 +4,14 @@ import numpy as np
 
 from evaluation.pages.dashboard import Dashboard
 from evaluation.plots.chart import GREY, Axis, Chart, Series
-from evaluation.qrels import plain_qrels, read_graded, session_qrels
-from judging.evidence import load_rankings
+from judging.kinds import kind_of
+from judging.log.graded import read_graded
 from judging.models import Campaign, Topic
-from qrelay.distributions import picture_scores
-from qrelay.distributions.picture import Picture
+from judging.topics.pools import load_rankings
+from qrelay.data.topics import canonical_topic
+from qrelay.distributions import fit_scores
+from qrelay.distributions.score_fit import ScoreFit
 from qrelay.errors import InputError
-from qrelay.runs import SESSION_LIST
-from qrelay.topics import canonical_topic
 
 RELEVANT, NOT_RELEVANT = 0, 1
 
@@ -26,7 +26,7 @@ def distribution_section(dashboard: Dashboard, position: int) -> dict[str, objec
         return section | {"obstacle": "This campaign has no such topic."}
     grades = read_grades(campaign, topic, dashboard.findings.runs[position].name)
     try:
-        picture = picture_scores(load_rankings(topic).ranking(position), grades, campaign.min_grade)
+        picture = fit_scores(load_rankings(topic).ranking(position), grades, campaign.min_grade)
     except InputError as error:
         return section | {"obstacle": str(error)}
     name = (
@@ -40,14 +40,11 @@ def distribution_section(dashboard: Dashboard, position: int) -> dict[str, objec
 
 
 def read_grades(campaign: Campaign, topic: Topic, run_name: str) -> dict[str, int]:
-    """A session's first list answers the first query, and so has other grades."""
-    match = campaign.kind == Campaign.Kind.SESSION and SESSION_LIST.fullmatch(run_name)
-    build = session_qrels if match and match["list"] == "1" else plain_qrels
     graded = read_graded(campaign, Topic.objects.filter(pk=topic.pk))
-    return build(graded).grades.get(topic.key, {})
+    return kind_of(campaign).build_run_qrels(graded, run_name).grades.get(topic.key, {})
 
 
-def plot_histogram(picture: Picture, name: str, topic: str) -> Chart:
+def plot_histogram(picture: ScoreFit, name: str, topic: str) -> Chart:
     fit, edges = picture.fits[name], picture.edges
     judged = picture.relevant + picture.not_relevant
     everything = judged + picture.unjudged
@@ -64,7 +61,7 @@ def plot_histogram(picture: Picture, name: str, topic: str) -> Chart:
     return Chart("histogram", title, Axis("Score"), Axis("Documents", includes=(0,)), series)
 
 
-def plot_curve(picture: Picture, topic: str) -> Chart:
+def plot_curve(picture: ScoreFit, topic: str) -> Chart:
     series = [
         Series(fit.title, fit.recall, fit.precision, colour=colour)
         for colour, fit in enumerate(picture.fits.values())

@@ -18,7 +18,7 @@ def overview_page(dashboard: Dashboard) -> dict[str, object]:
         "reliable": answer_reliability(findings),
         "cost": answer_cost(campaign, cost.content if cost else None),
         "next_step": answer_next_step(findings, is_paused, past_budget),
-        "simulated": campaign.members.filter(is_simulated=True, is_set_aside=False),
+        "simulated": campaign.members.filter(is_simulated=True, is_excluded=False),
     }
     if findings.methods:
         page["ranking"] = rank_runs(

@@ -7,8 +7,9 @@ from evaluation.exhibits import SCORE, Column, Table
 from evaluation.pages.dashboard import Dashboard
 from evaluation.pages.runs import by_position, run_column
 from evaluation.pages.topics import NOT_BEGUN, describe_state
+from judging.kinds import kind_of
+from judging.log.current import read_topic_judgments
 from judging.models import Campaign, Topic
-from judging.standing import read_standing
 
 
 def topic_page(dashboard: Dashboard, topic: Topic) -> dict[str, object]:
@@ -53,10 +54,10 @@ def tabulate_judgments(campaign: Campaign, topic: Topic) -> Table:
         Column("Document", lambda entry: entry.document),
         Column("Grade", lambda entry: describe(entry.grade)),
     ]
-    if campaign.kind == Campaign.Kind.SESSION:
+    if kind_of(campaign).has_reformulation:
         columns.append(Column("For the first query", lambda entry: entry.first_query_grade, "d"))
-    if campaign.kind == Campaign.Kind.DIVERSITY:
+    if kind_of(campaign).has_subtopics:
         columns.append(Column("Subtopics", lambda entry: ", ".join(entry.subtopics)))
     columns.append(Column("By", lambda entry: names.get(entry.assessor_id, "Imported")))
-    entries = list(read_standing(topic.pk).official().values())
+    entries = list(read_topic_judgments(topic.pk).official().values())
     return Table("judgments", "Grades that count", columns, entries)

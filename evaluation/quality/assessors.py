@@ -6,9 +6,9 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from evaluation.record import Record
+from judging.budget.totals import OPINION
+from judging.log.current import CurrentJudgments, LogEntry, Role
 from judging.models import Gold, Judgment
-from judging.standing import Entry, Role, Standing
-from judging.tally import OPINION
 
 # A flag needs this much evidence.
 LEAST_JUDGMENTS = 20
@@ -51,15 +51,15 @@ def assess_assessors(record: Record) -> list[Work]:
     return list(flag_haste(works))
 
 
-def standing_grades(record: Record) -> dict[int, list[Entry]]:
+def standing_grades(record: Record) -> dict[int, list[LogEntry]]:
     """By assessor."""
     logs = defaultdict(list)
     log = record.log.filter(role__in=[Role.FIRST, Role.SECOND, Role.CHECK]).order_by("pk")
-    for assessor, topic, *entry in log.values_list("assessor", "topic", *Entry._fields):
-        logs[assessor, topic].append(Entry(*entry))
-    grades: defaultdict[int, list[Entry]] = defaultdict(list)
+    for assessor, topic, *entry in log.values_list("assessor", "topic", *LogEntry._fields):
+        logs[assessor, topic].append(LogEntry(*entry))
+    grades: defaultdict[int, list[LogEntry]] = defaultdict(list)
     for (assessor, _), entries in logs.items():
-        answers = Standing(entries).latest.values()
+        answers = CurrentJudgments(entries).latest.values()
         grades[assessor] += [entry for entry in answers if entry.answer == Judgment.Answer.GRADE]
     return grades
 
@@ -77,7 +77,7 @@ def first_sight_seconds(record: Record) -> dict[int, list[float]]:
 
 def assess_work(
     assessor_id: int,
-    entries: list[Entry],
+    entries: list[LogEntry],
     seconds: list[float],
     gold: dict[tuple[int, str], int],
     min_grade: int,

@@ -11,8 +11,8 @@ from evaluation.plots.chart import GREY, Axis, Chart, Series
 from evaluation.quality.assessors import Work
 from evaluation.quality.report import Accord, Dispute, Quality
 from evaluation.quality.sensitivity import Sensitivity
+from judging.log.current import LogEntry, Role, read_current_judgments
 from judging.models import Campaign, Judgment, Member, Topic
-from judging.standing import Entry, Role, read_standings
 
 COEFFICIENT = ".2f"
 
@@ -28,7 +28,7 @@ def word_verdict(opinion: Judgment, topic: Topic) -> list[str]:
     lines = [grades[opinion.grade]]
     if opinion.first_query_grade is not None:
         lines.append(f"For the first query: {grades[opinion.first_query_grade]}")
-    covered = (each["text"] for each in topic.subtopics if each["id"] in opinion.subtopics)
+    covered = (each.text for each in topic.subtopics if each.id in opinion.subtopics)
     return [*lines, *(f"Covers: {text}" for text in covered)]
 
 
@@ -38,7 +38,7 @@ def assessors_table(quality: Quality, members: Mapping[int, Member]) -> Table:
 
     def state(work: Work) -> str:
         member = members[work.assessor_id]
-        return "set aside" if member.is_set_aside else "simulated" * member.is_simulated
+        return "set aside" if member.is_excluded else "simulated" * member.is_simulated
 
     columns = [
         Column("Assessor", name, badge=state),
@@ -119,13 +119,17 @@ def disputes_table(quality: Quality, campaign: Campaign) -> Table:
 
 def rulings_table(campaign: Campaign) -> Table:
     keys, grades = dict(campaign.topics.values_list("pk", "key")), name_grades(campaign)
-    standings = read_standings(Judgment.objects.filter(topic__campaign=campaign, role=Role.RULING))
+    standings = read_current_judgments(
+        Judgment.objects.filter(topic__campaign=campaign, role=Role.ADJUDICATION)
+    )
     columns = [
         Column("Topic", lambda ruling: keys[ruling.topic_id]),
         Column("Document", attrgetter("document"), link=partial(settling_page, campaign)),
         Column("Grade", lambda ruling: grades[ruling.grade]),
     ]
-    rulings = [ruling for each in standings.values() for ruling in each.of(Role.RULING).values()]
+    rulings = [
+        ruling for each in standings.values() for ruling in each.of(Role.ADJUDICATION).values()
+    ]
     return Table("rulings", "Settled", columns, rulings[::-1])
 
 
@@ -139,6 +143,6 @@ def refusals_table(campaign: Campaign, refusals: list[Judgment]) -> Table:
     return Table("cannot-judge", "Documents and reasons", columns, refusals)
 
 
-def settling_page(campaign: Campaign, answer: Entry | Judgment, **query: str) -> str:
+def settling_page(campaign: Campaign, answer: LogEntry | Judgment, **query: str) -> str:
     query["document"] = answer.document
     return reverse("settle", args=[campaign.pk, answer.topic_id], query=query)

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from judging.log.current import CurrentJudgments, LogEntry, Role, read_topic_judgments
 from judging.models import Judgment, Topic
-from judging.standing import Entry, Role, Standing, read_standing
 
 
 class Pair(NamedTuple):
-    first: Entry
-    second: Entry
-    ruling: Entry | None
+    first: LogEntry
+    second: LogEntry
+    ruling: LogEntry | None
 
     @property
     def document(self) -> str:
@@ -29,13 +29,13 @@ class Pair(NamedTuple):
         return (self.first.code >= min_grade) != (self.second.code >= min_grade)
 
 
-def verdict(entry: Entry) -> tuple[object, ...]:
+def verdict(entry: LogEntry) -> tuple[object, ...]:
     return entry.grade, entry.first_query_grade, set(entry.subtopics)
 
 
-def pair_opinions(standing: Standing) -> Iterator[Pair]:
+def pair_opinions(standing: CurrentJudgments) -> Iterator[Pair]:
     """In the order of the documents' ids."""
-    firsts, seconds, rulings = map(standing.of, (Role.FIRST, Role.SECOND, Role.RULING))
+    firsts, seconds, rulings = map(standing.of, (Role.FIRST, Role.SECOND, Role.ADJUDICATION))
     for document in sorted(firsts.keys() & seconds.keys()):
         first, second = firsts[document], seconds[document]
         if first.grade is not None and second.grade is not None:
@@ -47,7 +47,7 @@ def next_disagreement(
 ) -> Pair | None:
     """The first unsettled one past a topic and document. Given `min_grade`, only splits count."""
     for topic_id in sorted(pk for pk in topic_ids if pk >= after[0]):
-        for pair in pair_opinions(read_standing(topic_id)):
+        for pair in pair_opinions(read_topic_judgments(topic_id)):
             is_wanted = min_grade is None or pair.splits(min_grade)
             if pair.is_open and is_wanted and (topic_id, pair.document) > after:
                 return pair
@@ -56,11 +56,11 @@ def next_disagreement(
 
 def read_opinions(topic: Topic, document: str) -> list[Judgment]:
     """The answers that stand for a document, whole: with their notes and passages."""
-    standing = read_standing(topic.pk)
+    standing = read_topic_judgments(topic.pk)
     return [
         topic.judgments.filter(document=document, role=role, assessor=entry.assessor_id).latest(
             "pk"
         )
-        for role in (Role.FIRST, Role.SECOND, Role.RULING)
+        for role in (Role.FIRST, Role.SECOND, Role.ADJUDICATION)
         if (entry := standing.of(role).get(document))
     ]

@@ -9,8 +9,8 @@ from evaluation.quality.assessors import Work, assess_assessors
 from evaluation.quality.opinions import Pair, pair_opinions
 from evaluation.quality.sensitivity import Sensitivity, compare_rankings
 from evaluation.record import Record
+from judging.log.current import CurrentJudgments
 from judging.models import Campaign
-from judging.standing import Standing
 from qrelay.analysis.agreement import Agreement, measure_agreement
 
 
@@ -73,7 +73,7 @@ def report_quality(campaign: Campaign) -> Quality:
     )
 
 
-def count_refusals(standings: Iterable[Standing]) -> int:
+def count_refusals(standings: Iterable[CurrentJudgments]) -> int:
     return sum(entry.grade is None for each in standings for entry in each.official().values())
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from evaluation.boards import Board, Method
 from evaluation.estimates import estimate_topics
 from evaluation.record import Record
-from judging.evidence import load_evidence
-from judging.standing import Role, Standing
+from judging.log.current import CurrentJudgments, Role
+from judging.log.topic_states import load_topic_states
 from qrelay.analysis.correlation import kendall_tau
 
 # Rankings that agree this well are by custom taken as the same (Voorhees, 2000).
@@ -65,9 +65,11 @@ def score_by(record: Record, topic_ids: Collection[int], trusted: str) -> Board:
     campaign = record.campaign
     standings = {pk: without_rulings(record.standings[pk]) for pk in topic_ids}
     topics = campaign.topics.filter(pk__in=topic_ids).order_by("pk")
-    begun = list(load_evidence(campaign, topics, trusted, standings))
+    begun = list(load_topic_states(campaign, topics, trusted, standings))
     return estimate_topics(campaign, begun, standings, trusted, most_boards=1).boards[0]
 
 
-def without_rulings(standing: Standing) -> Standing:
-    return Standing(entry for entry in standing.latest.values() if entry.role != Role.RULING)
+def without_rulings(standing: CurrentJudgments) -> CurrentJudgments:
+    return CurrentJudgments(
+        entry for entry in standing.latest.values() if entry.role != Role.ADJUDICATION
+    )

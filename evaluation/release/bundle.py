@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from evaluation.exports import EXPORTS
 from evaluation.record import Record
 from evaluation.release.report import render_report
-from judging.bulk import in_batches
+from judging.database.bulk import in_batches
 
 UNIX = 3
 READABLE_FILE = 0o100644 << 16

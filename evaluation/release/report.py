@@ -12,8 +12,8 @@ from evaluation.plots.ranking import rank_runs
 from evaluation.quality.opinions import pair_opinions
 from evaluation.quality.report import agree, count_refusals
 from evaluation.record import Record
+from judging.log.current import Role
 from judging.models import Campaign, Import
-from judging.standing import Role
 from qrelay.strategies import STRATEGIES
 from qrelay.wording import count_of
 
@@ -52,12 +52,12 @@ def count_work(record: Record) -> dict[str, int]:
         "Runs": len(record.estimates.runs),
         "Topics with a grade": len(record.graded),
         "Of those, topics short of their target": sum(
-            known.remaining > 0 and bool(known.askable.any()) for known in record.evidence
+            known.remaining > 0 and bool(known.unjudged.any()) for known in record.evidence
         ),
         "Documents in their pools": sum(len(known.pool) for known in record.evidence),
         "Documents with a grade": len(counted),
         "Of those, graded at the desk": roles[Role.FIRST] + roles[Role.SECOND],
-        "Of those, settled by an organiser": roles[Role.RULING],
+        "Of those, settled by an organiser": roles[Role.ADJUDICATION],
         "Of those, imported from files": roles[Role.IMPORTED],
         "Of those, identical to a graded document": len(counted) - len(own),
         "Assessors": len({entry.assessor_id for entry in own} - {None}),
@@ -76,18 +76,17 @@ def count_simulated(record: Record) -> int:
 
 def left_out_at_import(campaign: Campaign) -> Iterator[str]:
     for batch in campaign.imports.filter(status=Import.Status.DONE).order_by("pk"):
-        for subject in sorted(batch.notes):
-            yield from (note for note in batch.notes[subject] if note.startswith("Left out"))
+        yield from batch.omissions
 
 
 def left_out_in_judging(record: Record) -> Iterator[str]:
     graded = {topic.pk for topic, _ in record.graded}
     selections = record.campaign.topics.values_list("pk", "is_selected")
     ungraded = Counter(is_selected for pk, is_selected in selections if pk not in graded)
-    unjudged = sum(int(known.askable.sum()) for known in record.evidence)
+    unjudged = sum(int(known.unjudged.sum()) for known in record.evidence)
     textless = sum(len(topic.pool.textless) for topic in record.estimates.topics)
     refused = count_refusals(record.standings.values())
-    set_aside = record.log.filter(assessor__is_set_aside=True).count()
+    set_aside = record.log.filter(assessor__is_excluded=True).count()
     checks = record.log.filter(role=Role.CHECK).count()
     reasons = [
         (ungraded[False], "topic", "not selected for judging"),

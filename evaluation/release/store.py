@@ -14,9 +14,9 @@ from django.utils import timezone
 from evaluation.models import Release, ReleaseChunk
 from evaluation.record import Record
 from evaluation.release.bundle import write_bundle
-from judging.bulk import short_write
-from judging.desk.leases import lock_campaign
-from judging.jobs import background
+from judging.campaigns.lookup import lock_campaign
+from judging.database.bulk import short_write
+from judging.jobs.background import background
 from judging.models import Campaign
 from qrelay.errors import InputError
 
@@ -38,7 +38,7 @@ def freeze(campaign: Campaign) -> Release:
         return give_number(store_bundle(record, file))
 
 
-@background("imports")
+@background("freeze_release", queue="imports")
 def freeze_release(campaign_id: int) -> None:
     for campaign in Campaign.objects.imported().filter(pk=campaign_id):
         # The last grade may have been withdrawn since the release was asked for.
@@ -54,7 +54,7 @@ def store_bundle(record: Record, file: IO[Any]) -> Release:
         size=size,
         topic_count=len(record.graded),
         judgment_count=sum(len(entries) for _, entries in record.graded),
-        revision=record.campaign.revision,
+        revision=record.revision,
     )
     checksum = hashlib.sha256()
     for content in iter(partial(file.read, CHUNK_BYTES), b""):

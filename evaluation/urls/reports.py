@@ -5,8 +5,8 @@ from evaluation.views import cost, disagreements, exports, quality
 pages = [
     path("cost/", cost.cost, name="cost"),
     path("quality/", quality.quality, name="quality"),
-    path("quality/set-aside/", quality.set_aside, {"is_set_aside": True}, name="set-aside"),
-    path("quality/restore/", quality.set_aside, {"is_set_aside": False}, name="restore"),
+    path("quality/set-aside/", quality.set_aside, {"is_excluded": True}, name="set-aside"),
+    path("quality/restore/", quality.set_aside, {"is_excluded": False}, name="restore"),
     path("quality/cannot-judge/", quality.cannot_judge, name="cannot-judge"),
     path("quality/disagreements/", disagreements.disagreements, name="disagreements"),
     path("quality/disagreements/<int:topic_id>/", disagreements.settle, name="settle"),

@@ -11,7 +11,7 @@ from evaluation.cost.wording import write_amount, write_effort
 from evaluation.exhibits import render_exhibits
 from evaluation.forms import RatesForm
 from evaluation.snapshots import COST
-from judging.access import organiser_view
+from judging.accounts.access import organiser_view
 from judging.models import Campaign, Member
 
 

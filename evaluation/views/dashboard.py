@@ -18,7 +18,7 @@ from evaluation.pages.topic import topic_page
 from evaluation.pages.topics import topics_page
 from evaluation.snapshots import ESTIMATES
 from evaluation.steering import CutoffForm, SelectionForm, TopUpForm
-from judging.access import organiser_view
+from judging.accounts.access import organiser_view
 from judging.models import Campaign, Member
 
 

@@ -8,12 +8,12 @@ from evaluation.exhibits import render_exhibits
 from evaluation.forms import RulingForm
 from evaluation.quality import exhibits
 from evaluation.quality.opinions import next_disagreement, read_opinions
-from evaluation.quality.remedies import rule
 from evaluation.snapshots import QUALITY
-from judging.access import organiser_view
-from judging.desk.reading import set_for_reading
+from judging.accounts.access import organiser_view
+from judging.corrections.adjudication import adjudicate
+from judging.desk.rendering import render_document
+from judging.log.current import Role
 from judging.models import Campaign, Member
-from judging.standing import Role
 
 
 @organiser_view
@@ -58,11 +58,13 @@ def settle(request: HttpRequest, member: Member, topic_id: int) -> HttpResponse:
     opinions = read_opinions(topic, key)
     if not opinions:
         raise Http404
-    ruling = next((vars(opinion) for opinion in opinions if opinion.role == Role.RULING), None)
+    ruling = next(
+        (vars(opinion) for opinion in opinions if opinion.role == Role.ADJUDICATION), None
+    )
     is_refused = all(opinion.grade is None for opinion in opinions)
     form = RulingForm(topic, request.POST or None, ruling)
     if form.is_valid():
-        rule(member, topic, key, **form.cleaned_data)
+        adjudicate(member, topic, key, **form.cleaned_data)
         if is_refused:
             return redirect("cannot-judge", campaign.pk)
         return go_on(request, campaign, topic_id)
@@ -71,7 +73,7 @@ def settle(request: HttpRequest, member: Member, topic_id: int) -> HttpResponse:
         "campaign": campaign,
         "topic": topic,
         "document": document,
-        "safe_text": set_for_reading(document),
+        "safe_text": render_document(document),
         "opinions": [(opinion, exhibits.word_verdict(opinion, topic)) for opinion in opinions],
         "is_refused": is_refused,
         "form": form,

@@ -11,7 +11,7 @@ from evaluation.downloads import download
 from evaluation.exports import EXPORTS
 from evaluation.models import Release
 from evaluation.release.store import NOTHING_JUDGED, freeze_release, read_bundle
-from judging.access import organiser_view
+from judging.accounts.access import organiser_view
 from judging.models import Job, Judgment, Member, Worker
 from qrelay.errors import InputError
 
@@ -20,7 +20,7 @@ from qrelay.errors import InputError
 def exports(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
     grades = Judgment.objects.filter(topic__campaign=campaign, answer=Judgment.Answer.GRADE)
-    has_grades = grades.exclude(assessor__is_set_aside=True).exists()
+    has_grades = grades.exclude(assessor__is_excluded=True).exists()
     if request.method == "POST":
         ask_for_release(request, member, has_grades)
         return redirect("exports", campaign.pk)
@@ -43,7 +43,7 @@ def exports(request: HttpRequest, member: Member) -> HttpResponse:
 @transaction.atomic
 def ask_for_release(request: HttpRequest, organiser: Member, has_grades: bool) -> None:
     if has_grades:
-        organiser.log("Asked for a release")
+        organiser.audit("Asked for a release")
         freeze_release.request(organiser.campaign_id)
     else:
         messages.error(request, NOTHING_JUDGED)

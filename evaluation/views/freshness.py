@@ -4,7 +4,7 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import trigger_client_event
 
 from evaluation.snapshots import SECTIONS
-from judging.access import organiser_view
+from judging.accounts.access import organiser_view
 from judging.models import Member
 
 

@@ -5,10 +5,12 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from evaluation.exhibits import render_exhibits
-from evaluation.quality import exhibits, remedies
+from evaluation.quality import exhibits
 from evaluation.quality.report import Quality
 from evaluation.snapshots import QUALITY
-from judging.access import organiser_view
+from judging.accounts.access import organiser_view
+from judging.corrections.cannot_judge import cannot_judge_answers, return_to_pool
+from judging.corrections.exclusion import set_excluded
 from judging.models import Campaign, Member
 from qrelay.wording import count_of
 
@@ -20,8 +22,8 @@ def quality(request: HttpRequest, member: Member) -> HttpResponse:
     members = campaign.members.order_by("name").in_bulk()
     context = {
         "campaign": campaign,
-        "counted": [each for each in members.values() if not each.is_set_aside],
-        "set_aside": [each for each in members.values() if each.is_set_aside],
+        "counted": [each for each in members.values() if not each.is_excluded],
+        "set_aside": [each for each in members.values() if each.is_excluded],
         "freshness": QUALITY.freshness(campaign, reading),
     }
     if reading:
@@ -33,7 +35,7 @@ def exhibit(campaign: Campaign, quality: Quality, members: dict[int, Member]) ->
     flagged = [members[work.assessor_id] for work in quality.assessors if work.flags]
     context = {
         "quality": quality,
-        "flagged": [each.name for each in flagged if not each.is_set_aside],
+        "flagged": [each.name for each in flagged if not each.is_excluded],
         "assessors": exhibits.assessors_table(quality, members),
         "agreement": exhibits.agreement_table(quality, members),
         "confusion": exhibits.confusion_table(quality, campaign),
@@ -46,15 +48,15 @@ def exhibit(campaign: Campaign, quality: Quality, members: dict[int, Member]) ->
 
 @organiser_view
 @require_POST
-def set_aside(request: HttpRequest, member: Member, is_set_aside: bool) -> HttpResponse:
+def set_aside(request: HttpRequest, member: Member, is_excluded: bool) -> HttpResponse:
     choice = forms.ModelChoiceField(member.campaign.members.all())
     try:
         assessor = choice.clean(request.POST.get("assessor"))
     except forms.ValidationError:
         messages.error(request, "Choose one of the campaign’s assessors.")
     else:
-        remedies.set_aside(member, assessor, is_set_aside)
-        outcome = "are set aside" if is_set_aside else "count again"
+        set_excluded(member, assessor, is_excluded)
+        outcome = "are set aside" if is_excluded else "count again"
         messages.success(request, f"The judgments of {assessor} {outcome}.")
     return redirect("quality", member.campaign_id)
 
@@ -62,11 +64,11 @@ def set_aside(request: HttpRequest, member: Member, is_set_aside: bool) -> HttpR
 @organiser_view
 def cannot_judge(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
-    refusals = remedies.unjudgeable(campaign)
+    refusals = cannot_judge_answers(campaign)
     if request.method == "POST":
         asked = set(request.POST.getlist("refusal"))
         if chosen := [refusal for refusal in refusals if str(refusal.pk) in asked]:
-            remedies.return_to_pool(member, chosen)
+            return_to_pool(member, chosen)
             messages.success(request, f"Returned {count_of(len(chosen), 'document')} to the pool.")
         return redirect("cannot-judge", campaign.pk)
     context = {"campaign": campaign, "table": exhibits.refusals_table(campaign, refusals)}

@@ -5,7 +5,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from evaluation.steering import SteeringForm
-from judging.access import organiser_view
+from judging.accounts.access import organiser_view
 from judging.models import Member
 from qrelay.errors import InputError
 
@@ -28,7 +28,7 @@ def apply_form(request: HttpRequest, member: Member, form: SteeringForm) -> None
     try:
         with transaction.atomic():
             done = form.apply(member.campaign)
-            member.log(done)
+            member.audit(done)
     except InputError as error:
         messages.error(request, str(error))
     else:

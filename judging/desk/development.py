@@ -5,13 +5,15 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from judging.assignments import in_hand
-from judging.budget import may_open_topic
-from judging.desk import leases, supply
+from judging.assignments import leases
+from judging.assignments.dispatch import started_assignments
+from judging.budget.spending import may_open_topic
+from judging.campaigns.lookup import lock_campaign
 from judging.models import Assignment, Campaign, Member, Overhead, Topic
-from judging.queues import refill_queue
+from judging.selection.availability import selected_topics, undeveloped_topics
+from judging.selection.queues import refill_queue
 from qrelay.errors import InputError
-from qrelay.strategies.seeds import topic_rng
+from qrelay.sampling.seeds import topic_rng
 
 OFFER_SIZE = 10
 
@@ -30,7 +32,7 @@ def offer_queries(assessor: Member, passed: Sequence[int] = ()) -> list[Topic]:
     """
     campaign = assessor.campaign
     waiting = sort_into_categories(assessor, passed)
-    chosen = supply.selected_topics(campaign).exclude(pk__in=supply.bare_topics(campaign))
+    chosen = selected_topics(campaign).exclude(pk__in=undeveloped_topics(campaign))
     counts = Counter(map(category_of, chosen.values_list("categories", flat=True)))
     offer: list[int] = []
     while waiting and len(offer) < OFFER_SIZE:
@@ -44,7 +46,7 @@ def offer_queries(assessor: Member, passed: Sequence[int] = ()) -> list[Topic]:
 
 def sort_into_categories(assessor: Member, passed: Sequence[int]) -> dict[Category, deque[int]]:
     """In an order of each assessor's own, so that two seldom go for the same query."""
-    bare = list(supply.bare_topics(assessor.campaign).values_list("pk", "categories"))
+    bare = list(undeveloped_topics(assessor.campaign).values_list("pk", "categories"))
     order = topic_rng(assessor.campaign.seed, f"offers to {assessor.pk}").permutation(len(bare))
     passed_at = {pk: turn for turn, pk in enumerate(passed)}
     shuffled = sorted((bare[index] for index in order), key=lambda row: passed_at.get(row[0], -1))
@@ -62,17 +64,16 @@ def log_list(assessor: Member, step: str, *, loading: float, viewing: float) -> 
     """The time that a list of queries took to appear, and the time spent looking at it."""
     assessor.overheads.create(step=Overhead.Step.REFRESH, active_seconds=loading)
     assessor.overheads.create(step=step, active_seconds=viewing)
-    assessor.campaign.touch()
 
 
 @transaction.atomic
 def choose_query(assessor: Member, topic_id: int) -> Assignment:
-    campaign = leases.lock_campaign(assessor.campaign)
-    if taken := in_hand(assessor).first():
+    campaign = lock_campaign(assessor.campaign)
+    if taken := started_assignments(assessor).first():
         return taken
-    if campaign.status != Campaign.Status.OPEN or assessor.is_set_aside:
+    if campaign.status != Campaign.Status.OPEN or assessor.is_excluded:
         raise InputError("No new topic can be opened just now.")
-    topic = supply.bare_topics(campaign).filter(pk=topic_id).first()
+    topic = undeveloped_topics(campaign).filter(pk=topic_id).first()
     if topic and not may_open_topic(campaign, topic, assessor):
         raise InputError("The budget has no room for that query. Choose another.")
     assignment = topic and leases.lease(topic, assessor)
@@ -95,4 +96,3 @@ def write_topic(
         assessor.overheads.create(step=Overhead.Step.TOPIC, active_seconds=active_seconds)
         assessor.overheads.filter(topic=None).update(topic=topic)
         leases.renew(assignment)
-        assessor.campaign.touch()

@@ -2,9 +2,15 @@
 
 from typing import NamedTuple
 
-from judging.budget import may_open_topic
-from judging.desk import supply
+from judging.budget.spending import may_open_topic
 from judging.models import Campaign, Member
+from judging.selection.availability import (
+    available_second_opinions,
+    available_topics,
+    topics_owed_second_opinion,
+    undeveloped_topics,
+    unfinished_topics,
+)
 
 
 class Idle(NamedTuple):
@@ -32,16 +38,16 @@ def explain_idleness(assessor: Member) -> Idle:
     campaign = assessor.campaign
     if campaign.status != Campaign.Status.OPEN:
         return PAUSED if campaign.status == Campaign.Status.PAUSED else NOT_OPEN
-    if assessor.is_set_aside:
+    if assessor.is_excluded:
         return NONE_FREE
     if assessor.assignments.filter(ended_at=None).exists():
         return PREPARING
     candidates = [
         (idle, topic)
         for idle, topics in [
-            (PREPARING, supply.free_second_opinions(assessor)),
-            (PREPARING, supply.free_topics(campaign)),
-            (CHOOSING, supply.bare_topics(campaign)),
+            (PREPARING, available_second_opinions(assessor)),
+            (PREPARING, available_topics(campaign)),
+            (CHOOSING, undeveloped_topics(campaign)),
         ]
         if (topic := topics.first())
     ]
@@ -50,5 +56,8 @@ def explain_idleness(assessor: Member) -> Idle:
             return idle
     if candidates:
         return OUT_OF_BUDGET
-    left = (supply.unfinished_topics(campaign), supply.topics_owed_second_opinion(campaign))
+    left = (
+        unfinished_topics(campaign),
+        topics_owed_second_opinion(campaign),
+    )
     return NONE_FREE if any(topics.exists() for topics in left) else ALL_DONE

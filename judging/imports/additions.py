@@ -8,16 +8,15 @@ from pathlib import Path
 
 from django.db import transaction
 
-from judging.bulk import in_batches, short_write
-from judging.evidence import load_rankings
+from judging.database.bulk import in_batches, short_write
 from judging.imports.documents import store_documents
 from judging.imports.grades import read_known_grades, store_known_grades
 from judging.imports.progress import tracked
 from judging.imports.runs import gather_runs
 from judging.models import Import, Queue, Run, Topic, TopicPool, TopicRuns, Upload
-from judging.pools import add_to_pool, inspect_documents
-from judging.queues import refill_queue
-from qrelay.rankings import GatheredRankings, TopicRankings
+from judging.selection.queues import refill_queue
+from judging.topics.pools import add_to_pool, inspect_documents, load_rankings
+from qrelay.data.rankings import GatheredRankings, TopicRankings
 from qrelay.wording import count_of, name_some
 
 Role = Upload.Role

@@ -8,9 +8,9 @@ from judging.imports.additions import import_additions
 from judging.imports.documents import MissingDocumentsError
 from judging.imports.track import clear_track, import_track
 from judging.imports.uploads import GivenFile, discard_uploads, files_on_disk, store_upload
-from judging.jobs import background
+from judging.jobs.background import background
 from judging.models import Campaign, Import, Upload
-from judging.queues import prepare_topics
+from judging.selection.queues import prepare_topics
 from qrelay.errors import InputError
 
 Files = Mapping[str, Sequence[GivenFile]]
@@ -21,7 +21,7 @@ MOST_TRIES = 4
 def start_import(campaign: Campaign, files: Files, *, skip_missing: bool = False) -> Import:
     """Leave the files, keyed by `Upload.Role`, for the worker."""
     batch = receive(campaign, files, skip_missing)
-    submit(batch)
+    enqueue(batch)
     return batch
 
 
@@ -33,14 +33,14 @@ def retry_import(batch: Import, files: Files, *, skip_missing: bool = False) -> 
     discard_uploads(batch, replaced)
     store_files(batch, files)
     batch.skips_missing_documents = skip_missing
-    submit(batch)
+    enqueue(batch)
 
 
 def import_now(campaign: Campaign, files: Files, *, skip_missing: bool = False) -> Import:
     """Import in this process, which may be the only one that can see the files."""
     batch = receive(campaign, files, skip_missing)
     with transaction.atomic():
-        submit(batch)
+        enqueue(batch)
         holder = run_imports.claim(campaign.pk)
     if holder is None:
         batch.delete()
@@ -68,13 +68,13 @@ def store_files(batch: Import, files: Files) -> None:
 
 
 @transaction.atomic
-def submit(batch: Import) -> None:
+def enqueue(batch: Import) -> None:
     batch.status, batch.error, batch.progress, batch.tries = Import.Status.WAITING, "", "", 0
     batch.save()
     run_imports.request(batch.campaign_id)
 
 
-@background("imports")
+@background("run_imports", queue="imports")
 def run_imports(campaign_id: int) -> None:
     waiting = Import.objects.filter(campaign_id=campaign_id, status=Import.Status.WAITING)
     for batch in waiting.order_by("pk"):
@@ -98,7 +98,7 @@ def count_try(batch: Import) -> None:
 
 def import_batch(batch: Import) -> None:
     campaign = batch.campaign
-    batch.notes = {}
+    batch.notes, batch.omissions = {}, []
     is_first = campaign.status == Campaign.Status.DRAFT
     with files_on_disk(batch) as paths:
         runs = import_track(batch, paths) if is_first else import_additions(batch, paths)
@@ -108,9 +108,8 @@ def import_batch(batch: Import) -> None:
             campaign.status = Campaign.Status.OPEN
             campaign.save(update_fields=["status", "kind", "strategy"])
         batch.status = Import.Status.DONE
-        batch.save(update_fields=["status", "notes"])
-        campaign.lessons.all().delete()
-        campaign.touch()
+        batch.save(update_fields=["status", "notes", "omissions"])
+        campaign.strategy_states.all().delete()
         prepare_topics.request(campaign.pk)
     discard_uploads(batch)
 

@@ -5,10 +5,10 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
-from judging.bulk import BATCH_BYTES, BATCH_ROWS, in_batches, insert_new_rows, short_write
+from judging.database.bulk import BATCH_BYTES, BATCH_ROWS, in_batches, insert_new_rows, short_write
 from judging.imports.progress import tracked
 from judging.models import Document, Import
-from qrelay import documents as library
+from qrelay.data import documents as library
 from qrelay.errors import InputError
 from qrelay.formats import read_documents
 from qrelay.wording import count_of, name_some

@@ -6,14 +6,16 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 from uuid import NAMESPACE_OID, uuid5
 
-from judging.bulk import in_batches, short_write
+from judging.database.bulk import in_batches, short_write
 from judging.imports.progress import tracked
-from judging.models import Campaign, Gold, Import, Judgment, Topic, Upload
-from judging.pools import add_to_pool, store_machine_labels
+from judging.kinds import kind_of
+from judging.kinds.base import Grades
+from judging.models import Gold, Import, Judgment, Topic, Upload
+from judging.topics.pools import add_to_pool, store_machine_labels
+from qrelay.data.qrels import ByPair
+from qrelay.data.topics import sort_topics
 from qrelay.errors import InputError
 from qrelay.formats import read_machine_labels, read_qrels
-from qrelay.qrels import ByPair, Kind, Qrels
-from qrelay.topics import sort_topics
 from qrelay.wording import count_of, name_some
 
 Value = TypeVar("Value")
@@ -23,12 +25,10 @@ NOT_JUDGED = -1
 
 
 class KnownGrade(NamedTuple):
-    """Its fields are a `Judgment`'s."""
+    """A document's grades, and the name of the file that gave them."""
 
     origin: str
-    grade: int
-    first_query_grade: int | None = None
-    subtopics: tuple[str, ...] = ()
+    grades: Grades
 
 
 @dataclass
@@ -88,43 +88,26 @@ def read_all(
 def read_grades(batch: Import, path: Path) -> ByPair[KnownGrade]:
     campaign, qrels = batch.campaign, read_qrels(path)
     batch.note(path.name, *qrels.notes)
-    require_fitting_kind(campaign, qrels, path)
-    if campaign.kind == Campaign.Kind.AD_HOC:
-        qrels = qrels.ad_hoc("first")
+    kind = kind_of(campaign)
+    if qrels.kind not in kind.qrels_kinds:
+        raise InputError(
+            f"{path.name} holds {qrels.kind}, but this campaign needs {kind.qrels_kinds[0]}."
+        )
+    qrels = kind.prepare_qrels(qrels)
     known: ByPair[KnownGrade] = {}
     for topic, grades in qrels.grades.items():
         for document, grade in grades.items():
             if grade == NOT_JUDGED:
                 continue
-            entry = known_grade(qrels, topic, document, path.name)
-            if max(grade, entry.grade) >= len(campaign.grade_labels):
+            given = kind.read_grades(qrels, topic, document)
+            if (highest := max(grade, given.grade)) >= len(campaign.grade_labels):
                 raise InputError(
                     f"{path.name}: document {document} of topic {topic} has grade "
-                    f"{max(grade, entry.grade)}, but the campaign's grades are 0 to "
+                    f"{highest}, but the campaign's grades are 0 to "
                     f"{len(campaign.grade_labels) - 1}. Use the same scale in both."
                 )
-            known.setdefault(topic, {})[document] = entry
+            known.setdefault(topic, {})[document] = KnownGrade(path.name, given)
     return known
-
-
-def require_fitting_kind(campaign: Campaign, qrels: Qrels, path: Path) -> None:
-    fitting = {
-        Campaign.Kind.AD_HOC: [Kind.PLAIN, Kind.PRELS, Kind.STRATIFIED, Kind.SUBTOPICS],
-        Campaign.Kind.DIVERSITY: [Kind.SUBTOPICS],
-        Campaign.Kind.SESSION: [Kind.SESSION],
-    }[Campaign.Kind(campaign.kind)]
-    if qrels.kind not in fitting:
-        raise InputError(f"{path.name} holds {qrels.kind}, but this campaign needs {fitting[0]}.")
-
-
-def known_grade(qrels: Qrels, topic: str, document: str, origin: str) -> KnownGrade:
-    grade = max(0, qrels.grades[topic][document])
-    if qrels.kind == Kind.SESSION:
-        return KnownGrade(origin, max(0, qrels.second_grades[topic][document]), grade)
-    if qrels.kind == Kind.SUBTOPICS:
-        covered = (key for key, grade in qrels.subtopics[topic][document].items() if grade > 0)
-        return KnownGrade(origin, grade, subtopics=tuple(covered))
-    return KnownGrade(origin, grade)
 
 
 def store_known_grades(batch: Import, known: KnownGrades) -> set[int]:
@@ -140,7 +123,7 @@ def store_known_grades(batch: Import, known: KnownGrades) -> set[int]:
                 Judgment.objects.bulk_create(some, ignore_conflicts=True)
         for document, entry in known.gold.get(topic.key, {}).items():
             Gold.objects.update_or_create(
-                topic=topic, document=document, defaults={"grade": entry.grade}
+                topic=topic, document=document, defaults={"grade": entry.grades.grade}
             )
         if labels := known.machine_labels.get(topic.key):
             store_machine_labels(topic, labels)
@@ -157,5 +140,6 @@ def imported_judgments(
             topic=topic,
             document=document,
             role=Judgment.Role.IMPORTED,
-            **entry._asdict(),
+            origin=entry.origin,
+            **entry.grades._asdict(),
         )

@@ -1,14 +1,15 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from judging.campaigns.limits import MOST_RUNS
 from judging.imports.progress import tracked
-from judging.limits import MOST_RUNS
+from judging.kinds import kind_of
 from judging.models import Campaign, Import
+from qrelay.data.rankings import GatheredRankings, gather_rankings
+from qrelay.data.runs import Run
 from qrelay.errors import InputError
 from qrelay.formats import read_runs
 from qrelay.formats.inspection import compare_topics, describe_run
-from qrelay.rankings import GatheredRankings, gather_rankings
-from qrelay.runs import SESSION_LIST, Run
 
 
 def gather_runs(batch: Import, paths: list[Path], topics: list[str]) -> GatheredRankings:
@@ -23,11 +24,7 @@ def checked(campaign: Campaign, runs: Iterable[Run]) -> Iterator[Run]:
             raise InputError(
                 f"The campaign already has a run named {run.name}. Give this one another tag."
             )
-        if campaign.kind == Campaign.Kind.SESSION and not SESSION_LIST.fullmatch(run.name):
-            raise InputError(
-                f"Run {run.name} does not say which list of a session it is. "
-                "End its tag or its file's name with .RL1, .RL2 or .RL3."
-            )
+        kind_of(campaign).check_run_name(run.name)
         names.add(run.name)
         if len(names) > MOST_RUNS:
             raise InputError(f"A campaign takes at most {MOST_RUNS:,} runs.")
@@ -43,5 +40,5 @@ def noted(batch: Import, runs: Iterable[Run], topics: list[str]) -> Iterator[Run
         answered.update(run.topics)
         yield run
     expected = [topic for topic in topics if topic in answered]
-    for (summary, oddities), found in described:
-        batch.note("Runs", " ".join([summary, *oddities, *compare_topics(found, expected)]))
+    for (summary, warnings), found in described:
+        batch.note("Runs", " ".join([summary, *warnings, *compare_topics(found, expected)]))

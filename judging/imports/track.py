@@ -5,23 +5,34 @@ from pathlib import Path
 
 import numpy as np
 
-from judging.bulk import delete_in_batches, in_batches, short_write
-from judging.evidence import load_pool, pool_fields
+from judging.campaigns.models import DEFAULT_KIND
+from judging.database.bulk import delete_in_batches, in_batches, short_write
 from judging.imports.documents import MissingDocumentsError, store_documents
 from judging.imports.grades import KnownGrade, read_known_grades, store_known_grades
 from judging.imports.progress import tracked
 from judging.imports.runs import gather_runs
-from judging.models import Campaign, Import, Judgment, Run, Topic, TopicPool, TopicRuns, Upload
-from qrelay import topics as library
+from judging.kinds import KINDS, kind_of
+from judging.models import (
+    Campaign,
+    Import,
+    Judgment,
+    Run,
+    Subtopic,
+    Topic,
+    TopicPool,
+    TopicRuns,
+    Upload,
+)
+from judging.topics.pools import load_pool, pool_fields
 from qrelay.analysis.hardness import topic_hardness
+from qrelay.data import topics as library
+from qrelay.data.pools import Pool
+from qrelay.data.qrels import ByPair
+from qrelay.data.rankings import GatheredRankings
 from qrelay.errors import InputError
 from qrelay.formats import read_topics
 from qrelay.formats.inspection import describe_topics
-from qrelay.pools import Pool
-from qrelay.qrels import ByPair
-from qrelay.rankings import GatheredRankings
-from qrelay.strategies import DEFAULT_STRATEGY
-from qrelay.strategies.targets import deal_targets
+from qrelay.sampling.targets import deal_targets
 from qrelay.wording import count_of, name_some
 
 Role = Upload.Role
@@ -38,9 +49,9 @@ def import_track(batch: Import, paths: Mapping[str, list[Path]]) -> list[Run]:
         if not paths[role]:
             raise InputError(f"There is no file of {role}. Give one.")
     topics = {topic.id: topic for topic in read_topics(paths[Role.TOPICS][0])}
-    summary, oddities = describe_topics(list(topics.values()))
-    batch.note("Topics", summary, *oddities)
-    settle_kind(campaign, list(topics.values()))
+    summary, warnings = describe_topics(list(topics.values()))
+    batch.note("Topics", summary, *warnings)
+    choose_kind(campaign, list(topics.values()))
     known = read_known_grades(batch, paths, topics.keys())
     with gather_runs(batch, paths[Role.RUNS], list(topics)) as gathered:
         pooled = store_pools(batch, topics, gathered)
@@ -61,18 +72,14 @@ def clear_track(campaign: Campaign) -> None:
     delete_in_batches(campaign.documents.all())
 
 
-def settle_kind(campaign: Campaign, topics: list[library.Topic]) -> None:
-    single = [topic.id for topic in topics if not topic.reformulation]
-    if not single and campaign.kind == Campaign.Kind.AD_HOC:
-        campaign.kind = Campaign.Kind.SESSION
-    if single and campaign.kind == Campaign.Kind.SESSION:
-        raise InputError(
-            f"Topic {single[0]} has one query, and a session needs two. "
-            "Write each topic as id:query:reformulation."
-        )
-    # Diversity and session measures have no estimator, so they need the runs' tops judged.
-    is_ad_hoc = campaign.kind == Campaign.Kind.AD_HOC
-    campaign.strategy = campaign.strategy or (DEFAULT_STRATEGY if is_ad_hoc else "depth")
+def choose_kind(campaign: Campaign, topics: list[library.Topic]) -> None:
+    """Set the campaign's kind and strategy, where the organiser left them at their defaults."""
+    if campaign.kind == DEFAULT_KIND:
+        detected = (name for name, kind in KINDS.items() if kind.detects(topics))
+        campaign.kind = next(detected, DEFAULT_KIND)
+    kind = kind_of(campaign)
+    kind.check_topics(topics)
+    campaign.strategy = campaign.strategy or kind.default_strategy
 
 
 def store_pools(
@@ -113,7 +120,7 @@ def new_topic(campaign: Campaign, topic: library.Topic, pool: Pool) -> Topic:
         description=topic.description,
         narrative=topic.narrative,
         categories=topic.categories or {"length": length},
-        subtopics=[subtopic._asdict() for subtopic in topic.subtopics],
+        subtopics=[Subtopic(subtopic.id, subtopic.text) for subtopic in topic.subtopics],
         hardness=topic_hardness(pool),
     )
 
@@ -139,7 +146,7 @@ def leave_out(batch: Import, missing: set[str], graded: ByPair[KnownGrade]) -> N
     if left_out and not batch.skips_missing_documents:
         raise MissingDocumentsError(left_out)
     if left_out:
-        batch.note(
+        batch.note_omission(
             "Documents",
             f"Left out of the pools for want of text, and so counted as not relevant: "
             f"{count_of(len(left_out), 'document')} ({name_some(sorted(left_out))}).",
@@ -160,7 +167,7 @@ def note_empty_topics(batch: Import, empty: set[str]) -> None:
             "use the same ids."
         )
     if empty:
-        batch.note(
+        batch.note_omission(
             "Topics",
             f"Left out because they have no document to judge: {count_of(len(empty), 'topic')} "
             f"({name_some(library.sort_topics(empty))}).",
@@ -174,6 +181,6 @@ def order_topics(campaign: Campaign) -> None:
     targets = deal_targets(len(topics), campaign.targets, rng, categories)
     dealt = zip(topics, targets, rng.permutation(len(topics)), strict=True)
     for some in in_batches(dealt, rows=100):
+        rows = [Topic(pk=pk, target=target, position=place) for (pk, _), target, place in some]
         with short_write():
-            for (pk, _), target, position in some:
-                Topic.objects.filter(pk=pk).update(target=target, position=position)
+            Topic.objects.bulk_update(rows, ["target", "position"])

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from django.core.files.uploadedfile import UploadedFile
 
-from judging.bulk import BATCH_BYTES, delete_in_batches, short_write
+from judging.database.bulk import BATCH_BYTES, delete_in_batches, short_write
 from judging.models import Import, Upload, UploadChunk
 from qrelay.errors import InputError
 

@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import judging.models.campaigns
+import judging.campaigns.models
 
 
 class Migration(migrations.Migration):
@@ -84,10 +84,10 @@ class Migration(migrations.Migration):
                 ("targets", models.JSONField()),
                 ("pool_depth", models.PositiveSmallIntegerField(default=100)),
                 ("top_up_owed", models.PositiveIntegerField(default=0)),
-                ("seed", models.PositiveIntegerField(default=judging.models.campaigns.new_seed)),
+                ("seed", models.PositiveIntegerField(default=judging.campaigns.models.new_seed)),
                 (
                     "grade_labels",
-                    models.JSONField(default=judging.models.campaigns.default_grade_labels),
+                    models.JSONField(default=judging.campaigns.models.default_grade_labels),
                 ),
                 ("min_grade", models.PositiveSmallIntegerField(default=1)),
                 ("guidelines", models.TextField(blank=True)),

@@ -9,12 +9,12 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from qrelay.data.ids import decode_ids
+from qrelay.data.pools import Pool, rank_weights
+from qrelay.data.rankings import TopicRankings
+from qrelay.data.runs import Ranking, Run
+from qrelay.data.topics import sort_topics
 from qrelay.errors import InputError
-from qrelay.ids import decode_ids
-from qrelay.pools import Pool, rank_weights
-from qrelay.rankings import TopicRankings
-from qrelay.runs import Ranking, Run
-from qrelay.topics import sort_topics
 
 # Deeper ranks differ among runs on every topic, and drown the signal.
 CUTOFF = 20

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qrelay.analysis.hardness import divergence_among
-from qrelay.pools import Pool
+from qrelay.data.pools import Pool
 
 GROUP_SIZES = (2, 5, 10, 20)
 DRAWS = 10

@@ -66,7 +66,7 @@ class Variances(NamedTuple):
         return topics_needed(signal, self.interaction + noise, goal)
 
 
-class Mix(NamedTuple):
+class Allocation(NamedTuple):
     target: int
     topics: int
     judgments: int
@@ -75,9 +75,9 @@ class Mix(NamedTuple):
 
 class Advice(NamedTuple):
     # One for each target that can reach the goal; none if the runs do not differ.
-    mixes: list[Mix]
+    mixes: list[Allocation]
     # Of those that need no more topics than there are.
-    cheapest: Mix | None
+    cheapest: Allocation | None
 
 
 def plan_judging(
@@ -92,7 +92,7 @@ def plan_judging(
     for target in targets:
         if topics := variances.topics_needed(target, goal):
             hours = topics * timings.topic_seconds(target) / 3600
-            mixes.append(Mix(target, topics, topics * target, hours))
+            mixes.append(Allocation(target, topics, topics * target, hours))
     possible = [mix for mix in mixes if topics_available is None or mix.topics <= topics_available]
     return Advice(mixes, min(possible, key=lambda mix: mix.hours, default=None))
 

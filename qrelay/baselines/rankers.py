@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qrelay.baselines.index import Index
-from qrelay.pools import DEEPEST_RANK
+from qrelay.data.pools import DEEPEST_RANK
 
 
 class Term(NamedTuple):

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from qrelay.baselines.index import Index, build_index
 from qrelay.baselines.rankers import Ranker, search
 from qrelay.baselines.suggestions import AssociationRules
+from qrelay.data.pools import DEEPEST_RANK
+from qrelay.data.runs import Run
+from qrelay.data.topics import Topic
 from qrelay.errors import InputError
-from qrelay.pools import DEEPEST_RANK
-from qrelay.runs import Run
-from qrelay.topics import Topic
 from qrelay.wording import name_some
 
 # Each document's id and text.

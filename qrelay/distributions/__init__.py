@@ -2,6 +2,6 @@
 
 from qrelay.distributions.calibration import BY_RANK, calibrate_run
 from qrelay.distributions.models import MODELS
-from qrelay.distributions.picture import Picture, picture_scores
+from qrelay.distributions.score_fit import ScoreFit, fit_scores
 
-__all__ = ["BY_RANK", "MODELS", "Picture", "calibrate_run", "picture_scores"]
+__all__ = ["BY_RANK", "MODELS", "ScoreFit", "calibrate_run", "fit_scores"]

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import isotonic_regression
 
+from qrelay.data.runs import Run
 from qrelay.distributions.curve import Curve, fit_curves
 from qrelay.distributions.models import MODELS
 from qrelay.distributions.scores import Floats, ScoredList
 from qrelay.errors import InputError
-from qrelay.runs import Run
 from qrelay.wording import count_of, name_some
 
 # The precision-recall curve alone, read at each rank. It needs no distribution.

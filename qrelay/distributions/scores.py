@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.runs import Ranking
+from qrelay.data.runs import Ranking
 
 Floats = NDArray[np.floating]
 

@@ -7,15 +7,15 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from qrelay.data.topic_state import TopicState
 from qrelay.estimators.estimate import Estimate
 from qrelay.estimators.judged import estimate_from_judged
-from qrelay.evidence import Evidence
 
 
 class EstimateFunction(Protocol):
     def __call__(
         self,
-        topics: Sequence[Evidence],
+        topics: Sequence[TopicState],
         measure: str = "AP",
         weights: NDArray[np.float64] | None = None,
     ) -> Estimate: ...

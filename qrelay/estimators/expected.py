@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.chances import Chances
+from qrelay.data.probabilities import Probabilities
 from qrelay.errors import InputError
 from qrelay.measures import Measure, parse_measure
 
@@ -23,7 +23,7 @@ class Expectation(NamedTuple):
     influence: Floats
 
 
-def expect(measure: str, ranks: Ranks, chances: Chances) -> Expectation:
+def expect(measure: str, ranks: Ranks, chances: Probabilities) -> Expectation:
     """`ranks` is runs by documents, as in a pool."""
     parsed = parse_measure(measure)
     levels = gain_levels(parsed, chances)
@@ -45,7 +45,7 @@ def needs_grades(measure: Measure) -> bool:
     return measure.name == "nDCG" or measure.rel is not None
 
 
-def gain_levels(measure: Measure, chances: Chances) -> Floats:
+def gain_levels(measure: Measure, chances: Probabilities) -> Floats:
     """Documents by levels: the chance of each. A gain is the number of levels that are reached."""
     if not needs_grades(measure):
         return chances.relevant[:, None]

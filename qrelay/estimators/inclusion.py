@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.evidence import Evidence
-from qrelay.qrels import BOTH, GREEDY, SAMPLED
+from qrelay.data.qrels import BOTH, GREEDY, SAMPLED
+from qrelay.data.topic_state import TopicState
 from qrelay.strategies.provenance import trace_judgments
 
 
@@ -18,7 +18,7 @@ class Inclusion(NamedTuple):
     random: NDArray[np.intp]
 
 
-def find_inclusion(topic: Evidence) -> Inclusion:
+def find_inclusion(topic: TopicState) -> Inclusion:
     """Leaves out a judgment that the sample did not call for, such as a top-up's.
 
     That was chosen in the light of the sample, which already stands for the document. Documents
@@ -32,7 +32,7 @@ def find_inclusion(topic: Evidence) -> Inclusion:
     provenance = trace_judgments(topic, sample)
     drawn = sample.documents[: provenance.used]
     methods[drawn] = np.where(provenance.certain[drawn], BOTH, SAMPLED)
-    if not topic.askable[:frame].any():
+    if not topic.unjudged[:frame].any():
         return Inclusion(pi, methods, nothing)
     random = sample.documents[provenance.random]
     pi[:frame] = provenance.certain[:frame]

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri
 
+from qrelay.data.topic_state import TopicState
 from qrelay.estimators.estimate import Estimate
 from qrelay.estimators.expected import Floats, expect, gain_levels, needs_grades
-from qrelay.evidence import Evidence
 from qrelay.measures import parse_measure
 from qrelay.relevance.model import Belief, RelevanceModel, fit_relevance
 from qrelay.relevance.posterior import single
@@ -77,7 +77,7 @@ class Tally:
 
 
 def estimate_by_model(
-    topics: Sequence[Evidence], measure: str = "AP", weights: Floats | None = None
+    topics: Sequence[TopicState], measure: str = "AP", weights: Floats | None = None
 ) -> Estimate:
     return estimate_from(fit_relevance(topics), measure, weights)
 

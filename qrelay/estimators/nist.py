@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from qrelay.data.qrels import BOTH, GREEDY, Qrels
+from qrelay.data.runs import Run
 from qrelay.estimators.weighted import Floats, precisions, score_weighted
 from qrelay.measures import parse_measure
-from qrelay.qrels import BOTH, GREEDY, Qrels
-from qrelay.runs import Run
 
 
 class JudgedList(NamedTuple):

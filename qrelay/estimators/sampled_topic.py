@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from qrelay.data.topic_state import TopicState
 from qrelay.estimators.inclusion import Inclusion, find_inclusion
 from qrelay.estimators.weighted import Floats, score_weighted
-from qrelay.evidence import Evidence
 
 JACKKNIFE_GROUPS = 16
 # A ratio's relative bias over its divisor's relative variance. Drawn documents move the numerator
@@ -30,14 +30,14 @@ class TopicEstimate(NamedTuple):
     late_shift: Floats
 
 
-def estimate_topic(topic: Evidence, measure: str) -> TopicEstimate:
+def estimate_topic(topic: TopicState, measure: str) -> TopicEstimate:
     inclusion = find_inclusion(topic)
     mass = np.divide(1, inclusion.pi, out=np.zeros(len(topic.pool)), where=inclusion.pi > 0)
     rows = _score(topic, measure, topic.grades, np.vstack([mass, _jackknife(mass, inclusion)]))
     scores, groups = rows[0], len(rows) - 1
     frame = topic.sample.frame[1] if topic.sample else len(topic.pool)
-    late = topic.askable & (np.arange(len(topic.pool)) >= frame)
-    sampled = groups > 0 or not topic.askable[:frame].any()
+    late = topic.unjudged & (np.arange(len(topic.pool)) >= frame)
+    sampled = groups > 0 or not topic.unjudged[:frame].any()
     found = mass[topic.relevant]
     return TopicEstimate(
         scores=scores,
@@ -45,7 +45,7 @@ def estimate_topic(topic: Evidence, measure: str) -> TopicEstimate:
         ratio_bias=_ratio_bias(found),
         relevant_draws=int((found > 1).sum()),
         sampled=sampled,
-        unknown=0.0 if sampled and found.any() else topic.askable.sum() / max(len(topic.pool), 1),
+        unknown=0.0 if sampled and found.any() else topic.unjudged.sum() / max(len(topic.pool), 1),
         late_shift=_guess_late(topic, measure, mass, late) - scores if late.any() else 0 * scores,
     )
 
@@ -70,7 +70,7 @@ def _jackknife(mass: Floats, inclusion: Inclusion) -> Floats:
     return replicates
 
 
-def _guess_late(topic: Evidence, measure: str, mass: Floats, late: NDArray[np.bool_]) -> Floats:
+def _guess_late(topic: TopicState, measure: str, mass: Floats, late: NDArray[np.bool_]) -> Floats:
     """The scores, were late documents as often relevant as the rest of their runs' documents."""
     pooled = (topic.pool.ranks > 0) & (topic.pool.ranks <= topic.pool.depth)
     rates = (pooled @ (mass * topic.relevant) + 0.5) / (pooled @ mass + 1)
@@ -78,7 +78,7 @@ def _guess_late(topic: Evidence, measure: str, mass: Floats, late: NDArray[np.bo
     return _score(topic, measure, np.where(late, topic.min_grade, topic.grades), guessed[None])[0]
 
 
-def _score(topic: Evidence, measure: str, grades: NDArray[np.integer], masses: Floats) -> Floats:
+def _score(topic: TopicState, measure: str, grades: NDArray[np.integer], masses: Floats) -> Floats:
     useful = (masses[0] > 0) & (grades > 0)
     ranks = topic.pool.ranks[:, useful]
     return score_weighted(measure, ranks, grades[useful], topic.min_grade, masses[:, useful])

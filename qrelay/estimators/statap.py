@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from qrelay.data.topic_state import TopicState
 from qrelay.estimators.estimate import Estimate
 from qrelay.estimators.inclusion import find_inclusion
 from qrelay.estimators.sampled_topic import TopicEstimate, estimate_topic
 from qrelay.estimators.weighted import Floats
-from qrelay.evidence import Evidence
 from qrelay.measures import parse_measure
 
 Z_95 = 1.959964
@@ -29,7 +29,7 @@ class Prel(NamedTuple):
     pi: float
 
 
-def prels_of(topic: Evidence) -> list[Prel]:
+def prels_of(topic: TopicState) -> list[Prel]:
     """The judgments that statAP can use, as NIST's script reads them."""
     pi, methods, _ = find_inclusion(topic)
     return [
@@ -39,7 +39,7 @@ def prels_of(topic: Evidence) -> list[Prel]:
 
 
 def estimate_from_samples(
-    topics: Sequence[Evidence], measure: str = "AP", weights: Floats | None = None
+    topics: Sequence[TopicState], measure: str = "AP", weights: Floats | None = None
 ) -> Estimate:
     """A topic that yields no value is left out of the mean, and has that mean in `by_topic`."""
     name = parse_measure(measure).name

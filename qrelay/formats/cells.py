@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from qrelay.data.ids import WORD, Ids, fits_fixed_width
 from qrelay.formats.sources import Source
-from qrelay.ids import WORD, Ids, fits_fixed_width
 
 _SPACE, _LINE_FEED, _HASH, _QUOTE = b' \n#"'
 _PRINTABLE = bytes(range(_SPACE, 127))

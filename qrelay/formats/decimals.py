@@ -7,7 +7,7 @@ run, and held the interpreter's lock against the threads that read the other run
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.ids import Ids
+from qrelay.data.ids import Ids
 
 Floats = NDArray[np.float64]
 _MOST_DIGITS = 18

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 
-from qrelay.documents import Document
+from qrelay.data.documents import Document
 from qrelay.formats import limits
 from qrelay.formats.cells import read_csv
 from qrelay.formats.columns import DOCUMENT_ROLES, find_roles

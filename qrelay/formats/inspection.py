@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qrelay.documents import Document
+from qrelay.data.documents import Document
+from qrelay.data.ids import decode_ids
+from qrelay.data.pools import DEEPEST_RANK, DEFAULT_DEPTH
+from qrelay.data.qrels import Qrels
+from qrelay.data.runs import Run
+from qrelay.data.topics import Topic
 from qrelay.formats.numbers import parse_numbers
-from qrelay.ids import decode_ids
-from qrelay.pools import DEEPEST_RANK, DEFAULT_DEPTH
-from qrelay.qrels import Qrels
-from qrelay.runs import Run
-from qrelay.topics import Topic
 from qrelay.wording import count_of, name_some
 
 
 class Description(NamedTuple):
     summary: str
-    oddities: list[str]
+    warnings: list[str]
 
 
 def describe_run(run: Run, topics: Collection[str] | None = None) -> Description:
@@ -26,20 +26,20 @@ def describe_run(run: Run, topics: Collection[str] | None = None) -> Description
     lengths = np.diff(run.bounds)
     same_topic = np.diff(np.repeat(np.arange(len(lengths)), lengths)) == 0
     tied = same_topic & (np.diff(run.scores) == 0)
-    oddities = [*run.notes]
+    warnings = [*run.notes]
     if count := np.count_nonzero(np.r_[tied, False] | np.r_[False, tied]):
-        oddities.append(f"{count:,} documents have tied scores, and go by descending id.")
+        warnings.append(f"{count:,} documents have tied scores, and go by descending id.")
     if run.stated_ranks is not None:
         ranks = parse_numbers(run.stated_ranks)
         misranked = np.flatnonzero(same_topic & ~tied & (ranks[1:] < ranks[:-1]))
         places = np.unique(np.searchsorted(run.bounds, misranked, "right") - 1)
         found = [run.topics[place] for place in places]
-        oddities += _listed("Ranks disagree with scores, and the scores decide, in", found)
+        warnings += _listed("Ranks disagree with scores, and the scores decide, in", found)
     deep = [t for t, length in zip(run.topics, lengths, strict=True) if length > DEEPEST_RANK]
-    oddities += _listed(f"A campaign keeps only the top {DEEPEST_RANK:,} documents of", deep)
-    oddities += compare_topics(run.topics, topics)
+    warnings += _listed(f"A campaign keeps only the top {DEEPEST_RANK:,} documents of", deep)
+    warnings += compare_topics(run.topics, topics)
     summary = f"Run {run.name}: {count_of(len(lengths), 'topic')}, "
-    return Description(f"{summary}{count_of(len(run.scores), 'document')}.", oddities)
+    return Description(f"{summary}{count_of(len(run.scores), 'document')}.", warnings)
 
 
 def describe_qrels(qrels: Qrels, topics: Collection[str] | None = None) -> Description:
@@ -55,13 +55,13 @@ def describe_qrels(qrels: Qrels, topics: Collection[str] | None = None) -> Descr
         targets = sorted(Counter(qrels.targets().values()).items())
         summary += f" Topics by target: {', '.join(f'{t} ({n:,})' for t, n in targets)}."
     barren = [t for t, grades in qrels.grades.items() if max(grades.values(), default=0) <= 0]
-    oddities = [*qrels.notes, *_listed("Nothing is relevant in", barren)]
+    warnings = [*qrels.notes, *_listed("Nothing is relevant in", barren)]
     if unjudged := counts.total() - judged:
-        oddities.append(f"Unjudged, by their negative grade: {count_of(unjudged, 'document')}.")
+        warnings.append(f"Unjudged, by their negative grade: {count_of(unjudged, 'document')}.")
     if judged and relevant == judged:
-        oddities.append("Only relevant documents are listed.")
-    oddities += compare_topics(qrels.grades, topics)
-    return Description(summary, oddities)
+        warnings.append("Only relevant documents are listed.")
+    warnings += compare_topics(qrels.grades, topics)
+    return Description(summary, warnings)
 
 
 def describe_topics(
@@ -79,8 +79,8 @@ def describe_topics(
         summary += f" Categories: {name_some(categories, 8)}."
     queries = Counter((topic.query, topic.reformulation) for topic in topics)
     alike = [topic.id for topic in topics if queries[topic.query, topic.reformulation] > 1]
-    oddities = _listed("Another topic has the same query as", alike)
-    return Description(summary, oddities + compare_topics([t.id for t in topics], expected))
+    warnings = _listed("Another topic has the same query as", alike)
+    return Description(summary, warnings + compare_topics([t.id for t in topics], expected))
 
 
 def describe_documents(documents: Iterable[Document]) -> Description:

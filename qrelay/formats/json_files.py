@@ -8,13 +8,13 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from qrelay.data.qrels import ByPair
+from qrelay.data.topics import canonical_topic
 from qrelay.errors import InputError
 from qrelay.formats import limits
 from qrelay.formats.columns import Roles, find_roles
 from qrelay.formats.sources import Source
 from qrelay.formats.text import decode, mend, peek_text, read_blocks, read_chunks, read_growing
-from qrelay.qrels import ByPair
-from qrelay.topics import canonical_topic
 from qrelay.wording import shorten
 
 Record = dict[str, Any]

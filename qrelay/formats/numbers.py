@@ -6,8 +6,8 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from qrelay.data.ids import Ids
 from qrelay.formats.decimals import parse_decimals
-from qrelay.ids import Ids
 
 _BATCH = 2**15
 _THOUSANDS = re.compile(rb"-?[1-9]\d{0,2},\d{3}")

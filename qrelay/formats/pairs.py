@@ -6,9 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 
+from qrelay.data.ids import decode_ids
+from qrelay.data.qrels import ByPair
 from qrelay.formats.tables import Columns
-from qrelay.ids import decode_ids
-from qrelay.qrels import ByPair
 from qrelay.wording import count_of, shorten
 
 T = TypeVar("T")

@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from qrelay.data.ids import decode_ids
+from qrelay.data.qrels import ByPair, Draw, Forecast, Qrels, QrelsKind
 from qrelay.formats import limits
 from qrelay.formats.columns import QRELS_ROLES
 from qrelay.formats.json_files import is_json, read_json_table
@@ -15,8 +17,6 @@ from qrelay.formats.pairs import Pairs
 from qrelay.formats.qrels_layouts import LAYOUT, PRELS_METHODS, Layout, load_judgments
 from qrelay.formats.sources import Source, open_source
 from qrelay.formats.tables import Columns, open_table
-from qrelay.ids import decode_ids
-from qrelay.qrels import ByPair, Draw, Forecast, Kind, Qrels
 from qrelay.wording import count_of, shorten
 
 _PRELS_LAYOUT = "The columns of prels are: topic, document, grade, method, probability."
@@ -78,10 +78,10 @@ def _build_qrels(columns: Columns, layout: Layout) -> Qrels:
     grades = columns.whole_numbers(layout["grade"], "grade", LAYOUT)
     if "method" in layout and "probability" in layout:
         draws = _read_draws(columns, layout)
-        return Qrels(pairs.gather(grades), Kind.PRELS, draws=pairs.gather(draws, "draw"))
+        return Qrels(pairs.gather(grades), QrelsKind.PRELS, draws=pairs.gather(draws, "draw"))
     if "stratum" in layout:
         strata = pairs.gather(decode_ids(columns.cells[layout["stratum"]]), "stratum")
-        return Qrels(pairs.gather(grades), Kind.STRATIFIED, strata=strata)
+        return Qrels(pairs.gather(grades), QrelsKind.STRATIFIED, strata=strata)
     if "subtopic" in layout and _may_be_subtopics(columns, layout["subtopic"]):
         return _read_subtopics(pairs, decode_ids(columns.cells[layout["subtopic"]]), grades)
     return Qrels(pairs.gather(grades))
@@ -108,7 +108,7 @@ def _read_subtopics(pairs: Pairs, subtopics: list[str], grades: list[int]) -> Qr
     qrels = Qrels.from_subtopics(table)
     # Column 2 may as well be a round of judging. Only a repeated document shows that it is not.
     repeats = any(len(by) > 1 for judged in table.values() for by in judged.values())
-    return qrels if repeats else replace(qrels, kind=Kind.PLAIN)
+    return qrels if repeats else replace(qrels, kind=QrelsKind.PLAIN)
 
 
 def _read_draws(columns: Columns, layout: Layout) -> list[Draw]:
@@ -131,7 +131,7 @@ def _read_sessions(columns: Columns, layout: Layout) -> Qrels:
     pairs = Pairs(columns, layout)
     return Qrels(
         pairs.gather(columns.whole_numbers(first, "first grade", advice)),
-        Kind.SESSION,
+        QrelsKind.SESSION,
         second_grades=pairs.gather(columns.whole_numbers(second, "second grade", advice)),
     )
 
@@ -158,7 +158,7 @@ def _read_forecasts(columns: Columns, layout: Layout) -> Qrels:
         grades = columns.whole_numbers(layout["grade"], "grade", "Write -1 if unjudged.")
     pairs = Pairs(columns, layout)
     probabilities = pairs.gather(forecasts, "probability")
-    return Qrels(pairs.gather(grades), Kind.PROBABILITIES, probabilities=probabilities)
+    return Qrels(pairs.gather(grades), QrelsKind.PROBABILITIES, probabilities=probabilities)
 
 
 def _read_book(columns: Columns, layout: Layout) -> Qrels:

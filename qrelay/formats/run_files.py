@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from qrelay.data.ids import Ids, hash_pairs
+from qrelay.data.runs import Run
 from qrelay.formats.columns import RUN_ROLES
 from qrelay.formats.dialects import is_number
 from qrelay.formats.json_files import is_json, read_json_table
 from qrelay.formats.sources import Source
 from qrelay.formats.tables import Columns, Table, open_table
-from qrelay.ids import Ids, hash_pairs
-from qrelay.runs import Run
 from qrelay.wording import shorten
 
 _LAYOUT = "A run's columns are: topic, Q0, document, rank, score, run name."

@@ -9,10 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from qrelay.data.runs import SESSION_LIST, Run
 from qrelay.errors import InputError
 from qrelay.formats.run_files import parse_run, read_tag
 from qrelay.formats.sources import Source, list_files, open_source, open_sources, unpack_file
-from qrelay.runs import SESSION_LIST, Run
 from qrelay.wording import name_some
 
 T = TypeVar("T")

@@ -10,6 +10,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from qrelay.data.ids import Ids, join_ids, number_ids
+from qrelay.data.topics import canonical_topic
 from qrelay.errors import InputError
 from qrelay.formats import limits
 from qrelay.formats.cells import Cells, cut_at_delimiter, cut_at_spaces
@@ -18,8 +20,6 @@ from qrelay.formats.dialects import Dialect, sniff_dialect
 from qrelay.formats.numbers import parse_numbers
 from qrelay.formats.sources import Source
 from qrelay.formats.text import decode, read_blocks
-from qrelay.ids import Ids, join_ids, number_ids
-from qrelay.topics import canonical_topic
 from qrelay.wording import count_of, name_some, shorten
 
 _SAMPLE_LINES = 40

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from qrelay.data.topics import Subtopic, Topic, canonical_topic
 from qrelay.formats import limits
 from qrelay.formats.columns import TOPIC_ROLES
 from qrelay.formats.json_files import Record, as_text, is_json, read_records
@@ -12,7 +13,6 @@ from qrelay.formats.sources import Source, open_source
 from qrelay.formats.text import mend, read_lines
 from qrelay.formats.topic_markup import parse_markup
 from qrelay.formats.topic_tables import LAYOUT, parse_topic_table, topic_from_fields
-from qrelay.topics import Subtopic, Topic, canonical_topic
 from qrelay.wording import shorten
 
 

@@ -7,7 +7,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from qrelay.topics import Subtopic, Topic
+from qrelay.data.topics import Subtopic, Topic
 
 _TAG = re.compile(r"<(/?)([A-Za-z][\w.-]{0,40})((?:\s+[\w:.-]+\s*=[^<>]{0,500})?)\s*/?>")
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")

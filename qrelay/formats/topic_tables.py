@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
+from qrelay.data.topics import Topic
 from qrelay.formats.cells import read_csv
 from qrelay.formats.columns import TOPIC_ROLES, find_roles
 from qrelay.formats.dialects import split_line
 from qrelay.formats.sources import Source
-from qrelay.topics import Topic
 from qrelay.wording import count_of, shorten
 
 Row = tuple[int, list[str]]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from qrelay.documents import Document
+from qrelay.data.documents import Document
 from qrelay.formats import limits
 from qrelay.formats.sources import Source
 from qrelay.formats.text import decode, read_growing

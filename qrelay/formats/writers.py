@@ -5,17 +5,17 @@ import html
 import io
 from collections.abc import Iterable, Iterator
 
+from qrelay.data.qrels import Qrels, QrelsKind
+from qrelay.data.runs import Run
+from qrelay.data.topics import Topic, sort_topics
 from qrelay.formats.dialects import is_number
-from qrelay.qrels import Kind, Qrels
-from qrelay.runs import Run
-from qrelay.topics import Topic, sort_topics
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def qrels_lines(qrels: Qrels) -> Iterator[str]:
     """Judgments in the layout of their kind, which `read_qrels` reads back."""
-    if qrels.kind == Kind.PROBABILITIES:
+    if qrels.kind == QrelsKind.PROBABILITIES:
         forecasts = (f for by in qrels.probabilities.values() for f in by.values())
         levels = next((len(forecast.at_least) for forecast in forecasts), 1)
         at_least = (f"at_least_{grade}" for grade in range(1, levels + 1))
@@ -29,18 +29,18 @@ def qrels_lines(qrels: Qrels) -> Iterator[str]:
 def _judgment_fields(qrels: Qrels, topic: str, document: str) -> list[tuple[object, ...]]:
     grade = qrels.grades[topic][document]
     match qrels.kind:
-        case Kind.PRELS:
+        case QrelsKind.PRELS:
             return [(document, grade, *qrels.draws[topic][document])]
-        case Kind.STRATIFIED:
+        case QrelsKind.STRATIFIED:
             return [(0, document, qrels.strata[topic][document], grade)]
-        case Kind.SUBTOPICS:
+        case QrelsKind.SUBTOPICS:
             by = qrels.subtopics[topic][document]
             # ndeval stops at a negative grade.
             return [(subtopic, document, max(0, by[subtopic])) for subtopic in sort_topics(by)]
-        case Kind.SESSION:
+        case QrelsKind.SESSION:
             second = qrels.second_grades.get(topic, {}).get(document, -1)
             return [(0, document, f"{grade}:{second}")]
-        case Kind.PROBABILITIES:
+        case QrelsKind.PROBABILITIES:
             relevant, at_least = qrels.probabilities[topic][document]
             return [(document, grade, *(f"{chance:.12g}" for chance in (relevant, *at_least)))]
     return [(0, document, grade)]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.ids import encode_ids, hash_pairs
-from qrelay.qrels import ByPair
-from qrelay.runs import Run
+from qrelay.data.ids import encode_ids, hash_pairs
+from qrelay.data.qrels import ByPair
+from qrelay.data.runs import Run
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]

@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
+from qrelay.data.pools import DEEPEST_RANK
 from qrelay.measures.matching import Floats, ratio
 from qrelay.measures.names import Measure
-from qrelay.pools import DEEPEST_RANK
 
 
 class StratifiedTopic:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.evidence import Evidence
+from qrelay.data.topic_state import TopicState
 
 MOST_BANDS = 6
 
@@ -31,7 +31,7 @@ class MachineAgreement(NamedTuple):
     bands: tuple[Band, ...]
 
 
-def machine_agreement(topics: Sequence[Evidence]) -> MachineAgreement | None:
+def machine_agreement(topics: Sequence[TopicState]) -> MachineAgreement | None:
     """None until some document has both a machine label and a person's grade."""
     rows = [
         np.stack([topic.machine_labels, topic.grades, topic.relevant])[

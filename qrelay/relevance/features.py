@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import cholesky, lapack
 
-from qrelay.evidence import Evidence
-from qrelay.pools import DEEPEST_RANK, Pool
+from qrelay.data.pools import DEEPEST_RANK, Pool
+from qrelay.data.topic_state import TopicState
 
 Floats = NDArray[np.floating]
 
@@ -62,7 +62,7 @@ class Scales(NamedTuple):
     trust: float = 0.0
 
     @classmethod
-    def of(cls, topics: Sequence[Evidence]) -> Self:
+    def of(cls, topics: Sequence[TopicState]) -> Self:
         given = [topic.machine_labels for topic in topics if topic.machine_labels is not None]
         labels = np.concatenate([[], *given])
         labels = labels[np.isfinite(labels)] if np.isfinite(labels).any() else np.zeros(1)
@@ -80,7 +80,7 @@ class Features(NamedTuple):
     trust: float = 0.0
 
     @classmethod
-    def of(cls, topic: Evidence, scales: Scales) -> Self:
+    def of(cls, topic: TopicState, scales: Scales) -> Self:
         shared, own, _ = _describe_pool(topic.pool, scales.run_count)
         if topic.machine_labels is None:
             return cls(shared, own)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qrelay.chances import Chances
-from qrelay.evidence import Evidence
+from qrelay.data.probabilities import Probabilities
+from qrelay.data.topic_state import TopicState
 from qrelay.relevance.features import Features, Floats, Scales
 from qrelay.relevance.posterior import Posterior
 from qrelay.relevance.propagation import Readings, Weights, propagate
@@ -28,7 +28,7 @@ class Question(NamedTuple):
     floor: int = 0
     ceiling: float = np.inf
 
-    def read(self, topic: Evidence, features: Features) -> Readings:
+    def read(self, topic: TopicState, features: Features) -> Readings:
         documents = np.flatnonzero((self.floor <= topic.grades) & (topic.grades < self.ceiling))
         return Readings(features, documents, topic.grades[documents] >= self.grade)
 
@@ -43,11 +43,11 @@ class Fit(NamedTuple):
 class Belief(NamedTuple):
     """What the model holds of one topic. The lists have an entry for each question."""
 
-    topic: Evidence
+    topic: TopicState
     questions: list[Question]
     posteriors: list[Posterior]
 
-    def chances(self, given: dict[int, float] | None = None) -> Chances:
+    def chances(self, given: dict[int, float] | None = None) -> Probabilities:
         """`given` settles the answers to some questions, by their place in the list."""
         reaches: dict[float, Floats | float] = {0: 1.0, np.inf: 0.0}
         for place, (grade, floor, ceiling) in enumerate(self.questions):
@@ -58,11 +58,11 @@ class Belief(NamedTuple):
         for column in range(at_least.shape[1]):
             chance = reaches[next(level for level in levels if level > column)]
             at_least[:, column] = np.where(self.topic.judged, self.topic.grades > column, chance)
-        return Chances(at_least[:, self.topic.min_grade - 1], at_least)
+        return Probabilities(at_least[:, self.topic.min_grade - 1], at_least)
 
 
 class RelevanceModel:
-    def __init__(self, topics: Sequence[Evidence]) -> None:
+    def __init__(self, topics: Sequence[TopicState]) -> None:
         self.topics = topics
         self.scales = Scales.of(topics)
         (self.relevance,) = self._fit([Question(topics[0].min_grade)])
@@ -83,7 +83,7 @@ class RelevanceModel:
             yield Belief(topic, [fit.question for fit in fits], posteriors)
 
     @cached_property
-    def chances(self) -> list[Chances]:
+    def chances(self) -> list[Probabilities]:
         return [belief.chances() for belief in self.beliefs(graded=True)]
 
     @cached_property
@@ -115,6 +115,6 @@ class RelevanceModel:
         ]
 
 
-def fit_relevance(topics: Sequence[Evidence]) -> RelevanceModel:
+def fit_relevance(topics: Sequence[TopicState]) -> RelevanceModel:
     """Fit to one or more topics of the same runs, however their judgments were picked."""
     return RelevanceModel(topics)

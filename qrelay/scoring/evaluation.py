@@ -5,16 +5,16 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from qrelay.data.qrels import ByPair, Qrels, QrelsKind
+from qrelay.data.runs import Run
+from qrelay.data.topics import canonical_topic
 from qrelay.errors import InputError
 from qrelay.formats import read_machine_labels, read_qrels, read_runs
 from qrelay.formats.run_sets import map_runs
 from qrelay.measures import Measure, parse_measure
-from qrelay.qrels import ByPair, Kind, Qrels
-from qrelay.runs import Run
 from qrelay.scoring.results import Results, RunScores
 from qrelay.scoring.scorers import METHODS, Measures, make_scorer
 from qrelay.scoring.sessions import session_scorer
-from qrelay.topics import canonical_topic
 from qrelay.wording import count_of, name_some
 
 T = TypeVar("T")
@@ -57,15 +57,15 @@ def evaluate(
         raise InputError("Machine labels are never judgments. Use them with --estimator model.")
     if estimator and skip_omitted:
         raise InputError("The model scores every run on every topic. Drop --skip-omitted.")
-    defaults = METHODS[Kind.PLAIN if estimator else qrels.kind].defaults
+    defaults = METHODS[QrelsKind.PLAIN if estimator else qrels.kind].defaults
     asked = [measures] if isinstance(measures, str) else list(measures)
-    if min_grade == 1 and qrels.kind != Kind.PROBABILITIES:
+    if min_grade == 1 and qrels.kind != QrelsKind.PROBABILITIES:
         # It is the default there, with which RBP keeps its graded gains.
         min_grade = None
     parsed = _parse_measures(asked or defaults, min_grade)
     if estimator:
         return _evaluate_by_model(qrels.ad_hoc(subtopic_rule), runs, parsed, machine_labels)
-    if qrels.kind == Kind.SESSION:
+    if qrels.kind == QrelsKind.SESSION:
         runs = lists = list(_each_run(runs))
         scorer = session_scorer(qrels, lists, parsed)
     else:
@@ -136,7 +136,7 @@ def _for_each_run(work: Callable[[Run], T], runs: Runs) -> list[tuple[str, T]]:
 def _statmap_variance(
     qrels: Qrels, run: Run, measures: Measures, scores: RunScores
 ) -> float | None:
-    if qrels.kind != Kind.PRELS or not scores.get("AP"):
+    if qrels.kind != QrelsKind.PRELS or not scores.get("AP"):
         return None
     from qrelay.estimators.nist import variance_of_ap
 
@@ -173,7 +173,7 @@ def _evaluate_by_model(
 ) -> Results:
     from qrelay.scoring.modelled import score_by_model
 
-    if qrels.kind == Kind.SESSION:
+    if qrels.kind == QrelsKind.SESSION:
         raise InputError("The model of relevance takes one grade a document, not a session's two.")
     if isinstance(labels, str | PathLike):
         labels = read_machine_labels(Path(labels))

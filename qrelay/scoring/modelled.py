@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from qrelay.data.machine_labels import attach_labels
+from qrelay.data.qrels import ByPair, Qrels
+from qrelay.data.rankings import TopicRankings, gather_rankings
+from qrelay.data.runs import Run
+from qrelay.data.topic_state import UNJUDGED, TopicState
 from qrelay.estimators.model import estimate_from
-from qrelay.evidence import UNJUDGED, Evidence
-from qrelay.machine_labels import attach_labels
-from qrelay.qrels import ByPair, Qrels
-from qrelay.rankings import TopicRankings, gather_rankings
 from qrelay.relevance import fit_relevance
-from qrelay.runs import Run
 from qrelay.scoring.results import Results, RunScores
 from qrelay.scoring.scorers import Measures
 
@@ -43,9 +43,9 @@ def score_by_model(
     return Results("model", list(measures), scores, intervals=intervals)
 
 
-def _evidence(topic: str, rankings: TopicRankings, grades: Mapping[str, int]) -> Evidence:
+def _evidence(topic: str, rankings: TopicRankings, grades: Mapping[str, int]) -> TopicState:
     documents = list(dict.fromkeys([*rankings.candidates(), *grades]))
     # Junk (-2) was judged, and is not relevant.
     listed = [grades.get(document, UNJUDGED) for document in documents]
     known = np.array([grade if grade >= UNJUDGED else 0 for grade in listed], np.int16)
-    return Evidence(topic, rankings.pool(documents), known)
+    return TopicState(topic, rankings.pool(documents), known)

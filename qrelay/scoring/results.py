@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from qrelay.topics import sort_topics
+from qrelay.data.topics import sort_topics
 
 # By measure, then by topic.
 RunScores = dict[str, dict[str, float]]

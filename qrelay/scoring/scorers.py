@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from qrelay.data.pools import DEEPEST_RANK
+from qrelay.data.qrels import ByPair, Forecast, Qrels, QrelsKind
+from qrelay.data.runs import Run
 from qrelay.errors import InputError
 from qrelay.measures import Measure
 from qrelay.measures.ad_hoc import AD_HOC, NEED_EVERY_JUDGMENT
 from qrelay.measures.diversity import DIVERSITY, DiverseTopic
 from qrelay.measures.matching import GradeIndex
 from qrelay.measures.stratified import STRATIFIED, StratifiedTopic
-from qrelay.pools import DEEPEST_RANK
-from qrelay.qrels import ByPair, Forecast, Kind, Qrels
-from qrelay.runs import Run
 from qrelay.scoring.results import RunScores
 
 # By the name that each was asked for.
@@ -95,15 +95,15 @@ def statap_scorer(qrels: Qrels, measures: Measures) -> Scorer:
 
 
 def expectation_scorer(qrels: Qrels, measures: Measures) -> Scorer:
-    from qrelay.chances import Chances
+    from qrelay.data.probabilities import Probabilities
     from qrelay.estimators.expected import expect
 
-    def chances_of(forecasts: Collection[Forecast], min_grade: int | None) -> Chances:
+    def chances_of(forecasts: Collection[Forecast], min_grade: int | None) -> Probabilities:
         at_least = np.array([forecast.at_least for forecast in forecasts])
         if min_grade and min_grade > at_least.shape[1]:
             raise InputError(f"The probabilities say nothing of grade {min_grade}.")
         relevant = np.array([forecast.relevant for forecast in forecasts])
-        return Chances(at_least[:, min_grade - 1] if min_grade else relevant, at_least)
+        return Probabilities(at_least[:, min_grade - 1] if min_grade else relevant, at_least)
 
     table: ByPair[Forecast] = qrels.probabilities
     chances = {
@@ -146,29 +146,29 @@ class Method(NamedTuple):
 _COMPLETE = dict.fromkeys(AD_HOC, ad_hoc_scorer) | dict.fromkeys(DIVERSITY, diversity_scorer)
 _USUAL = ("AP", "nDCG@10", "P@10")
 METHODS = {
-    Kind.PLAIN: Method("judged", _USUAL, _COMPLETE),
-    Kind.SUBTOPICS: Method(
+    QrelsKind.PLAIN: Method("judged", _USUAL, _COMPLETE),
+    QrelsKind.SUBTOPICS: Method(
         "judged",
         ("alpha_nDCG@10", "ERR_IA@10", "P_IA@10", "StRecall@10", "NRBP", "AP_IA"),
         _COMPLETE,
     ),
-    Kind.PRELS: Method(
+    QrelsKind.PRELS: Method(
         "statap",
         ("AP", "wMAP", "Rprec", "P@10"),
         dict.fromkeys(("AP", "wMAP", "P", "Rprec", "nDCG"), statap_scorer)
         | {"Judged": ad_hoc_scorer},
     ),
-    Kind.STRATIFIED: Method(
+    QrelsKind.STRATIFIED: Method(
         "stratified",
         ("xinfAP", "infNDCG", "P@10"),
         dict.fromkeys(STRATIFIED, stratified_scorer) | {"Judged": ad_hoc_scorer},
     ),
-    Kind.PROBABILITIES: Method(
+    QrelsKind.PROBABILITIES: Method(
         "probabilities",
         _USUAL,
         dict.fromkeys(("AP", "P", "nDCG"), expectation_scorer) | {"Judged": ad_hoc_scorer},
     ),
-    Kind.SESSION: Method(
+    QrelsKind.SESSION: Method(
         "judged",
         ("P@10", "nDCG@10", "nsDCG@10", "nsDCG_dupes@10"),
         dict.fromkeys(AD_HOC, ad_hoc_scorer),

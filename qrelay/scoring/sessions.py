@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from qrelay.data.qrels import ByPair, Qrels, QrelsKind
+from qrelay.data.runs import SESSION_LIST, Run
+from qrelay.data.topics import Topic
 from qrelay.errors import InputError
 from qrelay.measures import Measure
 from qrelay.measures.sessions import SESSION, session_gain, session_ndcg
-from qrelay.qrels import ByPair, Kind, Qrels
-from qrelay.runs import SESSION_LIST, Run
 from qrelay.scoring.results import Results, RunScores
 from qrelay.scoring.scorers import Measures, Scorer, make_scorer
 from qrelay.scoring.significance import paired_t_test
-from qrelay.topics import Topic
 
 ALL_KINDS = "all"
 
@@ -108,8 +108,8 @@ def _list_scorer(grades: ByPair[int], measures: Measures) -> Scorer:
     gains = {topic: {d: session_gain(g) for d, g in by.items()} for topic, by in grades.items()}
     graded = {name: measure for name, measure in measures.items() if measure.name == "nDCG"}
     others = {name: measure for name, measure in measures.items() if name not in graded}
-    by_gain = make_scorer(Qrels(gains, Kind.SESSION), graded)
-    by_grade = make_scorer(Qrels(grades, Kind.SESSION), others)
+    by_gain = make_scorer(Qrels(gains, QrelsKind.SESSION), graded)
+    by_grade = make_scorer(Qrels(grades, QrelsKind.SESSION), others)
     return lambda run: by_grade(run) | by_gain(run)
 
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from qrelay.evidence import UNJUDGED, Evidence
-from qrelay.pools import Pool
+from qrelay.data.pools import Pool
+from qrelay.data.topic_state import UNJUDGED, TopicState
+from qrelay.sampling.seeds import topic_rng
 from qrelay.simulation.track import Track, pooled_by
 from qrelay.strategies.plans import LEVELS
-from qrelay.strategies.schedule import lessons_are_stale
-from qrelay.strategies.seeds import topic_rng
+from qrelay.strategies.schedule import state_is_stale
 from qrelay.strategies.strategy import Strategy
 
 
@@ -22,7 +22,7 @@ def replay(
     *,
     seed: int = 0,
     on_topic: Callable[[], object] = lambda: None,
-) -> list[Evidence]:
+) -> list[TopicState]:
     """What a campaign would know of each topic, in the order of judging, with `budget` for each."""
     truths = [track.topics[i] for i in np.random.default_rng(seed).permutation(len(track.topics))]
     pooling = len(track.run_names) - track.held_out
@@ -38,7 +38,7 @@ def replay(
 class Replay:
     """Stands in for the worker. It holds no grade that it was not given."""
 
-    def __init__(self, strategy: Strategy, topics: list[Evidence], seed: int) -> None:
+    def __init__(self, strategy: Strategy, topics: list[TopicState], seed: int) -> None:
         self.strategy, self.topics, self.seed = strategy, topics, seed
         self.judged = 0
         self._learn()
@@ -51,14 +51,14 @@ class Replay:
             return
         # A plan is made some picks ahead, so new lessons take that long to reach the desk.
         lessons = deque([self.lessons], maxlen=LEVELS)
-        while (topic := self.topics[index]).remaining and topic.askable.any():
+        while (topic := self.topics[index]).remaining and topic.unjudged.any():
             yield self.strategy.pick(topic, lessons[0], seed=self.seed)[0]
             lessons.append(self.lessons)
 
     def answer(self, index: int, document: int, grade: int) -> None:
         self.topics[index] = self.topics[index].with_answer(document, grade)
         self.judged += 1
-        if lessons_are_stale(self.judged_at_lessons, self.judged):
+        if state_is_stale(self.judged_at_lessons, self.judged):
             self._learn()
 
     def _learn(self) -> None:
@@ -66,18 +66,20 @@ class Replay:
         self.judged_at_lessons = self.judged
 
 
-def _open_topic(truth: Evidence, runs: int, strategy: Strategy, target: int, seed: int) -> Evidence:
+def _open_topic(
+    truth: TopicState, runs: int, strategy: Strategy, target: int, seed: int
+) -> TopicState:
     """The topic before any judgment, and without the runs that are held out."""
     ranks, depth, labels = truth.pool.ranks[:runs], truth.pool.depth, truth.machine_labels
     size = int(pooled_by(ranks, depth).sum())
     pool = Pool(truth.pool.documents[:size], np.ascontiguousarray(ranks[:, :size]), depth)
     return replace(
-        Evidence.blank(truth.topic, pool, min_grade=truth.min_grade, target=target),
+        TopicState.blank(truth.topic, pool, min_grade=truth.min_grade, target=target),
         sample=strategy.draw(pool, target, topic_rng(seed, truth.topic)),
         machine_labels=None if labels is None else labels[:size],
     )
 
 
-def _add_late_runs(topic: Evidence, truth: Evidence) -> Evidence:
+def _add_late_runs(topic: TopicState, truth: TopicState) -> TopicState:
     grades = np.pad(topic.grades, (0, len(truth.pool) - len(topic.pool)), constant_values=UNJUDGED)
     return replace(topic, pool=truth.pool, grades=grades, machine_labels=truth.machine_labels)

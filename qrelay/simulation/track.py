@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from qrelay.data.machine_labels import attach_labels
+from qrelay.data.pools import DEFAULT_DEPTH, Pool
+from qrelay.data.qrels import Qrels, QrelsKind
+from qrelay.data.rankings import TopicRankings, gather_rankings
+from qrelay.data.runs import Run
+from qrelay.data.topic_state import TopicState
 from qrelay.errors import InputError
-from qrelay.evidence import Evidence
-from qrelay.machine_labels import attach_labels
-from qrelay.pools import DEFAULT_DEPTH, Pool
-from qrelay.qrels import Kind, Qrels
-from qrelay.rankings import TopicRankings, gather_rankings
-from qrelay.runs import Run
 from qrelay.wording import name_some
 
 
@@ -22,7 +22,7 @@ class Track(NamedTuple):
     run_names: list[str]
     held_out: int
     # Fully judged. Topics with an empty pool score 0 for every run, and are only counted.
-    topics: list[Evidence]
+    topics: list[TopicState]
     topic_count: int
 
 
@@ -36,7 +36,7 @@ def load_track(
     held_out: Collection[str] = (),
 ) -> Track:
     """The candidates are the pooled documents that the qrels list."""
-    if qrels.kind in (Kind.PRELS, Kind.STRATIFIED, Kind.PROBABILITIES):
+    if qrels.kind in (QrelsKind.PRELS, QrelsKind.STRATIFIED, QrelsKind.PROBABILITIES):
         raise InputError(f"A replay needs a fully judged track, not {qrels.kind}. Give it qrels.")
     grades = qrels.ad_hoc("highest").grades
     with gather_rankings(runs, list(grades)) as gathered:
@@ -45,7 +45,7 @@ def load_track(
         pooling = len(rows) - len(set(held_out))
         pools = {t: _pool(rankings, grades[t], depth, rows, pooling) for t, rankings in gathered}
     topics = [
-        Evidence(topic, pool, _list_grades(pool, grades[topic]), min_grade)
+        TopicState(topic, pool, _list_grades(pool, grades[topic]), min_grade)
         for topic, pool in pools.items()
         if len(pool)
     ]

@@ -8,14 +8,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from qrelay.data.topic_state import TopicState
 from qrelay.estimators.expected import Floats, expect_ap
 from qrelay.estimators.model import Tally, assess_topic
-from qrelay.evidence import Evidence
 from qrelay.relevance.features import Features, Scales, priors
 from qrelay.relevance.model import Question, fit_relevance
 from qrelay.relevance.posterior import Posterior, single
 from qrelay.relevance.propagation import Weights
-from qrelay.strategies.strategy import Lessons, Strategy
+from qrelay.strategies.strategy import Strategy, StrategyState
 
 # These two were chosen by replay. An error of this size in the level of all the scores counts as
 # much as all the doubt about their order. That sends some judgments down the pool.
@@ -33,7 +33,7 @@ class Adaptive(Strategy):
     estimators = ("model",)
     reacts = True
 
-    def learn(self, topics: Sequence[Evidence]) -> Lessons:
+    def learn(self, topics: Sequence[TopicState]) -> StrategyState:
         model = fit_relevance(topics)
         weights = model.relevance.weights
         tally, exposure = Tally(np.ones(len(topics))), np.zeros(())
@@ -55,24 +55,28 @@ class Adaptive(Strategy):
             "weight_stakes": stakes @ exposure @ lasting * len(topics) / judged,
         }
 
-    def pick(self, topic: Evidence, lessons: Lessons, *, seed: int, count: int = 1) -> list[int]:
-        askable = np.flatnonzero(topic.askable)
-        if not (topic.remaining and len(askable)):
+    def pick(
+        self, topic: TopicState, lessons: StrategyState, *, seed: int, count: int = 1
+    ) -> list[int]:
+        unjudged = np.flatnonzero(topic.unjudged)
+        if not (topic.remaining and len(unjudged)):
             return []
-        values = value_judgments(topic, lessons)[askable]
-        return askable[np.argsort(-values, kind="stable")[:count]].tolist()
+        values = value_judgments(topic, lessons)[unjudged]
+        return unjudged[np.argsort(-values, kind="stable")[:count]].tolist()
 
 
-def allocate_top_up(topics: Sequence[Evidence], count: int) -> list[int]:
+def allocate_top_up(topics: Sequence[TopicState], count: int) -> list[int]:
     """How many of `count` further judgments each topic should get: fewer if the pools run out."""
     lessons = Adaptive().learn(topics)
-    values = [-np.sort(-value_judgments(topic, lessons)[topic.askable])[:count] for topic in topics]
+    values = [
+        -np.sort(-value_judgments(topic, lessons)[topic.unjudged])[:count] for topic in topics
+    ]
     owners = np.repeat(np.arange(len(topics)), [len(each) for each in values])
     best = np.argsort(-np.concatenate(values), kind="stable")[:count]
     return np.bincount(owners[best], minlength=len(topics)).tolist()
 
 
-def value_judgments(topic: Evidence, lessons: Lessons) -> Floats:
+def value_judgments(topic: TopicState, lessons: StrategyState) -> Floats:
     """The loss that judging each document would remove. Meaningless for one already judged."""
     posterior, stakes = _condition(topic, lessons), lessons["stakes"]
     chance, slope = posterior.chance, single(posterior.slope)
@@ -86,7 +90,7 @@ def value_judgments(topic: Evidence, lessons: Lessons) -> Floats:
     return np.einsum("rd,rd->d", revealed, revealed, dtype=float) / (variance + 1e-9)
 
 
-def _condition(topic: Evidence, lessons: Lessons) -> Posterior:
+def _condition(topic: TopicState, lessons: StrategyState) -> Posterior:
     run_count, *of_labels = lessons["scales"].tolist()
     features = Features.of(topic, Scales(int(run_count), *of_labels))
     weights = Weights(lessons["weights"], lessons["weight_covariance"])

@@ -3,24 +3,26 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.evidence import Evidence
-from qrelay.pools import Pool
-from qrelay.strategies.strategy import Lessons, Strategy
+from qrelay.data.pools import Pool
+from qrelay.data.topic_state import TopicState
+from qrelay.strategies.strategy import Strategy, StrategyState
 
 
 class Depth(Strategy):
     summary = "A plain pool: every run's first document, then every run's second, and so on."
     estimators = ("model", "judged")
 
-    def pick(self, topic: Evidence, lessons: Lessons, *, seed: int, count: int = 1) -> list[int]:
+    def pick(
+        self, topic: TopicState, lessons: StrategyState, *, seed: int, count: int = 1
+    ) -> list[int]:
         return order_by_depth(topic)[:count] if topic.remaining else []
 
 
-def order_by_depth(topic: Evidence) -> list[int]:
+def order_by_depth(topic: TopicState) -> list[int]:
     """Askable documents by their best rank, and within it those that more runs favour first."""
     reciprocals = reciprocal_ranks(topic.pool)
     order = np.lexsort((-reciprocals.sum(axis=0), -reciprocals.max(axis=0)))
-    return order[topic.askable[order]].tolist()
+    return order[topic.unjudged[order]].tolist()
 
 
 def reciprocal_ranks(pool: Pool) -> NDArray[np.float32]:

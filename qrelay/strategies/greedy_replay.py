@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.evidence import UNJUDGED, Evidence
-from qrelay.pools import Pool
-from qrelay.samples import Sample
+from qrelay.data.pools import Pool
+from qrelay.data.samples import Sample
+from qrelay.data.topic_state import UNJUDGED, TopicState
 from qrelay.strategies.mtc import Stakes
 from qrelay.strategies.plans import LEVELS
 
@@ -26,7 +26,7 @@ class Bookmark(NamedTuple):
     stakes: Stakes
 
 
-def replay_greedy(topic: Evidence, sample: Sample, lookahead: int) -> tuple[list[int], list[int]]:
+def replay_greedy(topic: TopicState, sample: Sample, lookahead: int) -> tuple[list[int], list[int]]:
     """The picks that have a grade, and those that would come next."""
     opening = _opening(topic, sample)
     bookmarks = _bookmarks(_fingerprint(opening, sample)) if topic.remaining else deque()
@@ -41,7 +41,7 @@ def replay_greedy(topic: Evidence, sample: Sample, lookahead: int) -> tuple[list
             is_marked = True
         if grade == UNJUDGED:
             return picks, stakes.best(lookahead)
-        for document in np.flatnonzero(with_twins(topic, best)[: len(opening.pool)]).tolist():
+        for document in np.flatnonzero(with_duplicates(topic, best)[: len(opening.pool)]).tolist():
             stakes.record(document, relevant=grade >= topic.min_grade)
         documents += best
         if grade >= 0:
@@ -49,19 +49,19 @@ def replay_greedy(topic: Evidence, sample: Sample, lookahead: int) -> tuple[list
     return picks, []
 
 
-def _opening(topic: Evidence, sample: Sample) -> Evidence:
+def _opening(topic: TopicState, sample: Sample) -> TopicState:
     """MTC sees only imported grades and its own, so its picks owe nothing to the sample."""
     runs, size = sample.frame
     pool = Pool(topic.pool.documents[:size], topic.pool.ranks[:runs, :size], topic.pool.depth)
-    answered = with_twins(topic, list(topic.asked))
+    answered = with_duplicates(topic, list(topic.asked))
     return replace(topic, pool=pool, grades=np.where(answered, UNJUDGED, topic.grades)[:size])
 
 
-def _fingerprint(opening: Evidence, sample: Sample) -> bytes:
+def _fingerprint(opening: TopicState, sample: Sample) -> bytes:
     """Of all that decides the picks, but for the answers to them."""
     pool = opening.pool
     digest = sha256(f"{pool.ranks.shape} {pool.depth} {opening.min_grade} {sample.greedy}".encode())
-    for array in (pool.ranks, opening.grades, opening.twins):
+    for array in (pool.ranks, opening.grades, opening.duplicates):
         digest.update(b"" if array is None else array.tobytes())
     return digest.digest()
 
@@ -72,7 +72,7 @@ def _bookmarks(fingerprint: bytes) -> deque[Bookmark]:
 
 
 def _resume(
-    topic: Evidence, opening: Evidence, bookmarks: deque[Bookmark]
+    topic: TopicState, opening: TopicState, bookmarks: deque[Bookmark]
 ) -> tuple[list[int], Stakes]:
     for documents, grades, stakes in bookmarks.copy():
         if np.array_equal(topic.grades[documents], grades):
@@ -80,9 +80,9 @@ def _resume(
     return [], Stakes(opening)
 
 
-def with_twins(topic: Evidence, documents: list[int]) -> NDArray[np.bool_]:
-    if topic.twins is not None:
-        return np.isin(topic.twins, topic.twins[documents])
+def with_duplicates(topic: TopicState, documents: list[int]) -> NDArray[np.bool_]:
+    if topic.duplicates is not None:
+        return np.isin(topic.duplicates, topic.duplicates[documents])
     marked = np.zeros(len(topic.pool), bool)
     marked[documents] = True
     return marked

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from qrelay.evidence import Evidence
-from qrelay.pools import Pool
-from qrelay.samples import Sample
+from qrelay.data.pools import Pool
+from qrelay.data.samples import Sample
+from qrelay.data.topic_state import TopicState
 from qrelay.strategies.provenance import trace_judgments
 from qrelay.strategies.statap import draw_sample, first_distinct, unasked_draws
-from qrelay.strategies.strategy import Lessons, Strategy
+from qrelay.strategies.strategy import Strategy, StrategyState
 
 
 class MillionQuery(Strategy):
@@ -20,13 +20,15 @@ class MillionQuery(Strategy):
         greedy = sample.size // 2
         return sample._replace(size=sample.size - greedy, greedy=greedy)
 
-    def pick(self, topic: Evidence, lessons: Lessons, *, seed: int, count: int = 1) -> list[int]:
+    def pick(
+        self, topic: TopicState, lessons: StrategyState, *, seed: int, count: int = 1
+    ) -> list[int]:
         """Whichever is behind goes next. A document that both choose counts as MTC's."""
         if not topic.remaining or topic.sample is None:
             return []
         provenance = trace_judgments(topic, topic.sample, lookahead=count)
         done = len(provenance.greedy)
-        greedy = [document for document in provenance.next_greedy if topic.askable[document]]
+        greedy = [document for document in provenance.next_greedy if topic.unjudged[document]]
         turns = list(enumerate(greedy[: topic.sample.greedy - done], done))
         draws = first_distinct(unasked_draws(topic), count)
         turns += enumerate(draws, provenance.paid)

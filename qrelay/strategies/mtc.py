@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.evidence import Evidence
+from qrelay.data.topic_state import TopicState
 from qrelay.strategies.depth import reciprocal_ranks
-from qrelay.strategies.strategy import Lessons, Strategy
+from qrelay.strategies.strategy import Strategy, StrategyState
 
 # Where runs agree, as a single run does with itself, the highest documents come first.
 TIE_BREAK = 1e-4
@@ -19,7 +19,9 @@ class MinimalTestCollection(Strategy):
     estimators = ("model",)
     reacts = True
 
-    def pick(self, topic: Evidence, lessons: Lessons, *, seed: int, count: int = 1) -> list[int]:
+    def pick(
+        self, topic: TopicState, lessons: StrategyState, *, seed: int, count: int = 1
+    ) -> list[int]:
         return Stakes(topic).best(count) if topic.remaining else []
 
 
@@ -30,16 +32,16 @@ class Stakes:
     could reach if it is not. Both are runs by documents.
     """
 
-    def __init__(self, topic: Evidence) -> None:
+    def __init__(self, topic: TopicState) -> None:
         self._reciprocals = reciprocal_ranks(topic.pool)
         self._tie_break = TIE_BREAK * self._reciprocals.mean(axis=0)
-        self._askable = topic.askable
+        self._askable = topic.unjudged
         self.gain = _sum_pairs(topic.pool.ranks, topic.relevant)
-        self.loss = _sum_pairs(topic.pool.ranks, topic.relevant | topic.askable)
+        self.loss = _sum_pairs(topic.pool.ranks, topic.relevant | topic.unjudged)
         self._gain_range, self._loss_range = np.ptp(self.gain, axis=0), np.ptp(self.loss, axis=0)
 
     def best(self, count: int = 1) -> list[int]:
-        """The askable documents on which some two runs differ most."""
+        """The unjudged documents on which some two runs differ most."""
         if not self._askable.any():
             return []
         weights = np.maximum(self._gain_range, self._loss_range) + self._tie_break

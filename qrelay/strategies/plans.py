@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from qrelay.evidence import Evidence
+from qrelay.data.topic_state import TopicState
 from qrelay.strategies.depth import order_by_depth
-from qrelay.strategies.strategy import Lessons, Strategy
+from qrelay.strategies.strategy import Strategy, StrategyState
 
 LEVELS = 3
 # Documents in reserve beyond those owed, for the ones that cannot be judged.
@@ -45,8 +45,8 @@ class Plan:
     asked: list[int]
     tree: Branch | None
     reserve: list[int]
-    # For each document that has twins, the number that they share.
-    twins: dict[int, int]
+    # For each document that has duplicates, the number that they share.
+    duplicates: dict[int, int]
 
     def upcoming(self, answers: Answers, reserve: int = 4) -> Upcoming:
         """Takes any answers, foreseen or not. One that was undone is asked for again first."""
@@ -84,30 +84,35 @@ class Plan:
         return list(chosen.values())
 
     def _text(self, document: int) -> int:
-        """A number that twins share, and no other document has."""
-        return ~self.twins[document] if document in self.twins else document
+        """A number that duplicates share, and no other document has."""
+        return ~self.duplicates[document] if document in self.duplicates else document
 
     def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"twins": list(self.twins.items())}
+        stored = vars(self) | {"twins": list(self.duplicates.items())}
+        del stored["duplicates"]
+        return stored
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        loaded: dict[str, Any] = {"tree": _load(stored["tree"]), "twins": dict(stored["twins"])}
+        loaded: dict[str, Any] = {
+            "tree": _load(stored["tree"]),
+            "duplicates": dict(stored.pop("twins")),
+        }
         return cls(**stored | loaded)
 
 
 def make_plan(
     strategy: Strategy,
-    topic: Evidence,
-    lessons: Lessons,
+    topic: TopicState,
+    lessons: StrategyState,
     *,
     seed: int,
     previous: Plan | None = None,
 ) -> Plan:
     """Keeps what still applies of `previous`, since the browser may already have it."""
 
-    def grow(evidence: Evidence, kept: Branch | None, levels: int) -> Branch | None:
-        if not (kept and evidence.remaining and evidence.askable[kept.document]):
+    def grow(evidence: TopicState, kept: Branch | None, levels: int) -> Branch | None:
+        if not (kept and evidence.remaining and evidence.unjudged[kept.document]):
             picks = strategy.pick(evidence, lessons, seed=seed)
             kept = Branch(picks[0]) if picks else None
         if kept is None or levels == 1:
@@ -125,7 +130,7 @@ def make_plan(
     return Plan(topic.target, topic.min_grade, list(topic.asked), tree, reserve, _twins(topic))
 
 
-def _promised(plan: Plan | None, topic: Evidence) -> Branch | None:
+def _promised(plan: Plan | None, topic: TopicState) -> Branch | None:
     if plan is None:
         return None
     shown = plan.upcoming({document: int(topic.grades[document]) for document in topic.asked})
@@ -134,18 +139,20 @@ def _promised(plan: Plan | None, topic: Evidence) -> Branch | None:
     return Branch(shown.document, shown.if_relevant, shown.if_not_relevant)
 
 
-def _fill_reserve(topic: Evidence, picks: list[int]) -> list[int]:
+def _fill_reserve(topic: TopicState, picks: list[int]) -> list[int]:
     """The picks, then the top of the pool, until the topic could be finished from them."""
     order = np.array(picks + order_by_depth(topic), np.intp)
-    order = order[topic.askable[order]]
-    _, firsts = np.unique(order if topic.twins is None else topic.twins[order], return_index=True)
+    order = order[topic.unjudged[order]]
+    _, firsts = np.unique(
+        order if topic.duplicates is None else topic.duplicates[order], return_index=True
+    )
     return order[np.sort(firsts)][: topic.remaining + SLACK].tolist()
 
 
-def _twins(topic: Evidence) -> dict[int, int]:
-    if topic.twins is None:
+def _twins(topic: TopicState) -> dict[int, int]:
+    if topic.duplicates is None:
         return {}
-    _, groups, sizes = np.unique(topic.twins, return_inverse=True, return_counts=True)
+    _, groups, sizes = np.unique(topic.duplicates, return_inverse=True, return_counts=True)
     return {int(document): int(groups[document]) for document in np.flatnonzero(sizes[groups] > 1)}
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.evidence import UNJUDGED, Evidence
-from qrelay.samples import Sample
-from qrelay.strategies.greedy_replay import replay_greedy, with_twins
+from qrelay.data.samples import Sample
+from qrelay.data.topic_state import UNJUDGED, TopicState
+from qrelay.strategies.greedy_replay import replay_greedy, with_duplicates
 
 
 class Provenance(NamedTuple):
@@ -37,7 +37,7 @@ class Provenance(NamedTuple):
         return count * (draws - 1) / (count - 1) if count > 1 else draws
 
 
-def trace_judgments(topic: Evidence, sample: Sample, lookahead: int = 1) -> Provenance:
+def trace_judgments(topic: TopicState, sample: Sample, lookahead: int = 1) -> Provenance:
     greedy, next_greedy = replay_greedy(topic, sample, lookahead) if sample.greedy else ([], [])
     provenance = _follow_draws(topic, sample, greedy, next_greedy)
     # After a changed grade, or with no worker, MTC's picks are not quite those of the replay.
@@ -49,10 +49,10 @@ def trace_judgments(topic: Evidence, sample: Sample, lookahead: int = 1) -> Prov
 
 
 def _follow_draws(
-    topic: Evidence, sample: Sample, greedy: list[int], next_greedy: list[int]
+    topic: TopicState, sample: Sample, greedy: list[int], next_greedy: list[int]
 ) -> Provenance:
     """Stops where the sample was paid for, so that later judgments cannot lengthen it."""
-    certain = with_twins(topic, greedy)
+    certain = with_duplicates(topic, greedy)
     certain[list(topic.imported)] = True
     asked = set(topic.asked)
     used, paid, random, seen = 0, 0, [], set()

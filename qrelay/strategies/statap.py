@@ -6,11 +6,11 @@ from itertools import cycle
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.evidence import Evidence
-from qrelay.pools import Pool, rank_weights
-from qrelay.samples import Sample
+from qrelay.data.pools import Pool, rank_weights
+from qrelay.data.samples import Sample
+from qrelay.data.topic_state import TopicState
 from qrelay.strategies.depth import order_by_depth
-from qrelay.strategies.strategy import Lessons, Strategy
+from qrelay.strategies.strategy import Strategy, StrategyState
 
 # Enough spare draws for most of the pool's weight to be imported or impossible to judge.
 DRAWS_PER_JUDGMENT = 6
@@ -23,7 +23,9 @@ class StatAP(Strategy):
     def draw(self, pool: Pool, target: int, rng: np.random.Generator) -> Sample:
         return draw_sample(pool, target, rng)
 
-    def pick(self, topic: Evidence, lessons: Lessons, *, seed: int, count: int = 1) -> list[int]:
+    def pick(
+        self, topic: TopicState, lessons: StrategyState, *, seed: int, count: int = 1
+    ) -> list[int]:
         return first_distinct(unasked_draws(topic), count) if topic.remaining else []
 
 
@@ -58,10 +60,10 @@ def ap_prior(pool: Pool) -> NDArray[np.float64]:
     return prior / prior.sum()
 
 
-def unasked_draws(topic: Evidence) -> Iterable[int]:
+def unasked_draws(topic: TopicState) -> Iterable[int]:
     """In draw order. Should the draws run out, the rest of the pool follows."""
     if topic.sample is not None:
-        yield from topic.sample.documents[topic.askable[topic.sample.documents]].tolist()
+        yield from topic.sample.documents[topic.unjudged[topic.sample.documents]].tolist()
     yield from order_by_depth(topic)
 
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.evidence import Evidence
-from qrelay.pools import Pool
-from qrelay.samples import Sample
+from qrelay.data.pools import Pool
+from qrelay.data.samples import Sample
+from qrelay.data.topic_state import TopicState
 
 # What a strategy has learnt from the whole campaign. Plain arrays, so that it can be stored.
-Lessons = dict[str, NDArray[Any]]
+StrategyState = dict[str, NDArray[Any]]
 
 
 class Strategy(ABC):
@@ -28,13 +28,15 @@ class Strategy(ABC):
         """The sample that a topic keeps for good, if the strategy uses one."""
         return None
 
-    def learn(self, topics: Sequence[Evidence]) -> Lessons:
+    def learn(self, topics: Sequence[TopicState]) -> StrategyState:
         """Called before the first pick, and again now and then as judgments arrive."""
         return {}
 
     @abstractmethod
-    def pick(self, topic: Evidence, lessons: Lessons, *, seed: int, count: int = 1) -> list[int]:
-        """Up to `count` askable documents, next first; none once the topic is finished.
+    def pick(
+        self, topic: TopicState, lessons: StrategyState, *, seed: int, count: int = 1
+    ) -> list[int]:
+        """Up to `count` unjudged documents, next first; none once the topic is finished.
 
         The first does not depend on `count`. The rest are what to ask for if nobody calls again.
         """

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI, Swagger
 from ninja.errors import ValidationError
 
-from judging.credentials import RefusedError
+from judging.accounts.credentials import AuthenticationError
 from qrelay.errors import InputError
 from qrelay_site.api import campaigns, desk, machine_judge, results
 
@@ -33,9 +33,9 @@ def refuse_input(request: HttpRequest, error: InputError) -> HttpResponse:
     return problem(request, error, 400)
 
 
-@api.exception_handler(RefusedError)
-def refuse_token(request: HttpRequest, error: RefusedError) -> HttpResponse:
-    return problem(request, error, error.status)
+@api.exception_handler(AuthenticationError)
+def refuse_token(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
+    return problem(request, error, 401)
 
 
 @api.exception_handler(ValidationError)

@@ -1,21 +1,24 @@
 from datetime import datetime
+from typing import Literal
 
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
 
 from judging import models
-from judging.forms.campaigns import create_campaign
-from judging.handing_in import files_form, hand_in
-from judging.owners import add_creator
+from judging.accounts.owners import add_creator
+from judging.campaigns.creation import create_campaign
+from judging.imports.submission import files_form, submit_import
+from judging.kinds import KINDS
 from qrelay.errors import InputError
 from qrelay.strategies import STRATEGIES
-from qrelay_site.api.shapes import replies
+from qrelay_site.api.schemas import replies
 from qrelay_site.api.tokens import ANYONE, MEMBER, ORGANISER, OWNER, Call, members_of_token
 
 router = Router(tags=["Campaigns"])
 
 Files = File[list[UploadedFile]]
+Kind = Literal[*KINDS]  # type: ignore[valid-type]
 NO_FILES: list[UploadedFile] = []
 
 
@@ -23,7 +26,7 @@ class Design(Schema, extra="forbid"):
     """What is left out takes the default of the New campaign page."""
 
     name: str = Field(min_length=1, max_length=100)
-    kind: models.Campaign.Kind | None = None
+    kind: Kind | None = None
     strategy: str | None = Field(None, json_schema_extra={"examples": list(STRATEGIES)})
     targets: list[int] | None = None
     pool_depth: int | None = None
@@ -34,7 +37,7 @@ class Design(Schema, extra="forbid"):
 class Campaign(Schema):
     id: int
     name: str
-    kind: models.Campaign.Kind
+    kind: Kind
     status: str = Field(json_schema_extra={"enum": [*models.Campaign.Status.values]})
     grade_labels: list[str] = Field(description="A label's position is its grade.")
     min_grade: int
@@ -60,7 +63,7 @@ def list_campaigns(request: Call) -> list[models.Campaign]:
 def create_draft(request: Call, design: Design) -> Status:
     """It opens when its first import, of topics, runs and documents, is done."""
     campaign = create_campaign(**design.model_dump(mode="json"))
-    add_creator(campaign, request.auth).log("Created the campaign")
+    add_creator(campaign, request.auth).audit("Created the campaign")
     return Status(201, campaign)
 
 
@@ -89,7 +92,7 @@ def upload_files(
         raise InputError(f"{texts[0]} is text, not a file. With curl, put @ before the path.")
     for name, (fault, *_) in form.errors.items():
         raise InputError(f"{name}: {fault}" if name in form.fields else fault)
-    return Status(202, hand_in(request.auth, form))
+    return Status(202, submit_import(request.auth, form))
 
 
 @router.get("/{int:campaign_id}/imports/{int:import_id}", auth=ORGANISER, response=replies(Import))

@@ -4,11 +4,11 @@ from uuid import UUID
 from ninja import Field, Router, Schema
 
 from judging import models
-from judging.assignments import find_assignment, take_topic
+from judging.assignments.dispatch import find_assignment, take_topic
 from judging.desk.idle import explain_idleness
-from judging.desk.outlook import next_document
-from judging.judgments import Submission, Text, record_judgment
-from qrelay_site.api.shapes import ShownDocument, Topic, replies
+from judging.desk.prefetch import next_document
+from judging.desk.submissions import Submission, Text, record_judgment
+from qrelay_site.api.schemas import ShownDocument, Topic, replies
 from qrelay_site.api.tokens import PERSON, Call
 
 router = Router(tags=["Judging"], auth=PERSON)

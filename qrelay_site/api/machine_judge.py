@@ -5,10 +5,10 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
 
 from judging import models
-from judging.judgments import Text
-from judging.machine_labels import give_machine_labels, unlabelled_documents
-from qrelay.topics import canonical_topic
-from qrelay_site.api.shapes import ShownDocument, Topic, replies
+from judging.desk.submissions import Text
+from judging.selection.machine_labels import give_machine_labels, unlabelled_documents
+from qrelay.data.topics import canonical_topic
+from qrelay_site.api.schemas import ShownDocument, Topic, replies
 from qrelay_site.api.tokens import LABELLER, Call
 
 router = Router(tags=["Machine labels"], auth=LABELLER)

@@ -10,7 +10,7 @@ from evaluation.exports import EXPORTS
 from evaluation.findings import RunFacts, read_board
 from evaluation.snapshots import ESTIMATES
 from evaluation.views.exports import attach
-from qrelay_site.api.shapes import replies
+from qrelay_site.api.schemas import replies
 from qrelay_site.api.tokens import ORGANISER, Call
 
 router = Router(tags=["Results"], auth=ORGANISER)

@@ -9,10 +9,10 @@ from django.urls import resolve
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
-from judging.access import members_of_account, present_members
-from judging.credentials import note_use, verify
+from judging.accounts.access import members_of_account, present_members
+from judging.accounts.credentials import note_use, verify
+from judging.accounts.owners import may_create_campaigns
 from judging.models import Credential, Member
-from judging.owners import may_create_campaigns
 
 
 class Call(HttpRequest):
@@ -27,7 +27,7 @@ class Token(HttpBearer):
         self.check = check
 
     def authenticate(self, request: HttpRequest, secret: str) -> object:
-        token = verify(Credential.Kind.TOKEN, secret.strip(), request.META["REMOTE_ADDR"])
+        token = verify(Credential.Kind.TOKEN, secret.strip())
         note_use(token)
         return self.check(request, token)
 

@@ -4,12 +4,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from evaluation.snapshots import request_stale_snapshots
-from judging.forms.campaigns import create_campaign
+from judging.accounts.owners import add_creator
+from judging.campaigns.creation import create_campaign
+from judging.desk.replay import replay_grades
 from judging.imports.batches import import_now
-from judging.jobs import run_due_jobs
+from judging.jobs.background import run_due_jobs
 from judging.models import Campaign, Member
-from judging.owners import add_creator
-from judging.replay import replay_grades
 from qrelay.formats import read_qrels
 from qrelay_site.demo.track import write_demo_track
 

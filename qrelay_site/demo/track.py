@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 
 from qrelay.baselines.rankers import BM25, Dirichlet, JelinekMercer, Ranker, TfIdf
 from qrelay.baselines.runs import Baseline
-from qrelay.documents import Document
+from qrelay.data.documents import Document
+from qrelay.data.pools import DEFAULT_DEPTH
+from qrelay.data.qrels import Qrels
+from qrelay.data.runs import Run
+from qrelay.data.topics import Topic
 from qrelay.formats.writers import qrels_lines, run_lines
-from qrelay.pools import DEFAULT_DEPTH
-from qrelay.qrels import Qrels
-from qrelay.runs import Run
-from qrelay.topics import Topic
-from qrelay_site.demo.library import read_docstrings
+from qrelay_site.demo.corpus import read_docstrings
 
 
 class DemoTrack(NamedTuple):

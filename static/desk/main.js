@@ -10,7 +10,7 @@ import { nameAnswer, setup } from "./setup.js";
 import { tickByKey, watchSubtopics } from "./subtopics.js";
 
 const desk = new Desk(draw);
-const SCALES = setup.kind === "session" ? ["first_query_grade", "grade"] : ["grade"];
+const SCALES = setup.scales;
 
 function announce(text) {
   find("#announcer").textContent = `${text}. ${desk.sitting.done} of ${desk.sitting.total}.`;

@@ -6,6 +6,5 @@ export const isRelevant = (answer) => isGraded(answer) && answer.grade >= setup.
 
 export function nameAnswer(answer) {
   if (!isGraded(answer)) return "Cannot judge";
-  const grades = setup.kind === "session" ? [answer.first_query_grade, answer.grade] : [answer.grade];
-  return grades.map((grade) => setup.labels[grade]).join(", then ");
+  return setup.scales.map((scale) => setup.labels[answer[scale]]).join(", then ");
 }

@@ -6,14 +6,14 @@ from tests.support.site import Site
 RETURN_WHILE_TOPIC_IS_TAKEN = """
 from concurrent.futures import ThreadPoolExecutor
 
-from qrelay_site.startup import load_site
+from qrelay_site.operations.startup import load_site
 load_site()
 from django.utils import timezone
 from judging.assignments import take_topic
 from judging.desk import leases
 from judging.desk.sheets import open_sheet
 from judging.models import Assignment, Campaign
-from judging.people import admit
+from judging.accounts.members import admit
 
 ann, bob = (admit(Campaign.objects.get(), name) for name in ("ann", "bob"))
 left = take_topic(ann)

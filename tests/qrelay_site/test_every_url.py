@@ -7,11 +7,11 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver, reverse
 
-from judging.credentials import issue_token
-from judging.jobs import run_due_jobs
+from judging.accounts.credentials import issue_token
+from judging.accounts.members import admit, invite
+from judging.accounts.owners import owner_account, owner_link
+from judging.jobs.background import run_due_jobs
 from judging.models import Assignment, Campaign, Credential, Job, Judgment
-from judging.owners import owner_account, owner_link
-from judging.people import admit, invite
 from tests.support.urls import every_url, undone
 from tests.support.visitors import signed_in, with_token
 
@@ -29,7 +29,7 @@ PAGES = [
     (MEMBERS, "account desk desk-exchange desk-subtopics choose-query"),
     ({"assessor"}, "write-topic"),
     (ORGANISERS, "settings files import-progress delete-campaign undelete-campaign"),
-    (ORGANISERS, "people action-log tokens revoke-token new-link promote demote revoke remove"),
+    (ORGANISERS, "people audit-log tokens revoke-token new-link promote demote revoke remove"),
     (ORGANISERS, "assignments release-topic"),
     (ORGANISERS, "dashboard runs run top-up cutoff topics topic select reliability planning"),
     (ORGANISERS, "freshness cost quality set-aside restore cannot-judge"),
@@ -56,16 +56,16 @@ class World:
     def __init__(self, make_campaign, judge):
         self.campaign, self.other = make_campaign("ours"), make_campaign("other")
         people = {
-            "organiser": (self.campaign, True),
-            "assessor": (self.campaign, False),
-            "removed organiser": (self.campaign, True),
-            "other organiser": (self.other, True),
-            "other assessor": (self.other, False),
+            "organiser": (self.campaign, "organiser"),
+            "assessor": (self.campaign, "assessor"),
+            "removed organiser": (self.campaign, "organiser"),
+            "other organiser": (self.other, "organiser"),
+            "other assessor": (self.other, "assessor"),
         }
         self.browsers = {"stranger": Client(), "owner": signed_in(owner_link())}
         tokens = {"owner": issue_token(owner_account(), "test")}
-        for name, (campaign, is_organiser) in people.items():
-            self.browsers[name] = signed_in(invite(campaign, name, is_organiser))
+        for name, (campaign, role) in people.items():
+            self.browsers[name] = signed_in(invite(campaign, name, role))
             tokens[name] = issue_token(admit(campaign, name), "test")
         tokens["machine judge"] = issue_token(admit(self.campaign, "organiser"), "test", True)
         self.scripts = {name: with_token(token) for name, token in tokens.items()}
@@ -101,7 +101,7 @@ class World:
             Campaign.objects.filter(pk=self.campaign.pk),
             self.campaign.members,
             self.campaign.topics,
-            self.campaign.actions,
+            self.campaign.audit_entries,
             Assignment.objects.filter(**ours),
             Judgment.objects.filter(**ours),
             Credential.objects.filter(member__campaign=self.campaign),
@@ -118,7 +118,7 @@ def world(make_campaign, judge):
 
 def is_refusal(response):
     is_sent_to_sign_in = response.get("Location") == reverse("sign-in")
-    return is_sent_to_sign_in or response.status_code in (401, 403, 404, 405, 429)
+    return is_sent_to_sign_in or response.status_code in (401, 403, 404, 405)
 
 
 def gets_in(client, address, methods):

@@ -1,9 +1,9 @@
 """Giving single answers through the desk's own steps."""
 
-from judging.assignments import take_topic
-from judging.desk.outlook import next_document
-from judging.jobs import run_due_jobs
-from judging.judgments import Submission, record_judgment
+from judging.assignments.dispatch import take_topic
+from judging.desk.prefetch import next_document
+from judging.desk.submissions import Submission, record_judgment
+from judging.jobs.background import run_due_jobs
 
 
 def answer_next(assessor, **answer):

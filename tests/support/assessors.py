@@ -15,9 +15,10 @@ from tests.support.site import wait_for
 DESK = "/campaigns/1/desk/"
 INVITE = """
 import sys
-from qrelay_site.startup import load_site
+from qrelay_site.operations.startup import load_site
 load_site()
-from judging.people import find_campaign, invite
+from judging.accounts.members import invite
+from judging.campaigns.lookup import find_campaign
 campaign, count = find_campaign(sys.argv[1]), int(sys.argv[2])
 print(*(invite(campaign, f"Assessor {n}") for n in range(count)))
 """

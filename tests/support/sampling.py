@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from qrelay.evidence import Evidence
-from qrelay.pools import Pool
+from qrelay.data.pools import Pool
+from qrelay.data.topic_state import TopicState
 from qrelay.simulation import Track
 from qrelay.strategies import STRATEGIES
 
@@ -28,7 +28,7 @@ def invent_topic(seed, *, runs=5, documents=60, length=25):
     grades = np.digitize(merit + rng.normal(0, 0.6, documents), [0.8, 1.5])[pooled]
     names = tuple(f"d{number}" for number in np.flatnonzero(pooled))
     pool = Pool(names, ranks[:, pooled].astype(np.uint16), length)
-    return Evidence(str(seed), pool, grades.astype(np.int16))
+    return TopicState(str(seed), pool, grades.astype(np.int16))
 
 
 def invent_track(topics=10, **sizes):
@@ -39,7 +39,7 @@ def invent_track(topics=10, **sizes):
 
 def open_topic(truth, strategy, target, seed=0, **fields):
     sample = STRATEGIES[strategy].draw(truth.pool, target, np.random.default_rng(seed))
-    blank = Evidence.blank(truth.topic, truth.pool, min_grade=truth.min_grade, target=target)
+    blank = TopicState.blank(truth.topic, truth.pool, min_grade=truth.min_grade, target=target)
     return replace(blank, sample=sample, **fields)
 
 

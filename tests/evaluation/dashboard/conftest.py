@@ -5,7 +5,7 @@ import pytest
 
 from evaluation.models import Snapshot
 from evaluation.snapshots import request_stale_snapshots
-from judging.jobs import run_due_jobs
+from judging.jobs.background import run_due_jobs
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ def visit(client, add_member, refresh):
 
     def sign_in(campaign):
         refresh()
-        client.force_login(add_member(campaign, "organiser", is_organiser=True).user)
+        client.force_login(add_member(campaign, "organiser", role="organiser").user)
         return Visitor(client, campaign)
 
     return sign_in

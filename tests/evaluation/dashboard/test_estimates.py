@@ -4,11 +4,11 @@ import pytrec_eval
 
 from evaluation.boards import Method
 from evaluation.estimates import estimate_campaign
-from judging.evidence import load_evidence
 from judging.imports.batches import import_now
+from judging.log.current import Role
+from judging.log.topic_states import load_topic_states
 from judging.models import Judgment
-from judging.queues import refill_queue
-from judging.standing import Role
+from judging.selection.queues import refill_queue
 from qrelay.formats import read_run
 from tests.support.track import write_run, write_track
 
@@ -52,7 +52,7 @@ def test_a_topic_counts_from_its_first_grade(campaign, add_member, judge):
 
 def test_work_set_aside_counts_for_nothing(campaign, add_member, judge):
     judge(add_member(campaign), 3)
-    campaign.members.update(is_set_aside=True)
+    campaign.members.update(is_excluded=True)
 
     assert estimate_campaign(campaign).topics == []
 
@@ -105,7 +105,7 @@ def test_second_opinions_can_be_trusted_instead(campaign, add_member, judge):
         )
 
     assert estimate_campaign(campaign).evidence[0].relevant.any()
-    trusting_second = load_evidence(campaign, campaign.topics.all(), Role.SECOND)
+    trusting_second = load_topic_states(campaign, campaign.topics.all(), Role.SECOND)
     assert not any(evidence.relevant.any() for _, evidence in trusting_second)
 
 

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from evaluation.estimates import estimate_campaign
-from evaluation.qrels import read_graded, session_qrels, subtopic_qrels
+from judging.kinds import KINDS
+from judging.log.graded import read_graded
 from judging.models import Judgment, Topic
 from qrelay import evaluate
 from tests.evaluation.dashboard.test_pages import check_every_page_and_download
@@ -28,7 +29,9 @@ def test_diversity_scores_are_those_of_the_run_files_on_the_subtopic_qrels(
         Judgment.objects.filter(pk=judgment.pk).update(subtopics=ticks)
     measures = ["alpha_nDCG@10", "ERR_IA@10", "P_IA@10", "StRecall@10", "NRBP", "AP_IA"]
 
-    results = evaluate(subtopic_qrels(read_graded(campaign), 1), track.runs, measures)
+    results = evaluate(
+        KINDS["diversity"].build_qrels(read_graded(campaign), 1), track.runs, measures
+    )
 
     assert_boards_equal(estimate_campaign(campaign), results)
     visitor = visit(campaign)
@@ -67,7 +70,7 @@ def test_session_scores_are_those_of_the_run_files_on_the_session_qrels(
     judge_sessions(campaign, add_member(campaign), track.grades)
     measures = ["nsDCG@10", "nsDCG_dupes@10", "nDCG@10", "P@10"]
 
-    results = evaluate(session_qrels(read_graded(campaign)), lists, measures)
+    results = evaluate(KINDS["session"].build_qrels(read_graded(campaign)), lists, measures)
 
     assert_boards_equal(estimate_campaign(campaign), results)
     visitor = visit(campaign)

@@ -8,7 +8,7 @@ import pytest
 from evaluation.estimates import estimate_campaign
 from judging.imports.batches import import_now
 from judging.models import Topic
-from judging.pools import store_machine_labels
+from judging.topics.pools import store_machine_labels
 from tests.support.track import write_run, write_track
 
 
@@ -166,7 +166,7 @@ def test_only_the_campaigns_organisers_get_in(campaign, make_campaign, add_membe
     visitor = visit(campaign)
     assert visitor.get(f"topics/{other.topics.first().pk}/").status_code == 404
 
-    for outsider in (add_member(campaign), add_member(other, is_organiser=True)):
+    for outsider in (add_member(campaign), add_member(other, role="organiser")):
         client.force_login(outsider.user)
         for path in [*paths_of(campaign), "freshness/estimates/"]:
             assert visitor.get(path).status_code == 404

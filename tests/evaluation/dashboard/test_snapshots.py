@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from evaluation.models import Snapshot
 from evaluation.snapshots import COST, ESTIMATES, request_stale_snapshots
-from judging.jobs import run_due_jobs
+from judging.jobs.background import run_due_jobs
 from judging.models import Worker
 
 
@@ -39,7 +39,7 @@ def test_a_costly_snapshot_is_followed_by_a_rest(campaign, monkeypatch):
     clock = iter([now - timedelta(seconds=10)])
     monkeypatch.setattr(timezone, "now", lambda: next(clock, now))
     ESTIMATES.take_snapshot(campaign.pk)
-    campaign.touch()
+    campaign.save(update_fields=["name"])
 
     now += timedelta(seconds=29)
     request_stale_snapshots()
@@ -52,7 +52,9 @@ def test_a_costly_snapshot_is_followed_by_a_rest(campaign, monkeypatch):
 
 def test_a_change_during_the_computation_leaves_the_snapshot_stale(campaign, monkeypatch):
     compute = ESTIMATES.compute
-    monkeypatch.setattr(ESTIMATES, "compute", lambda known: known.touch() or compute(known))
+    monkeypatch.setattr(
+        ESTIMATES, "compute", lambda known: known.save(update_fields=["name"]) or compute(known)
+    )
 
     ESTIMATES.take_snapshot(campaign.pk)
 
@@ -91,6 +93,7 @@ def test_a_half_written_or_outdated_snapshot_is_never_read(campaign, refresh):
 
 def test_pages_say_when_the_worker_is_missing_or_failing(campaign, visit, refresh, monkeypatch):
     visitor = visit(campaign)
+    refresh()
     assert "No worker is running" in visitor.read()
 
     Worker.objects.create(queue="reports", seen_at=timezone.now())
@@ -98,7 +101,7 @@ def test_pages_say_when_the_worker_is_missing_or_failing(campaign, visit, refres
     assert "Up to date" in visitor.read()
 
     monkeypatch.setattr(ESTIMATES, "compute", lambda campaign: 1 / 0)
-    campaign.touch()
+    campaign.save(update_fields=["name"])
     refresh()
     page = visitor.read()
     assert "ZeroDivisionError" in page

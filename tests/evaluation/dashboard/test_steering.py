@@ -1,7 +1,7 @@
 import pytest
 from django.db.models import Sum
 
-from evaluation.selection import select_topics
+from judging.selection.topic_subsets import select_topics
 
 
 def selected(campaign):
@@ -44,7 +44,7 @@ def test_a_selection_spares_topics_that_were_begun_and_can_be_undone(
 
     assert "Selected 4 topics" in visitor.post("topics/select/", rule="random", count=100)
     assert len(selected(graded)) == 6
-    assert graded.actions.filter(what__startswith="Selected").count() == 2
+    assert graded.audit_entries.filter(what__startswith="Selected").count() == 2
 
 
 def test_a_top_up_adds_to_the_targets_of_finished_topics(

@@ -35,7 +35,7 @@ class Organiser:
 
 @pytest.fixture
 def organise(client, add_member):
-    return lambda campaign: Organiser(client, add_member(campaign, "Olga", is_organiser=True))
+    return lambda campaign: Organiser(client, add_member(campaign, "Olga", role="organiser"))
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from evaluation.cost.forecast import Day, recent_judgments_a_day
 from evaluation.cost.report import report_cost
-from judging.budget import Effort, spending
+from judging.budget.spending import Effort, spending
 from judging.models import Judgment, Overhead
 from tests.support.answers import answer_again, answer_next
 

@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from evaluation.downloads import FROM_ESTIMATES, STORED_FILES
 from evaluation.models import Snapshot
-from judging.jobs import run_due_jobs
+from judging.jobs.background import run_due_jobs
 from judging.models import Worker
 
 

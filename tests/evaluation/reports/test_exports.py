@@ -131,6 +131,7 @@ def test_subtopic_qrels_have_a_line_for_each_subtopic(make_campaign, add_member,
 def test_session_qrels_have_both_grades(campaign, add_member, saved):
     campaign.kind = "session"
     campaign.save()
+    campaign.save()
 
     judged = answer_next(add_member(campaign), grade=3, first_query_grade=1)
 

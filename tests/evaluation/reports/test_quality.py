@@ -4,8 +4,8 @@ from django.urls import reverse
 from evaluation.estimates import estimate_campaign
 from evaluation.quality.report import report_quality
 from evaluation.release.store import freeze
-from judging.assignments import take_topic
-from judging.jobs import run_due_jobs
+from judging.assignments.dispatch import take_topic
+from judging.jobs.background import run_due_jobs
 from judging.models import Judgment
 from qrelay.formats import read_qrels
 from tests.support.answers import answer_again, answer_next
@@ -73,7 +73,7 @@ def test_the_queue_can_keep_to_disagreements_on_relevance(disputed, organise):
 def test_the_latest_ruling_counts_whoever_made_it(disputed, organise, add_member, export):
     organiser = organise(disputed)
     address = organiser.get("next-disagreement", 0, splits=1).redirect_chain[-1][0]
-    other = add_member(disputed, "Oscar", is_organiser=True)
+    other = add_member(disputed, "Oscar", role="organiser")
 
     for member, grade in [(organiser.member, 3), (other, 1), (organiser.member, 2), (other, 9)]:
         organiser.client.force_login(member.user)
@@ -162,7 +162,7 @@ def test_another_campaigns_assessor_cannot_be_set_aside(make_campaign, add_membe
 
     stranger.refresh_from_db()
     assert "Choose one of the campaign" in page.text
-    assert not stranger.is_set_aside
+    assert not stranger.is_excluded
 
 
 @pytest.mark.parametrize("strategy", ["depth", "statap", "million-query"])

@@ -9,7 +9,7 @@ from evaluation.models import Release
 from evaluation.record import Record
 from evaluation.release.bundle import write_bundle
 from evaluation.release.store import freeze, read_bundle
-from judging.jobs import run_due_jobs
+from judging.jobs.background import run_due_jobs
 from qrelay.errors import InputError
 from tests.support.answers import answer_next
 

@@ -3,10 +3,10 @@ from collections import Counter
 import pytest
 from django.urls import reverse
 
-from judging.assignments import take_topic
+from judging.assignments.dispatch import take_topic
 from judging.desk.development import choose_query, offer_queries, write_topic
-from judging.desk.outlook import next_document
-from judging.jobs import run_due_jobs
+from judging.desk.prefetch import next_document
+from judging.jobs.background import run_due_jobs
 from qrelay.errors import InputError
 from tests.support.track import write_track
 

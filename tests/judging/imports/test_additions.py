@@ -1,18 +1,18 @@
 import numpy as np
 import pytest
 
-from judging.evidence import load_evidence
 from judging.imports.additions import import_additions
 from judging.imports.batches import import_now, receive
 from judging.imports.uploads import files_on_disk
-from judging.jobs import run_due_jobs
+from judging.jobs.background import run_due_jobs
+from judging.log.topic_states import load_topic_states
 from judging.models import Judgment
-from judging.top_ups import top_up
-from qrelay.evidence import CANNOT_JUDGE
+from judging.selection.top_ups import top_up
+from qrelay.data.topic_state import CANNOT_JUDGE
 
 
 def evidence_of(campaign, key):
-    [(_, evidence)] = load_evidence(campaign, campaign.topics.filter(key=key))
+    [(_, evidence)] = load_topic_states(campaign, campaign.topics.filter(key=key))
     return evidence
 
 
@@ -80,7 +80,7 @@ def test_late_run_grows_the_pool_and_earlier_runs_keep_their_deep_ranks(
     assert after.pool.documents == (*before.documents, deep, "unknown")
     assert np.array_equal(after.pool.ranks[:-1, :-2], before.ranks)
     assert after.pool.ranks[[0, -1], -2].tolist() == [first_run.index(deep) + 1, 1]
-    assert after.askable[-2]
+    assert after.unjudged[-2]
     assert after.grades[-1] == CANNOT_JUDGE
     assert campaign.runs.last().is_late
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from judging.evidence import load_evidence
-from judging.forms.campaigns import create_campaign
+from judging.campaigns.creation import create_campaign
 from judging.imports.batches import import_now
+from judging.log.topic_states import load_topic_states
 from judging.models import Document, Judgment, Topic, TopicPool, TopicRuns
 from qrelay.errors import InputError
 from tests.support.track import write_track
@@ -36,7 +36,7 @@ def assert_nothing_imported(campaign):
 def test_pool_holds_the_top_of_each_run_with_deeper_ranks_too(make_campaign, track):
     campaign = make_campaign(pool_depth=3)
 
-    [(_, evidence)] = load_evidence(campaign, campaign.topics.filter(key="2"))
+    [(_, evidence)] = load_topic_states(campaign, campaign.topics.filter(key="2"))
 
     first_run = ranked(track.runs[0], "2")
     assert set(first_run[:3]) <= set(evidence.pool.documents)
@@ -102,7 +102,7 @@ def test_missing_documents_can_be_left_out_without_closing_their_ranks(
 
     campaign = make_campaign(track=some, skip_missing=True)
 
-    [(_, evidence)] = load_evidence(campaign, campaign.topics.filter(key="1"))
+    [(_, evidence)] = load_topic_states(campaign, campaign.topics.filter(key="1"))
     assert lost not in evidence.pool.documents
     assert evidence.pool.ranks[0, evidence.pool.documents.index(second)] == 2
     assert not campaign.topics.filter(key="3").exists()

@@ -1,7 +1,7 @@
 import pytest
 
 from qrelay.analysis.agreement import measure_agreement
-from qrelay.evidence import CANNOT_JUDGE
+from qrelay.data.topic_state import CANNOT_JUDGE
 
 FIRST = [0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 3]
 SECOND = [0, 0, 1, 2, 1, 1, 0, 2, 3, 3, 3, 0]

@@ -4,7 +4,7 @@ from scipy.stats import entropy, kendalltau, pearsonr
 
 from qrelay.analysis.hardness import topic_hardness
 from qrelay.analysis.hardness_study import study_hardness
-from qrelay.pools import Pool
+from qrelay.data.pools import Pool
 
 
 def pool_of(*rankings):

@@ -30,9 +30,9 @@ def test_a_doubt_that_all_runs_share_is_no_reason_to_go_on():
 
 
 def test_twin_runs_stay_tied():
-    twins = np.repeat(np.eye(2), 2, axis=0)
+    duplicates = np.repeat(np.eye(2), 2, axis=0)
 
-    signal = stop_signal(estimate_of([[0.1, 0.1, 0.5, 0.5]], 1e-4 * twins @ twins.T))
+    signal = stop_signal(estimate_of([[0.1, 0.1, 0.5, 0.5]], 1e-4 * duplicates @ duplicates.T))
 
     assert signal.unjudged.chance == pytest.approx(1, abs=0.01)
 

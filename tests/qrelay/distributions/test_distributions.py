@@ -3,14 +3,14 @@ import pytest
 from click.testing import CliRunner
 from scipy import stats
 
-from qrelay.distributions import BY_RANK, MODELS, calibrate_run, picture_scores
+from qrelay.data.runs import Run
+from qrelay.distributions import BY_RANK, MODELS, calibrate_run, fit_scores
 from qrelay.distributions.curve import Curve, fit_curves
 from qrelay.distributions.densities import Gamma
 from qrelay.distributions.mixture import fit_gamma_gaussians
 from qrelay.distributions.scores import ScoredList
 from qrelay.errors import InputError
 from qrelay.formats import read_run
-from qrelay.runs import Run
 from qrelay_site.cli import main
 
 ALL_MODELS = [BY_RANK, *MODELS]
@@ -72,7 +72,7 @@ def test_picture_counts_every_document_and_its_fits_follow_the_judgments():
     scores, grades = invent_scores(peaks=(6,))
     del grades["d0"]
 
-    picture = picture_scores(run_of(scores).ranking("0"), grades)
+    picture = fit_scores(run_of(scores).ranking("0"), grades)
 
     assert [counts.sum() for counts in picture[1:4]] == [100, 899, 1]
     for fit in picture.fits.values():
@@ -88,7 +88,7 @@ def test_picture_counts_every_document_and_its_fits_follow_the_judgments():
 def test_picture_is_finite_with_no_judgments_or_all_alike(grade):
     scores, _ = invent_scores()
 
-    picture = picture_scores(
+    picture = fit_scores(
         run_of(scores).ranking("0"), {} if grade is None else dict.fromkeys(scores, grade)
     )
 
@@ -109,7 +109,7 @@ def test_scores_with_no_distribution_are_refused_a_picture_and_calibrated_by_ran
     run = run_of({f"d{number}": score for number, score in enumerate(scores)})
 
     with pytest.raises(InputError, match=reason):
-        picture_scores(run.ranking("0"), {})
+        fit_scores(run.ranking("0"), {})
     calibrated = calibrate_run(run, {}, model="gamma-gaussians")
 
     assert reason in calibrated.notes[0]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import ndtr
 
-from qrelay.chances import Chances
+from qrelay.data.probabilities import Probabilities
 from qrelay.errors import InputError
 from qrelay.estimators.expected import expect, expect_ap
 from qrelay.estimators.weighted import score_weighted
@@ -15,7 +15,7 @@ RELEVANT = np.array([1, 0.5, 0.5, 0, 0.5])
 
 
 def binary(relevant):
-    return Chances(relevant, relevant[:, None])
+    return Probabilities(relevant, relevant[:, None])
 
 
 def test_expected_ap_is_mtcs():
@@ -70,7 +70,7 @@ def test_ndcgs_influence_is_near_the_change_that_an_answer_makes():
 def test_measure_may_set_its_own_least_relevant_grade():
     at_least = np.array([[1, 1, 1, 0, 0], [0, 1, 0, 0, 0]], float).T
 
-    scores, _ = expect("AP(rel=2)", RANKS, Chances(at_least[:, 0], at_least))
+    scores, _ = expect("AP(rel=2)", RANKS, Probabilities(at_least[:, 0], at_least))
 
     assert scores == pytest.approx([1 / 2, 1 / 4, 1 / 2])
 

@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from qrelay.data.topic_state import TopicState
 from qrelay.estimators import ESTIMATORS
 from qrelay.estimators.expected import expect
 from qrelay.estimators.model import estimate_by_model, estimate_from, estimate_many
-from qrelay.evidence import Evidence
 from qrelay.relevance import fit_relevance
 from tests.support.sampling import invent_topic, judge_topic, open_topic, pool_of
 
@@ -56,7 +56,7 @@ def test_intervals_hold_the_truth_and_narrow_with_more_judgments(measure):
 
 
 def test_late_run_with_documents_of_its_own_has_the_widest_interval():
-    early = Evidence.blank("1", pool_of("abcdef", "badcfe", "uvwxyz"))
+    early = TopicState.blank("1", pool_of("abcdef", "badcfe", "uvwxyz"))
     topic = replace(early, grades=np.array([1, 0, 1, 0, 0, 1] + [-1] * 6, np.int16))
 
     estimate = estimate_by_model([topic] * 10, "P@5")
@@ -67,7 +67,7 @@ def test_late_run_with_documents_of_its_own_has_the_widest_interval():
 
 @pytest.mark.parametrize("measure", MEASURES)
 def test_empty_pool_scores_zero(measure):
-    empty = Evidence.blank("2", pool_of(*[""] * 5))
+    empty = TopicState.blank("2", pool_of(*[""] * 5))
 
     estimate = estimate_by_model([*judge(TRUTHS[:2], 8), empty], measure)
 

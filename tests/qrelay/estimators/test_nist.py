@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from qrelay.data.runs import Run
 from qrelay.estimators.nist import score_prels, variance_of_ap
 from qrelay.formats import read_qrels, read_run
-from qrelay.runs import Run
 
 PRELS = """\
 1 a 1 1 0.8

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from qrelay.data.qrels import Draw, Qrels, QrelsKind
+from qrelay.data.runs import Run
 from qrelay.estimators.confidence import pairwise_confidence
 from qrelay.estimators.nist import score_prels
 from qrelay.estimators.statap import estimate_from_samples, prels_of
-from qrelay.qrels import Draw, Kind, Qrels
-from qrelay.runs import Run
 from qrelay.simulation import replay, simulate
 from qrelay.strategies import STRATEGIES
 from tests.support.sampling import invent_track, judge_topic, open_topic
@@ -50,7 +50,7 @@ def test_campaign_and_its_exported_prels_give_the_same_map(strategy):
         "run", {t: {d: -r for d, r in by.items() if r} for t, by in lists.items()}
     )
 
-    scores = score_prels(Qrels(grades, Kind.PRELS, draws), run, "AP")
+    scores = score_prels(Qrels(grades, QrelsKind.PRELS, draws), run, "AP")
 
     assert estimate_from_samples(topics).value[0] == pytest.approx(np.mean(list(scores.values())))
 

@@ -4,7 +4,7 @@ import tracemalloc
 
 import pytest
 
-from qrelay.documents import Document
+from qrelay.data.documents import Document
 from qrelay.errors import InputError
 from qrelay.formats import read_documents
 from tests.support.files import warc, write, zipped

@@ -1,9 +1,9 @@
 import pytest
 
+from qrelay.data.qrels import Draw, Forecast, Qrels, QrelsKind
 from qrelay.errors import InputError
 from qrelay.formats import read_machine_labels, read_qrels
 from qrelay.formats.writers import csv_lines, qrels_lines
-from qrelay.qrels import Draw, Forecast, Kind, Qrels
 from tests.support.files import RESAVED, write
 
 QRELS = "1 0 a 2\n1 0 é 0\n2 0 a -1\n2 0 c 16\n"
@@ -11,13 +11,13 @@ GRADES = {"1": {"a": 2, "é": 0}, "2": {"a": -1, "c": 16}}
 PAIR = {"1": {"10": 1, "20": 0}}
 KINDS = [
     Qrels(GRADES),
-    Qrels(PAIR, Kind.PRELS, draws={"1": {"10": Draw(1, 0.25), "20": Draw(0, 1.0)}}),
-    Qrels({"1": {"10": 2, "20": -1}}, Kind.STRATIFIED, strata={"1": {"10": "1", "20": "2"}}),
+    Qrels(PAIR, QrelsKind.PRELS, draws={"1": {"10": Draw(1, 0.25), "20": Draw(0, 1.0)}}),
+    Qrels({"1": {"10": 2, "20": -1}}, QrelsKind.STRATIFIED, strata={"1": {"10": "1", "20": "2"}}),
     Qrels.from_subtopics({"1": {"a": {"1": 0, "2": 1}, "b": {"1": 2}}}),
-    Qrels(PAIR, Kind.SESSION, second_grades={"1": {"10": -1, "20": 2}}),
+    Qrels(PAIR, QrelsKind.SESSION, second_grades={"1": {"10": -1, "20": 2}}),
     Qrels(
         {"1": {"a": 1, "b": -1}},
-        Kind.PROBABILITIES,
+        QrelsKind.PROBABILITIES,
         probabilities={"1": {"a": Forecast(1, (1, 0)), "b": Forecast(0.25, (0.25, 0.125))}},
     ),
 ]
@@ -48,7 +48,7 @@ def test_each_kind_reads_back_however_it_was_saved(tmp_path, qrels, way):
 def test_other_layouts_give_the_same_grades(tmp_path, text):
     qrels = read_qrels(write(tmp_path, text))
 
-    assert (qrels.kind, qrels.grades) == (Kind.PLAIN, GRADES)
+    assert (qrels.kind, qrels.grades) == (QrelsKind.PLAIN, GRADES)
 
 
 def test_quepid_cases_are_keyed_by_query(tmp_path):

@@ -1,9 +1,9 @@
 import pytest
 
+from qrelay.data.topics import Subtopic, Topic
 from qrelay.errors import InputError
 from qrelay.formats import read_topics
 from qrelay.formats.writers import topic_lines
-from qrelay.topics import Subtopic, Topic
 from tests.support.files import RESAVED, write
 
 FORMATS = [

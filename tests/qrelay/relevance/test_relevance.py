@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import ndtr
 
-from qrelay.evidence import CANNOT_JUDGE, UNJUDGED
+from qrelay.data.topic_state import CANNOT_JUDGE, UNJUDGED
 from qrelay.relevance import fit_relevance, machine_agreement
 from qrelay.relevance.features import Features, Scales, priors
 from qrelay.relevance.propagation import Readings, propagate

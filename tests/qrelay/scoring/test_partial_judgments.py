@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 import qrelay
-from qrelay.qrels import Draw, Forecast, Kind, Qrels
+from qrelay.data.qrels import Draw, Forecast, Qrels, QrelsKind
 
 
 def runs(**lists):
@@ -16,7 +16,7 @@ def runs(**lists):
 def test_stratified_estimates_equal_sample_evals():
     grades = dict(zip("abcdefgh", [2, 0, -1, 1, 0, -1, 1, -1], strict=True))
     strata = {document: "1" if document in "ab" else "2" for document in grades}
-    qrels = Qrels({"1": grades}, Kind.STRATIFIED, strata={"1": strata})
+    qrels = Qrels({"1": grades}, QrelsKind.STRATIFIED, strata={"1": strata})
 
     found = qrelay.evaluate(qrels, runs(r="acubdef")).means["r"]
 
@@ -31,7 +31,9 @@ def test_weighted_map_gives_each_target_an_equal_share():
     grades["4"] = {"a": 0}
     draws = {topic: dict.fromkeys(by, Draw(1, 0.5)) for topic, by in grades.items()}
 
-    results = qrelay.evaluate(Qrels(grades, Kind.PRELS, draws), runs(r="a"), ["AP", "wMAP", "P@4"])
+    results = qrelay.evaluate(
+        Qrels(grades, QrelsKind.PRELS, draws), runs(r="a"), ["AP", "wMAP", "P@4"]
+    )
 
     assert results.estimator == "statap"
     assert results.means["r"] == pytest.approx({"AP": 1 / 3, "wMAP": 1 / 2, "P@4": 2 / 4 / 3})
@@ -67,7 +69,7 @@ def test_probabilities_give_expected_scores():
     chances = dict(zip("abcde", [1, 0.5, 0.5, 0, 0.5], strict=True))
     forecasts = {document: Forecast(p, (p,)) for document, p in chances.items()}
     qrels = Qrels(
-        {"1": dict.fromkeys(chances, -1)}, Kind.PROBABILITIES, probabilities={"1": forecasts}
+        {"1": dict.fromkeys(chances, -1)}, QrelsKind.PROBABILITIES, probabilities={"1": forecasts}
     )
 
     found = qrelay.evaluate(qrels, runs(x="abcd", y="caeb"), ["AP", "P@2"]).means
@@ -98,7 +100,7 @@ def test_machine_labels_are_refused_as_judgments():
 
 def test_probabilities_keep_their_own_least_grade_unless_another_is_asked_for():
     forecasts = {"1": {"a": Forecast(0.25, (0.75, 0.25))}}
-    qrels = Qrels({"1": {"a": -1}}, Kind.PROBABILITIES, probabilities=forecasts)
+    qrels = Qrels({"1": {"a": -1}}, QrelsKind.PROBABILITIES, probabilities=forecasts)
 
     found = [qrelay.evaluate(qrels, runs(x="a"), "P@1", grade).means["x"] for grade in (None, 1, 2)]
 

@@ -3,10 +3,12 @@ from math import log, log2
 import pytest
 
 import qrelay
-from qrelay.qrels import Kind, Qrels
+from qrelay.data.qrels import Qrels, QrelsKind
 
 FIRST, SECOND = {"a": 2, "b": 1, "c": 0}, {"a": 1, "b": 0, "c": 2}
-QRELS = Qrels(dict.fromkeys("123", FIRST), Kind.SESSION, second_grades=dict.fromkeys("123", SECOND))
+QRELS = Qrels(
+    dict.fromkeys("123", FIRST), QrelsKind.SESSION, second_grades=dict.fromkeys("123", SECOND)
+)
 
 
 def run(*lists):

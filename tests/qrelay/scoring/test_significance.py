@@ -44,6 +44,6 @@ def test_holm_steps_down():
 
 @pytest.mark.parametrize("test", ["t", "randomisation"])
 def test_identical_runs_do_not_differ(test):
-    twins = qrelay.Results("judged", ["AP"], dict.fromkeys("xy", RESULTS.by_topic["a"]))
+    duplicates = qrelay.Results("judged", ["AP"], dict.fromkeys("xy", RESULTS.by_topic["a"]))
 
-    assert qrelay.compare(twins, test)[0].p_value == 1
+    assert qrelay.compare(duplicates, test)[0].p_value == 1

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from qrelay.sampling.seeds import topic_rng
 from qrelay.simulation import replay, simulate
 from qrelay.strategies import STRATEGIES
 from qrelay.strategies.plans import make_plan
-from qrelay.strategies.schedule import lessons_are_stale
-from qrelay.strategies.seeds import topic_rng
+from qrelay.strategies.schedule import state_is_stale
 from tests.support.sampling import invent_track, open_topic
 
 TRACK = invent_track(5)
@@ -23,7 +23,7 @@ def follow_plans(strategy, topics, seed):
             answers[document] = int(TRUTHS[topic.topic].grades[document])
             topics[index] = topics[index].with_answer(document, answers[document])
             judged += 1
-            if lessons_are_stale(judged_then, judged):
+            if state_is_stale(judged_then, judged):
                 lessons, judged_then = strategy.learn(topics), judged
             plan = make_plan(strategy, topics[index], lessons, seed=seed, previous=plan)
     return topics

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from qrelay.data.topic_state import CANNOT_JUDGE, TopicState
 from qrelay.estimators.model import estimate_by_model
-from qrelay.evidence import CANNOT_JUDGE, Evidence
 from qrelay.formats import read_qrels, read_runs
 from qrelay.simulation import load_track, replay, simulate
 from qrelay.strategies.adaptive import Adaptive, allocate_top_up
@@ -45,7 +45,7 @@ def test_its_judgments_leave_less_doubt_about_neighbouring_runs_than_depths():
 
 
 def test_it_asks_for_a_document_on_which_the_runs_differ():
-    topic = Evidence.blank("1", pool_of("abxcd", "abycd"), target=1)
+    topic = TopicState.blank("1", pool_of("abxcd", "abycd"), target=1)
 
     (document,) = ADAPTIVE.pick(topic, ADAPTIVE.learn([topic]), seed=0)
 
@@ -58,7 +58,7 @@ def test_picks_stop_at_the_target_and_skip_what_was_answered():
     for grade in (1, CANNOT_JUDGE, 0, 2):
         many = ADAPTIVE.pick(topic, lessons, seed=0, count=10)
         assert many[:1] == ADAPTIVE.pick(topic, lessons, seed=0)
-        assert topic.askable[many].all()
+        assert topic.unjudged[many].all()
         assert len(set(many)) == 10
         topic = topic.with_answer(many[0], grade)
 
@@ -102,7 +102,7 @@ def test_topics_with_nothing_or_everything_relevant_get_sane_scores(grade):
 
 
 def test_empty_pool_has_no_picks():
-    empty = Evidence.blank("1", pool_of("", ""), target=8)
+    empty = TopicState.blank("1", pool_of("", ""), target=8)
 
     assert ADAPTIVE.pick(empty, ADAPTIVE.learn([empty]), seed=0) == []
 
@@ -121,7 +121,7 @@ def test_top_up_goes_where_the_doubt_is():
 def test_top_up_larger_than_the_pools_takes_what_is_left():
     topics = replay(TRACK, ADAPTIVE, 8)
 
-    assert allocate_top_up(topics, 10_000) == [topic.askable.sum() for topic in topics]
+    assert allocate_top_up(topics, 10_000) == [topic.unjudged.sum() for topic in topics]
 
 
 def test_judging_more_narrows_the_intervals():

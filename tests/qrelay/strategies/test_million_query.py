@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
+from qrelay.data.qrels import BOTH, GREEDY, SAMPLED
 from qrelay.estimators.statap import prels_of
-from qrelay.qrels import BOTH, GREEDY, SAMPLED
 from qrelay.strategies.greedy_replay import replay_greedy
 from tests.support.sampling import invent_topic, judge_topic, open_topic
 

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from qrelay.evidence import Evidence
+from qrelay.data.topic_state import TopicState
 from qrelay.strategies import STRATEGIES
 from qrelay.strategies.mtc import Stakes
 from tests.support.sampling import invent_topic, judge_topic, pool_of
 
-BLANK = Evidence.blank("1", pool_of("abcd", "caeb", "ebad"), target=5)
+BLANK = TopicState.blank("1", pool_of("abcd", "caeb", "ebad"), target=5)
 
 
 def test_ranges_with_nothing_judged():
@@ -29,7 +29,7 @@ def test_ranges_and_pick_after_two_judgments():
 
 def test_recording_judgments_one_by_one_equals_starting_from_them():
     truth = invent_topic(2)
-    topic = Evidence.blank("1", truth.pool)
+    topic = TopicState.blank("1", truth.pool)
     stakes = Stakes(topic)
 
     for document in range(12):
@@ -42,6 +42,6 @@ def test_recording_judgments_one_by_one_equals_starting_from_them():
 
 @pytest.mark.parametrize("lists", [["dbca"], ["dbca", "dbca"]])
 def test_runs_that_cannot_be_told_apart_are_judged_from_the_top(lists):
-    topic = judge_topic(Evidence.blank("1", pool_of(*lists), target=3), "mtc", [1, 0, 1, 0])
+    topic = judge_topic(TopicState.blank("1", pool_of(*lists), target=3), "mtc", [1, 0, 1, 0])
 
     assert topic.asked == (3, 1, 2)

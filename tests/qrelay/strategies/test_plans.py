@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from qrelay.evidence import CANNOT_JUDGE
+from qrelay.data.topic_state import CANNOT_JUDGE
 from qrelay.strategies import STRATEGIES
 from qrelay.strategies.mtc import MinimalTestCollection
 from qrelay.strategies.plans import Plan, make_plan
@@ -66,7 +66,7 @@ def test_new_plan_keeps_what_was_sent_and_computes_only_new_leaves():
 
         def pick(self, topic, lessons, *, seed, count=1):
             self.calls += count == 1
-            return np.flatnonzero(topic.askable)[:count].tolist()
+            return np.flatnonzero(topic.unjudged)[:count].tolist()
 
     topic, contrary = open_topic(TRUTH, "mtc", 8), Contrary()
     plan = plan_for("mtc", topic, {})
@@ -119,10 +119,10 @@ def test_changed_grade_never_brings_back_an_answered_document():
 
 @pytest.mark.parametrize("name", NAMES)
 def test_twins_are_shown_once(name):
-    twins = np.arange(len(TRUTH.pool)) // 3
-    plan = plan_for(name, open_topic(TRUTH, name, 12, twins=twins), {})
+    duplicates = np.arange(len(TRUTH.pool)) // 3
+    plan = plan_for(name, open_topic(TRUTH, name, 12, duplicates=duplicates), {})
 
-    assert len(set(twins[list(follow(plan, TRUTH.grades))])) == 12
+    assert len(set(duplicates[list(follow(plan, TRUTH.grades))])) == 12
 
 
 def test_topic_ends_when_its_pool_is_used_up():

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from qrelay.data.pools import Pool
+from qrelay.data.samples import Sample
+from qrelay.data.topic_state import CANNOT_JUDGE, UNJUDGED
 from qrelay.estimators.inclusion import find_inclusion
 from qrelay.estimators.statap import prels_of
-from qrelay.evidence import CANNOT_JUDGE, UNJUDGED
-from qrelay.pools import Pool
-from qrelay.samples import Sample
 from qrelay.strategies.statap import ap_prior, cut_buckets
 from tests.support.sampling import invent_topic, judge_topic, open_topic, pool_of
 
@@ -69,12 +69,14 @@ def test_imported_grades_cost_nothing_and_bias_nothing():
 
 
 def test_twins_are_asked_for_once_and_stand_only_for_themselves():
-    twins = np.arange(SIZE) // 2
+    duplicates = np.arange(SIZE) // 2
 
-    masses = masses_over_many_samples("statap", 6, twins=twins)
-    topic = judge_topic(open_topic(TRUTH, "statap", 6, twins=twins), "statap", TRUTH.grades)
+    masses = masses_over_many_samples("statap", 6, duplicates=duplicates)
+    topic = judge_topic(
+        open_topic(TRUTH, "statap", 6, duplicates=duplicates), "statap", TRUTH.grades
+    )
 
-    assert len(set(twins[list(topic.asked)])) == 6
+    assert len(set(duplicates[list(topic.asked)])) == 6
     assert masses.mean() == pytest.approx(1, abs=0.03)
 
 

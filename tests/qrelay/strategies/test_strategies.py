@@ -3,11 +3,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from qrelay.evidence import CANNOT_JUDGE, Evidence
+from qrelay.data.topic_state import CANNOT_JUDGE, TopicState
+from qrelay.sampling.seeds import topic_rng
+from qrelay.sampling.targets import deal_targets
 from qrelay.strategies import STRATEGIES
-from qrelay.strategies.schedule import lessons_are_stale
-from qrelay.strategies.seeds import topic_rng
-from qrelay.strategies.targets import deal_targets
+from qrelay.strategies.schedule import state_is_stale
 from tests.support.sampling import invent_topic, judge_topic, open_topic, pool_of
 
 TRUTH = invent_topic(4)
@@ -33,19 +33,19 @@ def test_first_pick_does_not_depend_on_how_many_are_wanted(name):
         many = STRATEGIES[name].pick(topic, {}, seed=0, count=20)
 
         assert many[:1] == STRATEGIES[name].pick(topic, {}, seed=0)
-        assert topic.askable[many].all()
+        assert topic.unjudged[many].all()
         assert len(set(many)) == 20
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_empty_pool_has_no_picks(name):
-    empty = Evidence.blank("1", pool_of("", ""))
+    empty = TopicState.blank("1", pool_of("", ""))
 
     assert STRATEGIES[name].pick(open_topic(empty, name, 8), {}, seed=0) == []
 
 
 def test_depth_goes_rank_by_rank():
-    topic = Evidence.blank("1", pool_of("abcd", "ebfg"), target=4)
+    topic = TopicState.blank("1", pool_of("abcd", "ebfg"), target=4)
 
     assert judge_topic(topic, "depth", [0] * 7).asked == (0, 4, 1, 2)
 
@@ -87,4 +87,4 @@ def test_each_seed_topic_and_step_has_a_stream_of_its_own():
     ("then", "now", "stale"), [(0, 3, False), (0, 40, True), (1000, 1040, False), (1000, 500, True)]
 )
 def test_lessons_last_longer_as_the_campaign_grows(then, now, stale):
-    assert lessons_are_stale(then, now) == stale
+    assert state_is_stale(then, now) == stale

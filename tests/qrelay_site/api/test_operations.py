@@ -6,11 +6,11 @@ import pytrec_eval
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from evaluation.snapshots import ESTIMATES
-from judging.credentials import issue_token
-from judging.jobs import run_due_jobs
+from judging.accounts.credentials import issue_token
+from judging.accounts.members import admit
+from judging.accounts.owners import owner_account
+from judging.jobs.background import run_due_jobs
 from judging.models import Campaign, Judgment, TopicPool
-from judging.owners import owner_account
-from judging.people import admit
 from qrelay.formats import read_run
 from tests.support.visitors import with_token
 
@@ -24,7 +24,7 @@ def owner(db):
 
 @pytest.fixture
 def organiser(campaign):
-    return with_token(issue_token(admit(campaign, "olga", is_organiser=True), "test"))
+    return with_token(issue_token(admit(campaign, "olga", role="organiser"), "test"))
 
 
 def upload(client, address, files):

@@ -1,0 +1,81 @@
+"""Making and checking the secrets of sign-in links and API tokens."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from judging.models import Credential, Member
+
+# Not looked up by name, which would make `qrelay invite` load every view.
+JOIN_PATH = "join/"
+LINK_LIFE = timedelta(days=45)
+# For a link that is used at once, by the person who made it.
+OWN_LINK_LIFE = timedelta(days=1)
+TOKEN_LIFE = timedelta(days=365)
+PREFIX_LENGTH = 12
+
+
+class AuthenticationError(Exception):
+    """A link, a token or a single sign-on was refused."""
+
+
+def issue_link(
+    holder: Member | User, life: timedelta = LINK_LIFE, maker: Member | None = None
+) -> str:
+    """The secret is the address's fragment, which browsers send to no server and no log."""
+    secret = issue(Credential.Kind.LINK, holder, life, maker=maker)
+    return f"{site_address()}/{JOIN_PATH}#{secret}"
+
+
+def issue_token(holder: Member | User, label: str, is_machine_judge: bool = False) -> str:
+    kind = Credential.Kind.TOKEN
+    return issue(kind, holder, TOKEN_LIFE, label=label, is_machine_judge=is_machine_judge)
+
+
+def issue(kind: str, holder: Member | User, life: timedelta, **details: object) -> str:
+    secret = secrets.token_hex(24)
+    Credential.objects.create(
+        kind=kind,
+        member=holder if isinstance(holder, Member) else None,
+        owner=holder if isinstance(holder, User) else None,
+        prefix=secret[:PREFIX_LENGTH],
+        digest=digest_of(secret),
+        expires_at=timezone.now() + life,
+        **details,
+    )
+    return secret
+
+
+def site_address() -> str:
+    last_served = settings.DATA_FOLDER / "address"
+    if settings.PUBLIC_URL or not last_served.exists():
+        return settings.PUBLIC_URL or "http://127.0.0.1:8000"
+    return last_served.read_text().strip().rstrip("/")
+
+
+def digest_of(secret: str) -> str:
+    # The secret is long and random, so a slow hash would add nothing.
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def verify(kind: str, secret: str) -> Credential:
+    """Return the credential with this secret. It has 192 bits, so guessing needs no throttle."""
+    usable = Credential.objects.usable().select_related("member__campaign", "owner")
+    prefix = secret[:PREFIX_LENGTH]
+    named = usable.filter(kind=kind, prefix=prefix).first() if prefix.isalnum() else None
+    if named and secrets.compare_digest(named.digest, digest_of(secret)):
+        return named
+    raise AuthenticationError(
+        f"This {kind} has expired, was revoked or is incomplete. Ask an organiser for a new one."
+    )
+
+
+def note_use(credential: Credential) -> None:
+    """To the hour, so that a busy script does not write on every request."""
+    now = timezone.now()
+    if credential.used_at is None or now - credential.used_at > timedelta(hours=1):
+        Credential.objects.filter(pk=credential.pk).update(used_at=now)

@@ -1,0 +1,102 @@
+"""Who belongs to a campaign, and in which role."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from judging.accounts.credentials import issue_link
+from judging.models import Campaign, Member
+from qrelay.errors import InputError
+from qrelay.wording import shorten
+
+Role = Member.Role
+
+LONGEST_NAME = 150
+# In the audit log, in place of an organiser.
+COMMAND_LINE = "Command line"
+
+
+def clean_name(name: str) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise InputError(
+            f"A name has 1 to {LONGEST_NAME} characters; {shorten(name)!r} has {len(name)}."
+        )
+    return name
+
+
+def find_member(campaign: Campaign, name: str) -> Member | None:
+    return campaign.members.filter(name__iexact=clean_name(name)).first()
+
+
+@transaction.atomic
+def admit(campaign: Campaign, name: str, role: Role = Role.ASSESSOR) -> Member:
+    """The member of that name, new or brought back. An organiser stays one."""
+    member = find_member(campaign, name) or Member(campaign=campaign, name=clean_name(name))
+    if not member.is_organiser:
+        member.role = role
+    member.is_removed = False
+    member.save()
+    return member
+
+
+def invite(campaign: Campaign, name: str, role: Role = Role.ASSESSOR) -> str:
+    return issue_link(admit(campaign, name, role))
+
+
+@transaction.atomic
+def admit_newcomers(organiser: Member, names: list[str], role: Role) -> list[Member]:
+    """A name in use is refused, so that two people never become one assessor by accident."""
+    newcomers = []
+    for name in names:
+        known = find_member(organiser.campaign, name)
+        if known and not known.is_removed:
+            raise InputError(
+                f"Nobody was invited: {known} would be here twice. "
+                "Use “New link” for the same person, or another name for a namesake."
+            )
+        newcomers.append(admit(organiser.campaign, name, role))
+        organiser.audit(f"Invited {newcomers[-1]} as {newcomers[-1].role}")
+    return newcomers
+
+
+@transaction.atomic
+def set_role(organiser: Member, person: Member, role: Role) -> None:
+    if role != Role.ORGANISER:
+        require_another_organiser(person)
+    person.role = role
+    person.save(update_fields=["role"])
+    organiser.audit(f"Made {person} an {person.role}")
+
+
+@transaction.atomic
+def revoke_access(organiser: Member, person: Member) -> None:
+    """Tokens go too, since whoever had a link could have made one."""
+    person.credentials.all().delete()
+    organiser.audit(f"Revoked the links and tokens of {person}")
+
+
+@transaction.atomic
+def remove(organiser: Member, person: Member) -> None:
+    require_another_organiser(person)
+    person.is_removed, person.role = True, Role.ASSESSOR
+    person.save(update_fields=["is_removed", "role"])
+    person.credentials.all().delete()
+    person.assignments.filter(ended_at=None).update(ended_at=timezone.now())
+    organiser.audit(f"Removed {person}")
+
+
+@transaction.atomic
+def revoke_links_made_by(organiser: Member, former: Member) -> list[Member]:
+    """A former organiser may have kept the links that they made. Returns who needs a new one."""
+    holders = organiser.campaign.members.filter(credentials__maker=former).exclude(pk=former.pk)
+    exposed = list(holders.distinct().order_by("name"))
+    for person in exposed:
+        revoke_access(organiser, person)
+    return exposed
+
+
+def require_another_organiser(person: Member) -> None:
+    # The lock stops two organisers from removing each other at the same moment.
+    organisers = person.campaign.members.filter(role=Role.ORGANISER).order_by("pk")
+    if list(organisers.select_for_update(no_key=True)) == [person]:
+        raise InputError(f"{person} is the only organiser. Make someone else one first.")

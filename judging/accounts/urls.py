@@ -1,0 +1,27 @@
+from django.urls import include, path
+
+from judging.accounts.credentials import JOIN_PATH
+from judging.accounts.views import people, sign_in
+
+in_campaign = [
+    path("account/", people.account, name="account"),
+    path("people/", people.people, name="people"),
+    path("people/log/", people.audit_log, name="audit-log"),
+    path("people/tokens/", people.tokens, name="tokens"),
+    path("people/tokens/<int:token_id>/revoke/", people.revoke_token, name="revoke-token"),
+    path("people/<int:person_id>/link/", people.new_link, name="new-link"),
+    *(
+        path(f"people/<int:person_id>/{change}/", people.change_person, {"change": change}, change)
+        for change in people.CHANGES
+    ),
+]
+
+urlpatterns = [
+    path("sign-in/", sign_in.sign_in, name="sign-in"),
+    path("sign-in/provider/", sign_in.start_single_sign_on, name="sso"),
+    path("sign-in/provider/return/", sign_in.finish_single_sign_on, name="sso-return"),
+    path("sign-out/", sign_in.sign_out, name="sign-out"),
+    path(JOIN_PATH, sign_in.join, name="join"),
+    path("join/greeting/", sign_in.greet, name="greeting"),
+    path("campaigns/<int:campaign_id>/", include(in_campaign)),
+]

@@ -1,0 +1,1 @@
+"""Which assessor judges which topic, and which documents that assignment asks for."""

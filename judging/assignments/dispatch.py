@@ -1,0 +1,81 @@
+"""Who judges which topic."""
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from judging.assignments import leases
+from judging.assignments.assignment_log import AssignmentLog, open_assignment_log
+from judging.assignments.worklist import Worklist
+from judging.budget.spending import may_open_topic
+from judging.campaigns.lookup import lock_campaign
+from judging.models import Assignment, Campaign, Member, Topic
+from judging.selection.availability import available_second_opinions, available_topics
+from judging.selection.queues import prepare_topics
+from qrelay.errors import InputError
+
+
+def take_topic(assessor: Member) -> Assignment | None:
+    """The topic in hand, else one that an organiser assigned, else the next that is free."""
+    if assessor.is_excluded:
+        return None
+    return resume_assignment(assessor) or take_available_topic(assessor)
+
+
+def started_assignments(assessor: Member) -> QuerySet[Assignment]:
+    """Open, and not one that an organiser assigned and that still waits to be begun."""
+    assignments = assessor.assignments.filter(ended_at=None).order_by("pk")
+    return assignments.filter(Q(expires_at__isnull=False) | ~Q(offered=[]))
+
+
+def resume_assignment(assessor: Member) -> Assignment | None:
+    assignments = list(started_assignments(assessor))
+    if assessor.campaign.status == Campaign.Status.OPEN:
+        assignments += assessor.assignments.filter(ended_at=None, expires_at=None).order_by("pk")
+    for assignment in assignments:
+        with open_assignment_log(assessor, assignment.pk) as log:
+            if log.assignment.ended_at:
+                continue
+            worklist = Worklist.load(log)
+            if worklist is None or not worklist.is_finished:
+                leases.renew(log.assignment)
+                return log.assignment
+            leases.complete(log.assignment)
+    return None
+
+
+@transaction.atomic
+def take_available_topic(assessor: Member) -> Assignment | None:
+    assessor.campaign = campaign = lock_campaign(assessor.campaign)
+    # Another tab may have been quicker.
+    if taken := started_assignments(assessor).first():
+        return taken
+    if campaign.status != Campaign.Status.OPEN:
+        return None
+    planned = available_topics(campaign).filter(queue__isnull=False)
+    assignment = lease_first_of(available_second_opinions(assessor), assessor, True)
+    assignment = assignment or lease_first_of(planned, assessor, False)
+    if assignment is None and available_topics(campaign).exists():
+        prepare_topics.request(campaign.pk)
+    return assignment
+
+
+def lease_first_of(
+    topics: QuerySet[Topic], assessor: Member, is_second_opinion: bool
+) -> Assignment | None:
+    for topic in topics:
+        if not may_open_topic(assessor.campaign, topic, assessor):
+            return None
+        trial = Assignment(topic=topic, assessor=assessor, is_second_opinion=is_second_opinion)
+        worklist = Worklist.load(AssignmentLog(trial))
+        has_work = worklist is not None and not worklist.is_finished
+        if has_work and (assignment := leases.lease(topic, assessor, is_second_opinion)):
+            return assignment
+    return None
+
+
+def find_assignment(assessor: Member, topic: str) -> Assignment:
+    """Their latest on the topic with this id, ended or not."""
+    assignment = assessor.assignments.filter(topic__key=topic).order_by("pk").last()
+    if assignment is None:
+        raise InputError(f"Topic {topic} was not given to you. Take a topic first.")
+    return assignment

@@ -1,0 +1,76 @@
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Max
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from judging.accounts.access import organiser_view
+from judging.assignments.forms import AssignForm
+from judging.assignments.manual import assign_topics, release_topic
+from judging.budget.spending import count_grades
+from judging.log.current import read_current_judgments
+from judging.models import Assignment, Campaign, Judgment, Member
+from judging.selection.availability import (
+    available_topics,
+    selected_topics,
+    topics_owed_second_opinion,
+    undeveloped_topics,
+)
+from qrelay.errors import InputError
+
+NEXT_TOPICS_SHOWN = 12
+
+
+@organiser_view
+def assignments(request: HttpRequest, member: Member) -> HttpResponse:
+    campaign = member.campaign
+    form = AssignForm(campaign, request.POST or None, initial=request.GET.dict())
+    if form.is_valid():
+        try:
+            messages.success(request, assign_topics(member, **form.cleaned_data))
+            return redirect("assignments", campaign.pk)
+        except InputError as error:
+            form.add_error(None, str(error))
+    free = available_topics(campaign)
+    context = {
+        "form": form,
+        "rows": describe_open_assignments(campaign),
+        "next_topics": free[:NEXT_TOPICS_SHOWN],
+        "free_count": free.count() + undeveloped_topics(campaign).count(),
+        "finished_count": selected_topics(campaign).exclude(finished_at=None).count(),
+        "owed_count": topics_owed_second_opinion(campaign).count(),
+    }
+    return render(request, "desk/assignments.html", context)
+
+
+@require_POST
+@organiser_view
+def release(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponse:
+    ours = Assignment.objects.filter(topic__campaign=member.campaign)
+    assignment = get_object_or_404(ours, pk=assignment_id)
+    release_topic(assignment)
+    done = f"Took topic {assignment.topic} back from {assignment.assessor}"
+    member.audit(done)
+    messages.success(request, f"{done}. Its judgments are kept.")
+    return redirect("assignments", member.campaign_id)
+
+
+def describe_open_assignments(campaign: Campaign) -> list[dict[str, Any]]:
+    held = Assignment.objects.filter(topic__campaign=campaign, ended_at=None)
+    log = Judgment.objects.filter(topic__in=held.values("topic"))
+    current_by_topic = read_current_judgments(log)
+    latest = log.values_list("topic", "assessor").annotate(Max("created_at"))
+    worked_at = {(topic, assessor): moment for topic, assessor, moment in latest}
+    return [
+        {
+            "assignment": assignment,
+            "done": count_grades(current_by_topic[assignment.topic_id], assignment.role),
+            "total": assignment.topic.target + assignment.topic.top_up,
+            "worked_at": worked_at.get((assignment.topic_id, assignment.assessor_id)),
+            "is_abandoned": assignment.expires_at and assignment.expires_at < timezone.now(),
+        }
+        for assignment in held.select_related("topic", "assessor").order_by("assessor__name", "pk")
+    ]

@@ -1,0 +1,66 @@
+import re
+from typing import Any
+
+from django import forms
+
+from judging.campaigns.limits import LARGEST_TARGET, MOST_GRADES
+
+
+class ManyFilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(forms.FileField):
+    """Cleans to a list of files."""
+
+    def __init__(self, *, many: bool = True, **options: Any) -> None:
+        super().__init__(widget=ManyFilesInput if many else forms.FileInput, **options)
+
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        files = data if isinstance(data, list) else [data]
+        clean_one = super().clean
+        return [cleaned for file in files or [None] if (cleaned := clean_one(file, initial))]
+
+
+class ListField(forms.CharField):
+    """Typed as text, or given as a list."""
+
+    joiner: str
+    separator: str
+
+    def prepare_value(self, value: Any) -> Any:
+        return self.joiner.join(map(str, value)) if isinstance(value, list) else value
+
+    def to_python(self, value: Any) -> Any:
+        text = super().to_python(self.prepare_value(value)) or ""
+        return [part.strip() for part in re.split(self.separator, text) if part.strip()]
+
+
+class TargetsField(ListField):
+    joiner, separator = ", ", r"[,;\s]+"
+
+    def to_python(self, value: Any) -> Any:
+        target = forms.IntegerField(min_value=1, max_value=LARGEST_TARGET)
+        return sorted({target.clean(part) for part in super().to_python(value)})
+
+
+class GradeLabelsField(ListField):
+    joiner, separator = "\n", "\n"
+    widget = forms.Textarea(attrs={"rows": 4})
+
+    def validate(self, value: Any) -> None:
+        if not 2 <= len(value) <= MOST_GRADES:
+            raise forms.ValidationError(f"Give from 2 to {MOST_GRADES} labels, lowest grade first.")
+
+
+class NumberField(forms.FloatField):
+    def prepare_value(self, value: Any) -> Any:
+        """Shows 95, not 95.0."""
+        return f"{value:.15g}" if isinstance(value, float) else value
+
+
+class PercentField(NumberField):
+    """Shown as a percentage, cleaned to a share."""
+
+    def clean(self, value: Any) -> float:
+        return super().clean(value) / 100

@@ -1,0 +1,1 @@
+"""Database helpers that every feature may use."""

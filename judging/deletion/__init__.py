@@ -1,0 +1,1 @@
+"""Deleting a campaign, restoring it, and purging it for good."""

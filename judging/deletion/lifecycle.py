@@ -1,0 +1,69 @@
+"""A deleted campaign is hidden at once, can be brought back for a while, and is then purged."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+
+from judging.accounts.access import all_members_of
+from judging.database.bulk import delete_in_batches
+from judging.imports.uploads import discard_uploads
+from judging.jobs.background import background
+from judging.models import Campaign, Job, Judgment, Member
+from qrelay.errors import InputError
+
+GRACE = timedelta(days=30)
+
+
+@transaction.atomic
+def delete_campaign(organiser: Member, typed_name: str) -> None:
+    campaign = organiser.campaign
+    if typed_name.split() != campaign.name.split():
+        raise InputError(f"Nothing was deleted. To delete it, type its name: {campaign.name}")
+    campaign.deleted_at = timezone.now()
+    campaign.save(update_fields=["deleted_at"])
+    organiser.audit("Deleted the campaign")
+
+
+def restorable(request: HttpRequest) -> list[Campaign]:
+    """The deleted campaigns that the visitor may bring back."""
+    return [member.campaign for member in all_members_of(request) if may_undelete(member)]
+
+
+def may_undelete(member: Member) -> bool:
+    deleted_at = member.campaign.deleted_at
+    return member.is_organiser and deleted_at is not None and deleted_at > timezone.now() - GRACE
+
+
+@transaction.atomic
+def undelete_campaign(organiser: Member) -> None:
+    campaign = organiser.campaign
+    if Campaign.objects.live().filter(name=campaign.name).exists():
+        campaign.name = f"{campaign.name[:70]} (restored, no. {campaign.pk})"
+    campaign.deleted_at = None
+    campaign.save(update_fields=["name", "deleted_at"])
+    organiser.audit("Brought the campaign back")
+
+
+def past_grace() -> QuerySet[Campaign]:
+    # The extra hour keeps a purge clear of a last-moment undo, even if clocks differ.
+    return Campaign.objects.filter(deleted_at__lt=timezone.now() - GRACE - timedelta(hours=1))
+
+
+def request_purges() -> None:
+    owed = Job.objects.owed().filter(task=purge_campaign.name).values("subject_id")
+    for campaign in past_grace().exclude(pk__in=owed):
+        purge_campaign.request(campaign.pk)
+
+
+@background("purge_campaign", queue="imports")
+def purge_campaign(campaign_id: int) -> None:
+    for campaign in past_grace().filter(pk=campaign_id):
+        for batch in campaign.imports.all():
+            discard_uploads(batch)
+        delete_in_batches(campaign.documents.all())
+        delete_in_batches(Judgment.objects.filter(topic__campaign=campaign))
+        delete_in_batches(campaign.topics.all(), per_batch=20)
+        campaign.delete()

@@ -1,0 +1,34 @@
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from judging.accounts.access import all_members_of, organiser_view, signed_in_view
+from judging.deletion.lifecycle import GRACE, delete_campaign, may_undelete, undelete_campaign
+from judging.models import Member
+from qrelay.errors import InputError
+
+
+@organiser_view
+@require_POST
+def delete(request: HttpRequest, member: Member) -> HttpResponse:
+    try:
+        delete_campaign(member, request.POST.get("name", ""))
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("settings", member.campaign_id)
+    messages.success(
+        request, f"{member.campaign} is deleted. You have {GRACE.days} days to undo it."
+    )
+    return redirect("home")
+
+
+@signed_in_view
+@require_POST
+def undelete(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    for member in filter(may_undelete, all_members_of(request)):
+        if member.campaign_id == campaign_id:
+            undelete_campaign(member)
+            messages.success(request, f"{member.campaign} is back.")
+            return redirect("home")
+    raise Http404

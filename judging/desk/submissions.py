@@ -1,0 +1,123 @@
+"""Taking an assessor's answer into the log."""
+
+from typing import Annotated
+from uuid import UUID, uuid4
+
+from pydantic import AfterValidator, BaseModel, Field
+
+from judging.assignments import leases
+from judging.assignments.assignment_log import AssignmentLog, open_assignment_log
+from judging.campaigns.limits import LONGEST_TEXT
+from judging.kinds import kind_of
+from judging.log.current import Role
+from judging.models import Assignment, Campaign, Judgment, Topic
+from qrelay.errors import InputError
+from qrelay.wording import name_some, shorten
+
+Answer = Judgment.Answer
+
+# A clock that went wrong must neither cost the judgment nor swamp the cost report.
+MOST_ACTIVE_SECONDS = 3600.0
+
+# PostgreSQL stores no NUL.
+Text = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(lambda s: s.replace("\0", ""))]
+Grade = Annotated[int, Field(ge=0, strict=True)]
+Seconds = Annotated[
+    float, Field(ge=0, allow_inf_nan=False), AfterValidator(lambda s: min(s, MOST_ACTIVE_SECONDS))
+]
+
+
+class Submission(BaseModel):
+    """One answer, as a client sends it. Sent twice under one id, it is stored once."""
+
+    submission_id: UUID = Field(default_factory=uuid4)
+    document: Text
+    answer: Answer = Answer.GRADE
+    grade: Grade | None = None
+    first_query_grade: Grade | None = None
+    subtopics: list[Text] = []
+    reason: Text = ""
+    note: Text = ""
+    passage: Text = ""
+    active_seconds: Seconds = 0
+
+
+def record_judgment(assignment: Assignment, submission: Submission) -> Judgment:
+    """Append an answer for a document that the assessor was sent, however late it comes."""
+    with open_assignment_log(assignment.assessor, assignment.pk) as log:
+        return enter_judgment(log, submission)
+
+
+def enter_judgment(log: AssignmentLog, submission: Submission) -> Judgment:
+    """Whatever it refuses, it refuses before it has written anything."""
+    assignment, document = log.assignment, submission.document
+    if earlier := find_resent(assignment, submission):
+        return earlier
+    if not log.was_given(document):
+        raise InputError(
+            f"Document {shorten(document)} was not given to you for topic {log.topic}."
+        )
+    check_answer(log.topic, submission)
+    role = decide_role(log, document)
+    if role == Role.FIRST and submission.answer == Answer.GRADE:
+        check_target(log, document)
+
+    judgment = log.append(role=role, **submission.model_dump())
+    if assignment.is_complete and submission.answer != Answer.GRADE:
+        leases.reopen(assignment)
+    leases.renew(assignment)
+    return judgment
+
+
+def find_resent(assignment: Assignment, submission: Submission) -> Judgment | None:
+    for earlier in Judgment.objects.filter(submission_id=submission.submission_id):
+        stored = (earlier.assessor_id, earlier.topic_id, earlier.document)
+        if stored != (assignment.assessor_id, assignment.topic_id, submission.document):
+            raise InputError("Another judgment has this submission id. Give each one its own.")
+        return earlier
+    return None
+
+
+def decide_role(log: AssignmentLog, document: str) -> str:
+    if document in log.own:
+        entry, _ = log.own[document]
+        return entry.role
+    return Role.CHECK if document in log.gold else log.role
+
+
+def check_answer(topic: Topic, submission: Submission) -> None:
+    if submission.answer == Answer.GRADE:
+        check_grades(topic.campaign, submission)
+    elif (submission.grade, submission.first_query_grade) != (None, None):
+        raise InputError(f"The answer “{submission.answer.value}” takes no grade.")
+    elif submission.answer == Answer.CANNOT_JUDGE and not submission.reason.strip():
+        raise InputError("Say why the document cannot be judged.")
+    if unknown := set(submission.subtopics) - {subtopic.id for subtopic in topic.subtopics}:
+        raise InputError(f"Topic {topic} has no subtopic {name_some(sorted(unknown))}.")
+    if submission.subtopics and not submission.grade:
+        raise InputError("A document that covers a subtopic needs a grade above 0.")
+
+
+def check_grades(campaign: Campaign, submission: Submission) -> None:
+    scale = range(len(campaign.grade_labels))
+    if submission.grade not in scale:
+        raise InputError(f"The grade must be from 0 to {scale[-1]}.")
+    if not kind_of(campaign).has_reformulation:
+        if submission.first_query_grade is not None:
+            raise InputError("Only a session has a first query to grade.")
+    elif submission.first_query_grade not in scale:
+        raise InputError(f"A session needs a grade from 0 to {scale[-1]} for its first query too.")
+
+
+def check_target(log: AssignmentLog, document: str) -> None:
+    """Only the assessor's own grades count here, so another's work never costs them one."""
+    topic = log.topic
+    graded = {
+        entry.document
+        for entry, _ in log.own.values()
+        if entry.role == Role.FIRST and entry.grade is not None
+    }
+    # A browser that has run ahead of the server may show a pick where gold was due.
+    passed_over = sum(key not in log.own for key in log.gold)
+    if document not in graded and len(graded) >= topic.target + topic.top_up + passed_over:
+        raise InputError(f"Topic {topic} already has all the grades that it needs.")

@@ -1,0 +1,13 @@
+from django.urls import include, path
+
+from judging.desk.views import desk, development
+
+in_campaign = [
+    path("desk/", desk.desk, name="desk"),
+    path("desk/exchange/", desk.exchange, name="desk-exchange"),
+    path("desk/subtopics/", desk.subtopics, name="desk-subtopics"),
+    path("desk/choose/", development.choose_query, name="choose-query"),
+    path("desk/write/<int:assignment_id>/", development.write_topic, name="write-topic"),
+]
+
+urlpatterns = [path("campaigns/<int:campaign_id>/", include(in_campaign))]

@@ -1,0 +1,1 @@
+"""Background jobs, recorded as rows and run by Celery."""

@@ -1,0 +1,102 @@
+"""The interface through which imports, the desk, scores and exports depend on a campaign's kind."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from judging.log.graded import GradedTopic, plain_qrels
+from judging.models import Run
+from qrelay.data.qrels import Qrels, QrelsKind
+from qrelay.data.topics import Topic
+from qrelay.scoring.results import Results
+from qrelay.scoring.sessions import HistoryEffect
+
+
+class GradeScale(NamedTuple):
+    """One grade that an assessor gives to each document."""
+
+    # The field of `Judgment` that stores it.
+    field: str
+    label: str
+
+
+class Grades(NamedTuple):
+    """The fields of a `Judgment` that say how relevant its document is."""
+
+    grade: int
+    first_query_grade: int | None = None
+    subtopics: tuple[str, ...] = ()
+
+
+class QrelsExport(NamedTuple):
+    """The export of a kind's own qrels."""
+
+    name: str
+    description: str
+
+
+class CampaignKind:
+    """What differs between kinds of campaign. The defaults give one grade to each document."""
+
+    # Campaign rows store it.
+    name: str
+    label: str
+
+    # Importing.
+    default_strategy: str = "depth"
+    # The judgment files that it accepts, the usual one first.
+    qrels_kinds: tuple[QrelsKind, ...] = (QrelsKind.PLAIN,)
+
+    # Judging.
+    scales: tuple[GradeScale, ...] = (GradeScale("grade", "Grade"),)
+    has_subtopics: bool = False
+    has_reformulation: bool = False
+
+    # Scoring. Its own measures lead the dashboard; {cutoff} stands for the campaign's cutoff.
+    measures: tuple[str, ...] = ()
+    measures_note: str = ""
+    # Whether MAP, P@k and nDCG@k are estimated as well.
+    has_ad_hoc_measures: bool = True
+
+    # Exporting.
+    qrels_export: QrelsExport | None = None
+    exports_probabilities: bool = False
+
+    def detects(self, topics: Sequence[Topic]) -> bool:
+        """Say whether these topics make a campaign of this kind, if the organiser chose none."""
+        return False
+
+    def check_topics(self, topics: Sequence[Topic]) -> None:
+        """Raise `InputError` unless a campaign of this kind can use these topics."""
+
+    def check_run_name(self, name: str) -> None:
+        """Raise `InputError` unless a run of this kind may have this name."""
+
+    def prepare_qrels(self, qrels: Qrels) -> Qrels:
+        """Convert imported judgments to the form that `read_grades` takes."""
+        return qrels
+
+    def read_grades(self, qrels: Qrels, topic: str, document: str) -> Grades:
+        """Read one document's grades from imported judgments. Junk (-2) is not relevant."""
+        return Grades(max(0, qrels.grades[topic][document]))
+
+    def build_qrels(self, graded: Iterable[GradedTopic], min_grade: int) -> Qrels:
+        """Build the qrels that `measures` are computed from and that `qrels_export` writes."""
+        return plain_qrels(graded)
+
+    def qrels_min_grade(self, min_grade: int) -> int:
+        """Translate the campaign's least relevant grade to the scale of `build_qrels`."""
+        return min_grade
+
+    def build_run_qrels(self, graded: Iterable[GradedTopic], run_name: str) -> Qrels:
+        """Build qrels whose `grades` are for the query that this run answers."""
+        return plain_qrels(graded)
+
+    def select_runs(self, runs: Sequence[Run]) -> list[Run]:
+        """Select the runs that `measures` can score."""
+        return list(runs)
+
+    def test_history(
+        self, results: Results, topics: Iterable[Topic], cutoff: int
+    ) -> list[HistoryEffect]:
+        """Test whether systems gained from earlier queries, given the scores on `measures`."""
+        return []

@@ -1,0 +1,53 @@
+"""Diversity campaigns, as in the TREC Web track: assessors mark the subtopics a document covers."""
+
+from collections.abc import Iterable
+
+from judging.kinds.base import CampaignKind, Grades, QrelsExport
+from judging.log.current import LogEntry
+from judging.log.graded import GradedTopic
+from judging.models import Topic
+from qrelay.data.qrels import Qrels, QrelsKind
+
+# What the Web track's files call the only subtopic of a topic that has none.
+WHOLE_TOPIC = "0"
+
+
+class Diversity(CampaignKind):
+    name = "diversity"
+    label = "Diversity"
+    qrels_kinds = (QrelsKind.SUBTOPICS,)
+    has_subtopics = True
+    measures = (
+        "alpha_nDCG@{cutoff}",
+        "ERR_IA@{cutoff}",
+        "P_IA@{cutoff}",
+        "StRecall@{cutoff}",
+        "NRBP",
+        "AP_IA",
+    )
+    qrels_export = QrelsExport(
+        "subtopic-qrels", "Which subtopics each judged document covers, as ndeval reads it."
+    )
+
+    def read_grades(self, qrels: Qrels, topic: str, document: str) -> Grades:
+        covered = (key for key, grade in qrels.subtopics[topic][document].items() if grade > 0)
+        return super().read_grades(qrels, topic, document)._replace(subtopics=tuple(covered))
+
+    def build_qrels(self, graded: Iterable[GradedTopic], min_grade: int) -> Qrels:
+        """Build binary qrels: 1 where a document covers a subtopic, and 0 where it does not."""
+        return Qrels.from_subtopics(
+            {
+                topic.key: {key: mark_subtopics(topic, e, min_grade) for key, e in entries.items()}
+                for topic, entries in graded
+            }
+        )
+
+    def qrels_min_grade(self, min_grade: int) -> int:
+        return 1
+
+
+def mark_subtopics(topic: Topic, entry: LogEntry, min_grade: int) -> dict[str, int]:
+    subtopics = [subtopic.id for subtopic in topic.subtopics] + entry.subtopics
+    if not subtopics:
+        return {WHOLE_TOPIC: int(entry.is_relevant(min_grade))}
+    return {subtopic: int(subtopic in entry.subtopics) for subtopic in subtopics}

@@ -1,0 +1,1 @@
+"""The append-only judgment log, and which of its entries count."""

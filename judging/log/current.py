@@ -1,0 +1,92 @@
+"""Which entries of the judgment log count."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from judging.models import Judgment, TopicPool
+from qrelay.data.topic_state import CANNOT_JUDGE
+
+Role = Judgment.Role
+
+
+class LogEntry(NamedTuple):
+    """A judgment as a tuple: reports read them by the hundred thousand."""
+
+    topic_id: int
+    document: str
+    assessor_id: int | None
+    role: str
+    answer: str
+    grade: int | None
+    first_query_grade: int | None
+    subtopics: list[str]
+
+    def is_relevant(self, min_grade: int) -> bool:
+        return self.grade is not None and self.grade >= min_grade
+
+    @property
+    def code(self) -> int:
+        """The grade as `qrelay.data.topic_state` writes it."""
+        return CANNOT_JUDGE if self.grade is None else self.grade
+
+
+class CurrentJudgments:
+    """One topic's latest answers that were not undone."""
+
+    def __init__(self, log: Iterable[LogEntry] = ()) -> None:
+        self.latest: dict[tuple[str, int | None, str], LogEntry] = {}
+        for entry in log:
+            key = (entry.role, entry.assessor_id, entry.document)
+            if entry.answer == Judgment.Answer.UNDO:
+                self.latest.pop(key, None)
+            else:
+                self.latest[key] = entry
+
+    def of(self, role: str) -> dict[str, LogEntry]:
+        """By document, in the order in which they were first answered."""
+        return {entry.document: entry for entry in self.latest.values() if entry.role == role}
+
+    @property
+    def asked(self) -> list[str]:
+        """The documents that assessors answered for the strategy."""
+        return list(self.of(Role.FIRST) | self.of(Role.SECOND))
+
+    def official(self, trusted: str = Role.FIRST) -> dict[str, LogEntry]:
+        """A ruling beats the trusted opinion, then the other one, then an import.
+
+        Any grade beats "cannot judge".
+        """
+        other = Role.SECOND if trusted == Role.FIRST else Role.FIRST
+        entries: dict[str, LogEntry] = {}
+        for role in (Role.IMPORTED, other, trusted, Role.ADJUDICATION):
+            for document, entry in self.of(role).items():
+                if entry.grade is not None or document not in entries:
+                    entries[document] = entry
+        return entries
+
+    def across(self, pool: TopicPool, trusted: str = Role.FIRST) -> dict[str, LogEntry]:
+        """The official entries, shared with documents identical to one that was shown."""
+        entries = self.official(trusted)
+        if pool.duplicates is None:
+            return entries
+        groups = dict(zip(pool.documents, pool.duplicates, strict=True))
+        shared = {groups[document]: entries[document] for document in self.asked}
+        return {key: shared[group] for key, group in groups.items() if group in shared} | entries
+
+
+def read_current_judgments(judgments: QuerySet[Judgment]) -> defaultdict[int, CurrentJudgments]:
+    """By topic id, without the work of assessors who are set aside."""
+    logs: defaultdict[int, list[LogEntry]] = defaultdict(list)
+    counted = judgments.exclude(assessor__is_excluded=True).order_by("pk")
+    for row in counted.values_list(*LogEntry._fields):
+        logs[row[0]].append(LogEntry(*row))
+    return defaultdict(
+        CurrentJudgments, {topic_id: CurrentJudgments(log) for topic_id, log in logs.items()}
+    )
+
+
+def read_topic_judgments(topic_id: int) -> CurrentJudgments:
+    return read_current_judgments(Judgment.objects.filter(topic_id=topic_id))[topic_id]

@@ -1,0 +1,67 @@
+"""The grades that count for each topic, from which scores and exports are made."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from judging.log.current import CurrentJudgments, LogEntry, Role, read_current_judgments
+from judging.models import Campaign, Gold, Judgment, Topic, TopicPool
+from qrelay.data.qrels import Qrels
+from qrelay.data.topics import sort_topics
+
+
+class GradedTopic(NamedTuple):
+    """A topic and the grade that counts for each of its documents."""
+
+    topic: Topic
+    entries: dict[str, LogEntry]
+
+
+def begun_topics(campaign: Campaign, standings: Mapping[int, CurrentJudgments]) -> QuerySet[Topic]:
+    """A topic counts from its first grade: one under way is a smaller sample, but a valid one.
+
+    Gold grades alone, which wait in a topic for its assessor, do not begin it.
+    """
+    gold = set(Gold.objects.filter(topic__campaign=campaign).values_list("topic", "document"))
+
+    def begins(entry: LogEntry) -> bool:
+        is_gold = entry.role == Role.IMPORTED and (entry.topic_id, entry.document) in gold
+        return entry.grade is not None and entry.role != Role.CHECK and not is_gold
+
+    begun = [pk for pk, standing in standings.items() if any(map(begins, standing.latest.values()))]
+    return campaign.topics.filter(pk__in=begun).order_by("pk")
+
+
+def read_graded(
+    campaign: Campaign,
+    topics: QuerySet[Topic] | None = None,
+    standings: Mapping[int, CurrentJudgments] | None = None,
+) -> list[GradedTopic]:
+    """The topics that have a grade, in the order of their ids."""
+    topics = campaign.topics.all() if topics is None else topics
+    if standings is None:
+        standings = read_current_judgments(Judgment.objects.filter(topic__in=topics))
+    judged = topics.filter(pk__in=Judgment.objects.values("topic")).select_related("pool")
+    graded = {}
+    for topic in judged.defer("pool__ranks", "pool__machine_labels").iterator(chunk_size=50):
+        if entries := graded_entries(topic.pool, standings.get(topic.pk, CurrentJudgments())):
+            graded[topic.key] = GradedTopic(topic, entries)
+    return [graded[key] for key in sort_topics(graded)]
+
+
+def graded_entries(
+    pool: TopicPool, standing: CurrentJudgments, trusted: str = Role.FIRST
+) -> dict[str, LogEntry]:
+    entries = standing.across(pool, trusted)
+    return {key: entries[key] for key in sorted(entries) if entries[key].grade is not None}
+
+
+def plain_qrels(graded: Iterable[GradedTopic]) -> Qrels:
+    """In a session, the grades for the reformulation."""
+    return Qrels(
+        {
+            topic.key: {document: entry.code for document, entry in entries.items()}
+            for topic, entries in graded
+        }
+    )

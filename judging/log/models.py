@@ -1,0 +1,80 @@
+"""The judgment log, and the gold grades that assessors are checked against."""
+
+from uuid import uuid4
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from judging.accounts.models import Member
+from judging.campaigns.changes import TrackedModel
+from judging.database.fields import TypedJSONField
+from judging.topics.models import Topic
+
+
+class Judgment(TrackedModel):
+    """An entry of the append-only log. `judging.log.current` says which entries count."""
+
+    campaign_path = "topic__campaign_id"
+
+    class Role(models.TextChoices):
+        FIRST = "first"
+        SECOND = "second"
+        # An assessor's answer for a gold document.
+        CHECK = "check"
+        # An organiser's decision on a disagreement. The log's export shows the value.
+        ADJUDICATION = "ruling"
+        IMPORTED = "imported"
+
+    class Answer(models.TextChoices):
+        GRADE = "grade"
+        CANNOT_JUDGE = "cannot"
+        UNDO = "undo"
+
+    # Made by the client, so that a resend is stored once.
+    submission_id = models.UUIDField(default=uuid4, unique=True)
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="judgments")
+    document = models.TextField()
+    assessor = models.ForeignKey(Member, models.CASCADE, null=True, related_name="judgments")
+    role = models.CharField(max_length=10, choices=Role, default=Role.FIRST)
+    answer = models.CharField(max_length=10, choices=Answer, default=Answer.GRADE)
+    grade = models.PositiveSmallIntegerField(null=True)
+    # In a session, `grade` is for the reformulation and this is for the first query.
+    first_query_grade = models.PositiveSmallIntegerField(null=True)
+    # The ids of the subtopics that the document covers.
+    subtopics = TypedJSONField(list[str], default=list)
+    reason = models.TextField(blank=True)
+    note = models.TextField(blank=True)
+    passage = models.TextField(blank=True)
+    # The file that an imported grade came from.
+    origin = models.TextField(blank=True)
+    active_seconds = models.FloatField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(answer="grade", grade__isnull=False)
+                | (~Q(answer="grade") & Q(grade__isnull=True)),
+                name="only_grades_have_a_grade",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.topic} {self.document} {self.answer} {self.grade}"
+
+
+class Gold(TrackedModel):
+    """A known grade, to check assessors against."""
+
+    campaign_path = "topic__campaign_id"
+
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="gold")
+    document = models.TextField()
+    grade = models.PositiveSmallIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["topic", "document"], name="one_gold_grade")]
+
+    def __str__(self) -> str:
+        return f"{self.topic} {self.document} {self.grade}"

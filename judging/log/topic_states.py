@@ -1,0 +1,63 @@
+"""From stored pools and the judgment log to the arrays that the library works on."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from django.db.models import QuerySet
+
+from judging.log.current import CurrentJudgments, Role, read_current_judgments
+from judging.models import Campaign, Judgment, Topic, TopicPool
+from judging.topics.pools import load_pool
+from qrelay.data.pools import Pool
+from qrelay.data.samples import Sample
+from qrelay.data.topic_state import CANNOT_JUDGE, UNJUDGED, TopicState
+
+
+def load_topic_states(
+    campaign: Campaign,
+    topics: QuerySet[Topic],
+    trusted: str = Role.FIRST,
+    current_by_topic: Mapping[int, CurrentJudgments] | None = None,
+) -> Iterator[tuple[Topic, TopicState]]:
+    """Each of `topics`, in their order, with all that is known about it."""
+    run_count = campaign.runs.count()
+    if current_by_topic is None:
+        current_by_topic = read_current_judgments(Judgment.objects.filter(topic__in=topics))
+    for topic in topics.select_related("pool").iterator(chunk_size=50):
+        pool = load_pool(topic.pool, campaign.pool_depth)
+        # Late runs get their rows topic by topic, and count once all topics have them.
+        pool = Pool(pool.documents, pool.ranks[:run_count], pool.depth)
+        yield (
+            topic,
+            build_topic_state(topic, pool, current_by_topic[topic.pk], campaign.min_grade, trusted),
+        )
+
+
+def build_topic_state(
+    topic: Topic, pool: Pool, current: CurrentJudgments, min_grade: int, trusted: str
+) -> TopicState:
+    stored = topic.pool
+    positions = {document: position for position, document in enumerate(pool.documents)}
+    grades = np.full(len(pool), UNJUDGED, np.int16)
+    grades[stored.textless] = CANNOT_JUDGE
+    for document, entry in current.across(stored, trusted).items():
+        grades[positions[document]] = entry.code
+    asked = dict.fromkeys(current.asked)
+    return TopicState(
+        topic=topic.key,
+        pool=pool,
+        grades=grades,
+        min_grade=min_grade,
+        target=topic.target + topic.top_up,
+        asked=tuple(positions[document] for document in asked),
+        imported=tuple(positions[key] for key in current.of(Role.IMPORTED) if key not in asked),
+        sample=None if stored.sample is None else Sample.from_json(stored.sample),
+        machine_labels=load_machine_labels(stored),
+        duplicates=None if stored.duplicates is None else np.array(stored.duplicates, np.intp),
+    )
+
+
+def load_machine_labels(stored: TopicPool) -> np.ndarray | None:
+    if not stored.machine_labels:
+        return None
+    return np.array([stored.machine_labels.get(key, np.nan) for key in stored.documents], float)

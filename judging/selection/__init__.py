@@ -1,0 +1,1 @@
+"""Choosing what to judge: the topics, and each topic's next documents."""

@@ -1,0 +1,70 @@
+"""The topics that are waiting for an assessor."""
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from judging.log.current import Role
+from judging.models import Assignment, Campaign, Judgment, Member, Topic
+
+# Neighbouring Fibonacci numbers: steps of this size spread any stretch of positions evenly
+# round the circle, so a share of the circle is nearly the same share of the first few topics.
+STEP, CIRCLE = 987, 1597
+
+
+def held(is_second_opinion: bool) -> Exists:
+    live = Q(expires_at=None) | Q(expires_at__gte=timezone.now())
+    return Exists(assignments().filter(live, is_second_opinion=is_second_opinion, ended_at=None))
+
+
+def assignments() -> QuerySet[Assignment]:
+    return Assignment.objects.filter(topic=OuterRef("pk"))
+
+
+def first_opinions() -> QuerySet[Judgment]:
+    return Judgment.objects.filter(
+        topic=OuterRef("pk"), role=Role.FIRST, assessor__is_excluded=False
+    )
+
+
+def selected_topics(campaign: Campaign) -> QuerySet[Topic]:
+    return campaign.topics.filter(is_selected=True)
+
+
+def unfinished_topics(campaign: Campaign) -> QuerySet[Topic]:
+    return selected_topics(campaign).filter(finished_at=None)
+
+
+def available_topics(campaign: Campaign) -> QuerySet[Topic]:
+    """Ready to be judged: those that somebody began, then the others in the campaign's order."""
+    topics = unfinished_topics(campaign).filter(~held(False))
+    topics = topics.alias(is_begun=Exists(first_opinions()))
+    if campaign.develops_topics:
+        topics = topics.filter(~Q(description="") | Q(is_begun=True))
+    return topics.order_by("-is_begun", "position")
+
+
+def undeveloped_topics(campaign: Campaign) -> QuerySet[Topic]:
+    """Queries that an assessor has yet to make into topics."""
+    if not campaign.develops_topics:
+        return Topic.objects.none()
+    topics = unfinished_topics(campaign).filter(description="")
+    return topics.filter(~held(False), ~Exists(first_opinions())).order_by("position")
+
+
+def topics_owed_second_opinion(campaign: Campaign) -> QuerySet[Topic]:
+    given = assignments().filter(
+        is_second_opinion=True, is_complete=True, assessor__is_excluded=False
+    )
+    return (
+        selected_topics(campaign)
+        .alias(lot=(F("position") * STEP + campaign.seed % CIRCLE) % CIRCLE)
+        .filter(lot__lt=round(campaign.second_opinion_share * CIRCLE))
+        .filter(Exists(first_opinions()), ~Exists(given))
+        .exclude(finished_at=None)
+        .order_by("position")
+    )
+
+
+def available_second_opinions(assessor: Member) -> QuerySet[Topic]:
+    topics = topics_owed_second_opinion(assessor.campaign)
+    return topics.filter(~held(True), ~Exists(first_opinions().filter(assessor=assessor)))

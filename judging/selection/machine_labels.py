@@ -1,0 +1,39 @@
+"""A script as a judge: it reads a topic's pool and gives labels, which are never judgments."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+
+from judging.models import Document, Member, Topic
+from judging.selection.queues import prepare_topics
+from judging.topics.pools import store_machine_labels
+from qrelay.errors import InputError
+from qrelay.wording import name_some
+
+
+def unlabelled_documents(topic: Topic, count: int) -> list[Document]:
+    """The first `count` pooled documents that have text and no machine label."""
+    waiting = [key for key in topic.pool.documents if key not in topic.pool.machine_labels]
+    found: list[Document] = []
+    for start in range(0, len(waiting), count):
+        some = waiting[start : start + count]
+        found += Document.objects.filter(campaign_id=topic.campaign_id, key__in=some)
+        if len(found) >= count:
+            break
+    return found[:count]
+
+
+@transaction.atomic
+def give_machine_labels(organiser: Member, topic: Topic, labels: Mapping[str, float]) -> None:
+    if strangers := sorted(labels.keys() - set(topic.pool.documents)):
+        raise InputError(
+            f"The pool of topic {topic} lacks {name_some(strangers)}. No label was stored."
+        )
+    campaign = organiser.campaign
+    store_machine_labels(topic, labels)
+    campaign.strategy_states.all().delete()
+    prepare_topics.request(campaign.pk)
+    # One line for a whole sitting, which may take thousands of requests.
+    line = "Gave machine labels through the API"
+    if campaign.audit_entries.values_list("who", "what").last() != (organiser.name, line):
+        organiser.audit(line)

@@ -1,0 +1,101 @@
+"""The worker's side of the desk: keeping picks ready for every topic that may need them."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from judging.jobs.background import background
+from judging.log.topic_states import load_topic_states
+from judging.models import Assignment, Campaign, Queue, Topic, TopicPool
+from judging.selection.availability import available_topics
+from judging.selection.strategy_state import learn, load_strategy_state, stale_strategies
+from judging.topics.pools import inspect_documents
+from qrelay.sampling.seeds import topic_rng
+from qrelay.strategies import STRATEGIES
+from qrelay.strategies.plans import Plan, make_plan
+
+TOP_UP_STRATEGY = "adaptive"
+# Beyond one for each member. It is how far the desk can go with no worker.
+SPARE_TOPICS = 40
+
+
+def load_plan(topic: Topic) -> Plan | None:
+    stored = Queue.objects.filter(topic=topic).values_list("plan", flat=True).first()
+    return None if stored is None else Plan.from_json(stored)
+
+
+@background("refill_queue", queue="picks")
+def refill_queue(topic_id: int) -> None:
+    """Plans from the log alone, so a second delivery is harmless."""
+    topics = Topic.objects.filter(pk=topic_id)
+    topic = topics.select_related("campaign").first()
+    if topic is None:
+        return
+    campaign = topic.campaign
+    prepare_pool(topic)
+    log_length = topic.judgments.count()
+    [(topic, state)] = load_topic_states(campaign, topics)
+    strategy = TOP_UP_STRATEGY if topic.top_up else campaign.strategy
+    is_in_hand = topic.assignments.filter(ended_at=None, is_second_opinion=False).exists()
+    plan = make_plan(
+        STRATEGIES[strategy],
+        state,
+        load_strategy_state(campaign, strategy),
+        seed=campaign.seed,
+        previous=load_plan(topic) if is_in_hand else None,
+    )
+    answers = {document: int(state.grades[document]) for document in state.asked}
+    with transaction.atomic():
+        topic = topics.select_for_update(no_key=True).get()
+        Queue(topic=topic, plan=plan.to_json()).save()
+        # A judgment that came meanwhile has asked for another plan, which will know better.
+        if topic.judgments.count() == log_length:
+            mark_finished(topic, plan.upcoming(answers).document is None)
+
+
+def prepare_pool(topic: Topic) -> None:
+    """What is put off at import, since most topics of a large track are never judged."""
+    stored = TopicPool.objects.filter(topic=topic)
+    if stored.filter(duplicates__isnull=True).exists():
+        inspect_documents(topic)
+    if not Queue.objects.filter(topic=topic).exists():
+        campaign = topic.campaign
+        [(_, state)] = load_topic_states(campaign, Topic.objects.filter(pk=topic.pk))
+        rng = topic_rng(campaign.seed, topic.key)
+        if sample := STRATEGIES[campaign.strategy].draw(state.pool, topic.target, rng):
+            stored.filter(sample__isnull=True).update(sample=sample.to_json())
+
+
+def mark_finished(topic: Topic, is_finished: bool) -> None:
+    if is_finished != (topic.finished_at is not None):
+        topic.finished_at = timezone.now() if is_finished else None
+        topic.save(update_fields=["finished_at"])
+        prepare_topics.request(topic.campaign_id)
+
+
+@background("prepare_topics", queue="picks")
+def prepare_topics(campaign_id: int) -> None:
+    campaign = Campaign.objects.imported().filter(pk=campaign_id).first()
+    if campaign is None:
+        return
+    ahead = available_topics(campaign)[: campaign.members.count() + SPARE_TOPICS]
+    unplanned = [topic for topic, queue in ahead.values_list("pk", "queue") if queue is None]
+    is_stale = bool(stale_strategies(campaign))
+    with transaction.atomic():
+        for topic_id in unplanned:
+            refill_queue.request(topic_id)
+        if is_stale:
+            update_strategy_state.request(campaign_id)
+
+
+@background("update_strategy_state", queue="reports")
+def update_strategy_state(campaign_id: int) -> None:
+    campaign = Campaign.objects.imported().filter(pk=campaign_id).first()
+    if campaign is None:
+        return
+    for strategy in stale_strategies(campaign):
+        learn(campaign, strategy)
+    # The topics that open next should start from the new lessons.
+    at_work = Assignment.objects.filter(topic__campaign=campaign, ended_at=None).count()
+    with transaction.atomic():
+        for topic in available_topics(campaign)[: at_work + 1]:
+            refill_queue.request(topic.pk)

@@ -1,0 +1,64 @@
+"""Keeping what a strategy has learnt from the whole campaign up to date."""
+
+import io
+
+import numpy as np
+from django.db.models import Exists, OuterRef
+
+from judging.log.topic_states import load_topic_states
+from judging.models import Campaign, Judgment, Topic
+from qrelay.strategies import STRATEGIES
+from qrelay.strategies.schedule import state_is_stale
+from qrelay.strategies.strategy import Strategy, StrategyState
+
+# More topics than this teach a strategy nothing new, and only slow it.
+MOST_TOPICS = 500
+FEWEST_TOPICS = 50
+
+
+def load_strategy_state(campaign: Campaign, strategy: str) -> StrategyState:
+    if not learns(strategy):
+        return {}
+    stored = campaign.strategy_states.filter(strategy=strategy).first()
+    if stored is None:
+        return learn(campaign, strategy)
+    return dict(np.load(io.BytesIO(stored.arrays)))
+
+
+def stale_strategies(campaign: Campaign) -> list[str]:
+    return [
+        strategy
+        for strategy, count in campaign.strategy_states.values_list("strategy", "judgment_count")
+        if state_is_stale(count, count_judgments(campaign))
+    ]
+
+
+def learn(campaign: Campaign, strategy: str) -> StrategyState:
+    judgment_count = count_judgments(campaign)
+    topics = campaign.topics.filter(pk__in=topics_to_learn_from(campaign)).order_by("position")
+    lessons = STRATEGIES[strategy].learn(
+        [topic for _, topic in load_topic_states(campaign, topics)]
+    )
+    arrays = io.BytesIO()
+    np.savez(arrays, allow_pickle=False, **lessons)
+    campaign.strategy_states.update_or_create(
+        strategy=strategy, defaults={"arrays": arrays.getvalue(), "judgment_count": judgment_count}
+    )
+    return lessons
+
+
+def learns(strategy: str) -> bool:
+    return type(STRATEGIES[strategy]).learn is not Strategy.learn
+
+
+def count_judgments(campaign: Campaign) -> int:
+    return Judgment.objects.filter(topic__campaign=campaign).count()
+
+
+def topics_to_learn_from(campaign: Campaign) -> list[int]:
+    """Judged topics, and while those are few, some others to show how alike the runs are."""
+    topics = Topic.objects.filter(campaign=campaign).order_by("position")
+    keys = topics.values_list("pk", flat=True)
+    begun = Exists(Judgment.objects.filter(topic=OuterRef("pk")))
+    judged = list(keys.filter(begun)[:MOST_TOPICS])
+    return judged + list(keys.exclude(begun)[: max(0, FEWEST_TOPICS - len(judged))])

@@ -1,0 +1,42 @@
+"""Spending more judgments on finished topics, where they help most."""
+
+from django.db import transaction
+from django.db.models import F
+
+from judging.budget.spending import has_room
+from judging.jobs.background import background
+from judging.log.topic_states import load_topic_states
+from judging.models import Campaign, Topic
+from judging.selection.queues import refill_queue
+from qrelay.errors import InputError
+from qrelay.strategies.adaptive import allocate_top_up
+
+
+@transaction.atomic
+def top_up(campaign: Campaign, count: int) -> None:
+    if not campaign.topics.exclude(finished_at=None).exists():
+        raise InputError("A top-up adds judgments to finished topics, and none is finished yet.")
+    # Topics that a top-up reopens are under way, and nothing would stop them later.
+    if not has_room(campaign, count + campaign.top_up_owed):
+        raise InputError("The budget has no room for that top-up. Raise it in Settings first.")
+    Campaign.objects.filter(pk=campaign.pk).update(top_up_owed=F("top_up_owed") + count)
+    distribute_top_up.request(campaign.pk)
+
+
+@background("distribute_top_up", queue="reports")
+def distribute_top_up(campaign_id: int) -> None:
+    campaigns = Campaign.objects.filter(pk=campaign_id, top_up_owed__gt=0)
+    campaign = campaigns.first()
+    if campaign is None:
+        return
+    topics = campaign.topics.exclude(finished_at=None).order_by("position")
+    finished = list(load_topic_states(campaign, topics))
+    if not finished:
+        return
+    extras = allocate_top_up([state for _, state in finished], campaign.top_up_owed)
+    raised = {topic.pk: extra for (topic, _), extra in zip(finished, extras, strict=True) if extra}
+    with transaction.atomic():
+        for topic_id, extra in raised.items():
+            Topic.objects.filter(pk=topic_id).update(top_up=F("top_up") + extra)
+        campaigns.update(top_up_owed=F("top_up_owed") - campaign.top_up_owed)
+        refill_queue.request_each(raised)

@@ -1,0 +1,1 @@
+"""A campaign's topics, and their stored rankings, pools and documents."""

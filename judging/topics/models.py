@@ -1,0 +1,99 @@
+"""A campaign's topics, with their rankings, pools and documents."""
+
+from dataclasses import dataclass
+
+from django.db import models
+
+from judging.campaigns.changes import TrackedModel
+from judging.campaigns.models import Campaign
+from judging.database.fields import TypedJSONField
+
+
+@dataclass(frozen=True)
+class Subtopic:
+    id: str
+    text: str
+
+
+class Topic(TrackedModel):
+    """An information need, and how many judgments it gets."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="topics")
+    # The id that the organiser's files use.
+    key = models.TextField()
+    query = models.TextField()
+    reformulation = models.TextField(blank=True)
+    description = models.TextField(blank=True)
+    narrative = models.TextField(blank=True)
+    # Such as {"length": "short"}.
+    categories = TypedJSONField(dict[str, str], default=dict)
+    subtopics = TypedJSONField(list[Subtopic], default=list)
+    hardness = models.FloatField(default=0)
+
+    # Topics open in this order, which is shuffled so that any first few are a fair sample.
+    position = models.PositiveIntegerField(default=0)
+    is_selected = models.BooleanField(default=True)
+    target = models.PositiveIntegerField(default=0)
+    top_up = models.PositiveIntegerField(default=0)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "finished_at", "position"])]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "key"], name="one_topic_per_key")
+        ]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class TopicRuns(models.Model):
+    """Every run's whole list for the topic: a `qrelay.data.rankings.TopicRankings`."""
+
+    topic = models.OneToOneField(Topic, models.CASCADE, primary_key=True, related_name="runs")
+    rankings = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Runs of topic {self.topic}"
+
+
+class TopicPool(TrackedModel):
+    """The documents of a topic that may be judged. Others name them by position in `documents`."""
+
+    campaign_path = "topic__campaign_id"
+
+    topic = models.OneToOneField(Topic, models.CASCADE, primary_key=True, related_name="pool")
+    documents = TypedJSONField(list[str])
+    # A `qrelay.data.samples.Sample`, drawn once.
+    sample = models.JSONField(null=True)
+    # For each document, the position of the first with the same text. Set with the first plan.
+    duplicates = TypedJSONField(list[int], null=True)
+    # The positions of the documents that have no text.
+    textless = TypedJSONField(list[int], default=list)
+    # By document id.
+    machine_labels = TypedJSONField(dict[str, float], default=dict)
+    # Runs by documents, compressed. See `judging.topics.pools`.
+    ranks = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Pool of topic {self.topic}"
+
+
+class Document(models.Model):
+    """The text of a pooled document."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="documents", db_index=False)
+    key = models.TextField()
+    # Equal for identical documents.
+    digest = models.BigIntegerField()
+    is_html = models.BooleanField(default=False)
+    title = models.TextField(blank=True)
+    text = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "key"], name="one_document_per_key")
+        ]
+
+    def __str__(self) -> str:
+        return self.key

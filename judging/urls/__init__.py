@@ -1,3 +1,0 @@
-from judging.urls import campaigns, desk, people
-
-urlpatterns = [*campaigns.urlpatterns, *desk.urlpatterns, *people.urlpatterns]

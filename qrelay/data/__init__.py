@@ -1,0 +1,1 @@
+"""The library's data types: topics, runs, documents, judgments, pools and samples."""

@@ -1,0 +1,114 @@
+"""A search system's ranked documents for each topic."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qrelay.data.ids import Ids, decode_ids, encode_ids
+from qrelay.errors import InputError
+from qrelay.wording import name_some
+
+# A session system gives three lists, as in `essex.RL1`.
+SESSION_LIST = re.compile(r"(?P<system>.+)[._-]RL(?P<list>[123])", re.IGNORECASE)
+
+
+class Ranking(NamedTuple):
+    """One topic's documents, best first."""
+
+    documents: list[str]
+    scores: NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """Rows are grouped by topic and best first: topic i has rows bounds[i] to bounds[i + 1]."""
+
+    name: str
+    topics: tuple[str, ...]
+    bounds: NDArray[np.intp]
+    documents: Ids
+    scores: NDArray[np.float64]
+    # The file's rank column as it was written. It is reported on, and never decides the order.
+    stated_ranks: Ids | None = None
+    # What the reader had to assume or skip.
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def from_scores(cls, name: str, scores: Mapping[str, Mapping[str, float]]) -> Self:
+        lists = {topic: scored for topic, scored in scores.items() if scored}
+        values = np.array([score for scored in lists.values() for score in scored.values()], float)
+        if not np.isfinite(values).all():
+            raise InputError(f"Run {name} has a score that is not a finite number.")
+        return cls.from_rows(
+            name,
+            list(lists),
+            np.repeat(np.arange(len(lists)), [len(scored) for scored in lists.values()]),
+            encode_ids([document for scored in lists.values() for document in scored]),
+            values,
+        )
+
+    @classmethod
+    def from_rows(
+        cls,
+        name: str,
+        topics: Sequence[str],
+        topic_numbers: NDArray[np.intp],
+        documents: Ids,
+        scores: NDArray[np.float64],
+        stated_ranks: Ids | None = None,
+    ) -> Self:
+        order = _best_first(topic_numbers, documents, scores)
+        bounds = np.searchsorted(topic_numbers[order], np.arange(len(topics) + 1))
+        ranks = None if stated_ranks is None else stated_ranks.take(order)
+        return cls(name, tuple(topics), bounds, documents.take(order), scores[order], ranks)
+
+    def __repr__(self) -> str:
+        return f"<Run {self.name}: {len(self.topics)} topics, {len(self.scores)} documents>"
+
+    @cached_property
+    def _rows(self) -> dict[str, slice]:
+        bounds = self.bounds.tolist()
+        return dict(zip(self.topics, map(slice, bounds, bounds[1:]), strict=True))
+
+    def rows(self, topic: str) -> slice:
+        return self._rows.get(topic, slice(0, 0))
+
+    def ranking(self, topic: str) -> Ranking:
+        """Empty if the run omits the topic."""
+        rows = self.rows(topic)
+        return Ranking(decode_ids(self.documents[rows]), self.scores[rows])
+
+    def require_shared_topic(self, topics: Collection[str], holder: str) -> None:
+        if self._rows.keys().isdisjoint(topics):
+            raise InputError(
+                f"Run {self.name} shares no topic with {holder}: it has {name_some(self.topics)}, "
+                f"and they have {name_some(topics)}. Make the topic ids agree."
+            )
+
+
+def _best_first(
+    topics: NDArray[np.intp], documents: Ids, scores: NDArray[np.float64]
+) -> NDArray[np.intp]:
+    """The order of trec_eval 10: score, then id, both descending."""
+    steps = np.diff(topics)
+    if ((steps < 0) | ((steps == 0) & (scores[1:] > scores[:-1]))).any():
+        order = np.lexsort((-scores, topics))
+        topics, scores = topics[order], scores[order]
+    else:
+        order = np.arange(len(scores))
+    same = (topics[1:] == topics[:-1]) & (scores[1:] == scores[:-1])
+    if same.any():
+        follows = np.r_[False, same]
+        tied = np.flatnonzero(follows | np.r_[same, False])
+        # One sort of ids, each behind its tie's number, is thrice as fast as a sort on two keys.
+        # The number ends in a byte that is not zero, since numpy would drop that.
+        ties = (len(tied) - np.cumsum(~follows[tied])) * 256 + 1
+        rows = order[tied]
+        keys = ties.astype(">u8").view("S8") + documents[rows]
+        order[tied] = rows[np.argsort(keys, kind="stable")[::-1]]
+    return order

@@ -1,0 +1,1 @@
+"""Random samples of a pool, and the inclusion probabilities of their documents."""

@@ -1,0 +1,45 @@
+from pathlib import Path
+from typing import TextIO
+
+import click
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
+from qrelay.distributions import BY_RANK, MODELS, calibrate_run
+from qrelay.formats import read_qrels, read_run
+from qrelay.formats.writers import run_lines
+from qrelay_site.cli.options import EXISTING_PATH, min_grade_option, output_option
+
+
+@click.command()
+@click.argument("run", type=EXISTING_PATH)
+@click.option("--qrels", type=EXISTING_PATH, help="What judgments there are. A few go a long way.")
+@min_grade_option
+@click.option(
+    "--model",
+    type=click.Choice([BY_RANK, *MODELS]),
+    default=BY_RANK,
+    show_default=True,
+    help="The default needs only the order of the scores, and is the best calibrated.",
+)
+@output_option
+def calibrate(run: Path, qrels: Path | None, min_grade: int, model: str, output: TextIO) -> None:
+    """Rewrite the scores of RUN as probabilities of relevance, keeping its order.
+
+    Probabilities compare across topics and runs: average them to fuse runs, or cut a list where
+    they fall too low.
+    """
+    original = read_run(run)
+    grades = read_qrels(qrels).ad_hoc("highest").grades if qrels else {}
+    progress = tqdm(total=len(original.topics), unit="topic", disable=None, leave=False)
+    with progress, threadpool_limits(1):
+        calibrated = calibrate_run(
+            original, grades, min_grade=min_grade, model=model, on_topic=progress.update
+        )
+    output.writelines(run_lines(calibrated))
+    for note in calibrated.notes:
+        click.echo(note, err=True)
+    if not qrels:
+        click.echo(
+            "With no --qrels, these rest on a guess of 30 relevant documents a topic.", err=True
+        )

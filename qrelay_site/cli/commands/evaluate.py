@@ -1,0 +1,115 @@
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+import click
+
+from qrelay.data.qrels import SUBTOPIC_RULES
+from qrelay.formats import read_topics
+from qrelay.scoring import evaluation
+from qrelay.scoring.reports import FORMATS, Report
+from qrelay.scoring.results import Results
+from qrelay.scoring.sessions import HistoryEffect, history_effects, kinds_of
+from qrelay.scoring.significance import CORRECTIONS, TESTS, compare
+from qrelay_site.cli.options import EXISTING_PATH, json_option, output_option
+
+ESTIMATOR_NOTES = {
+    "statap": "statAP's estimates, over the {} topics that have a sample and a relevant document.",
+    "stratified": "Estimates from a stratified sample, over {} topics.",
+    "probabilities": "Expected scores from probabilities of relevance, over {} topics.",
+    "model": "Estimates by the model of relevance, with 95% intervals, over {} topics.",
+}
+
+
+@click.command()
+@click.argument("qrels", type=EXISTING_PATH)
+@click.argument("runs", nargs=-1, required=True, type=EXISTING_PATH)
+@click.option(
+    "-m",
+    "--measure",
+    "measures",
+    multiple=True,
+    help="Such as AP, P@10 or nDCG@10; repeat for more. The default depends on the judgments.",
+)
+@click.option(
+    "--min-grade",
+    type=click.IntRange(min=1),
+    help="The least grade that counts as relevant.  [default: 1, or that of the probabilities]",
+)
+@click.option("-q", "--by-topic", is_flag=True, help="Give each topic's scores too.")
+@click.option("--format", "layout", type=click.Choice(list(FORMATS)), default="table")
+@json_option
+@output_option
+@click.option("--test", type=click.Choice(list(TESTS)), help="Test each pair of runs.")
+@click.option("--baseline", metavar="RUN_NAME", help="Test each run against this one only.")
+@click.option(
+    "--correction", type=click.Choice(list(CORRECTIONS)), default="holm", show_default=True
+)
+@click.option(
+    "--skip-omitted",
+    is_flag=True,
+    help="Leave topics that a run omits out of its mean, where they would score 0.",
+)
+@click.option(
+    "--subtopic-rule",
+    type=click.Choice(SUBTOPIC_RULES),
+    help="Which of a document's subtopic grades counts for AP, nDCG and the like.",
+)
+@click.option(
+    "--estimator",
+    type=click.Choice(["model"]),
+    help="Predict the relevance of unjudged documents, and give intervals.",
+)
+@click.option("--machine-labels", type=EXISTING_PATH, help="Evidence for --estimator model.")
+@click.option(
+    "--history",
+    type=EXISTING_PATH,
+    metavar="TOPICS",
+    help="For sessions: did knowing the first query help, by these topics' kinds?",
+)
+def evaluate(
+    by_topic: bool,
+    layout: str,
+    as_json: bool,
+    output: TextIO,
+    test: str | None,
+    baseline: str | None,
+    correction: str,
+    history: Path | None,
+    **scoring: Any,
+) -> None:
+    """Score RUNS (files, folders or archives) against the judgments in QRELS.
+
+    The kind of judgments decides the estimator: prels give statAP, and stratified qrels xinfAP.
+    """
+    layout = "json" if as_json else layout
+    if layout == "trec" and (test or baseline or history):
+        raise click.UsageError("trec_eval's columns have no place for tests. Use another format.")
+    with _counting_runs() as progress:
+        results = evaluation.evaluate(**scoring, progress=progress)
+    comparisons = compare(results, test or "t", correction, baseline) if test or baseline else []
+    effects = _history(results, history) if history else []
+    output.writelines(FORMATS[layout](Report(results, by_topic, comparisons, effects)))
+    if layout != "json":
+        heading = ESTIMATOR_NOTES.get(results.estimator, "").format(len(results.topics))
+        for note in filter(None, [heading, *results.notes]):
+            click.echo(note, err=True)
+
+
+def _history(results: Results, topics: Path) -> list[HistoryEffect]:
+    measure = "nDCG@10" if "nDCG@10" in results.measures else results.measures[0]
+    return history_effects(results, kinds_of(read_topics(topics)), measure)
+
+
+@contextmanager
+def _counting_runs() -> Iterator[Callable[[], object]]:
+    # Importing tqdm would take a tenth of the time that a script waits for a small run.
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(unit=" runs", delay=1, leave=False) as bar:
+        yield bar.update

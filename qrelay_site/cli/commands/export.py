@@ -1,0 +1,21 @@
+from typing import TextIO
+
+import click
+
+from evaluation.exports import EXPORTS
+from evaluation.record import Record
+from judging.campaigns.lookup import find_campaign
+from qrelay_site.cli.options import output_option
+from qrelay_site.operations.startup import migrate_database
+
+
+@click.command()
+@click.argument("name")
+@click.option("--format", "kind", type=click.Choice(EXPORTS), default="qrels", show_default=True)
+@output_option
+def export(name: str, kind: str, output: TextIO) -> None:
+    """Write a file of campaign NAME, from its judgments as they stand now."""
+    migrate_database()
+    # Before the output is touched, so that a refusal empties no file.
+    lines = EXPORTS[kind].write(Record(find_campaign(name)))
+    output.writelines(lines)

@@ -1,0 +1,140 @@
+import pytest
+from django.urls import reverse
+
+from judging.accounts.credentials import issue_token
+from judging.accounts.members import admit, invite
+from judging.assignments.dispatch import take_topic
+from judging.models import Campaign, Credential
+from tests.support.visitors import can_open, signed_in, use_link, with_token
+
+
+@pytest.fixture
+def north(db):
+    return Campaign.objects.create(name="north", targets=[8], status="open")
+
+
+@pytest.fixture
+def organiser(north):
+    return signed_in(invite(north, "olga", role="organiser"))
+
+
+def change(client, what, person):
+    return client.post(reverse(what, args=[person.campaign_id, person.pk]), follow=True)
+
+
+def logged(campaign):
+    return [str(action) for action in campaign.audit_entries.order_by("pk")]
+
+
+def test_inviting_several_gives_each_a_link_once(north, organiser):
+    address = reverse("people", args=[north.pk])
+
+    response = organiser.post(address, {"names": " Ann  Lee \r\n\r\n<b>Bob</b>\r\n"})
+
+    links = {person.name: link for person, link in response.context["links"]}
+    assert list(links) == ["Ann Lee", "<b>Bob</b>"]
+    assert "<b>" not in response.text
+    assert "no-store" in response["Cache-Control"]
+    assert can_open(signed_in(links["Ann Lee"]), "account", north)
+    assert not can_open(signed_in(links["Ann Lee"]), "people", north)
+    assert links["Ann Lee"] not in organiser.get(address).text
+    assert logged(north)[0] == "olga: Invited Ann Lee as assessor"
+
+
+@pytest.mark.parametrize(
+    ("names", "cause"),
+    [
+        ("ann\nOLGA", "olga would be here twice"),
+        ("ann\nAnn", "twice"),
+        ("ann\n" + "x" * 151, "151"),
+    ],
+)
+def test_one_bad_name_invites_nobody(north, organiser, names, cause):
+    response = organiser.post(reverse("people", args=[north.pk]), {"names": names})
+
+    assert cause in response.text
+    assert north.members.count() == 1
+
+
+def test_revoking_ends_sessions_links_and_tokens(client, north, organiser):
+    link, ann = invite(north, "ann"), admit(north, "ann")
+    browser, script = signed_in(link), with_token(issue_token(ann, "ci"))
+
+    change(organiser, "revoke", ann)
+    (_, fresh), *_ = change(organiser, "new-link", ann).context["links"]
+
+    assert not can_open(browser, "account", north)
+    assert use_link(client, link).status_code == 401
+    assert script.get("/api/campaigns").status_code == 401
+    assert can_open(signed_in(fresh), "account", north)
+
+
+def test_revoking_your_own_links_leaves_you_a_new_one(north, organiser):
+    elsewhere = signed_in(invite(north, "olga"))
+
+    (_, link), *_ = change(organiser, "revoke", admit(north, "olga")).context["links"]
+
+    assert not can_open(elsewhere, "people", north)
+    assert can_open(organiser, "people", north)
+    assert can_open(signed_in(link), "people", north)
+
+
+@pytest.mark.parametrize("what", ["demote", "remove"])
+def test_a_former_organiser_cannot_come_back_by_links_that_they_made(north, organiser, what):
+    fields = {"names": "ann\nbob", "role": "organiser"}
+    made = organiser.post(reverse("people", args=[north.pk]), fields).context["links"]
+    ann, *kept_by_olga = (signed_in(link) for _, link in made[:1] + made)
+    unrelated = signed_in(invite(north, "cy"))
+
+    fresh = change(ann, what, admit(north, "olga")).context["links"]
+
+    assert not any(can_open(browser, "account", north) for browser in kept_by_olga)
+    assert can_open(ann, "people", north)
+    assert can_open(unrelated, "account", north)
+    assert [can_open(signed_in(link), "people", north) for _, link in fresh] == [True, True]
+
+
+def test_change_of_role_applies_to_open_sessions(north, organiser):
+    browser = signed_in(invite(north, "ann"))
+
+    change(organiser, "promote", admit(north, "ann"))
+    assert can_open(browser, "people", north)
+    change(browser, "demote", admit(north, "olga"))
+
+    assert not can_open(organiser, "people", north)
+    assert logged(north) == ["olga: Made ann an organiser", "ann: Made olga an assessor"]
+
+
+@pytest.mark.parametrize("what", ["demote", "remove"])
+def test_last_organiser_stays(north, organiser, what):
+    response = change(organiser, what, admit(north, "olga"))
+
+    assert "olga is the only organiser" in response.text
+    assert can_open(organiser, "people", north)
+
+
+def test_removal_frees_the_topic_and_keeps_the_judgments(campaign, judge):
+    organiser = signed_in(invite(campaign, "olga", role="organiser"))
+    browser, ann = signed_in(invite(campaign, "ann", role="organiser")), admit(campaign, "ann")
+    judge(ann, 3)
+    topic = take_topic(ann).topic
+
+    change(organiser, "remove", ann)
+
+    assert not can_open(browser, "account", campaign)
+    assert take_topic(admit(campaign, "bob")).topic == topic
+    back = admit(campaign, "Ann")
+    assert (back.judgments.count(), back.is_organiser) == (3, False)
+    assert not can_open(browser, "account", campaign)
+
+
+def test_token_is_shown_once_and_can_be_revoked(north, organiser):
+    address = reverse("tokens", args=[north.pk])
+    secret = organiser.post(address, {"label": "CI"}).context["secret"]
+    assert with_token(secret).get("/api/campaigns").json()[0]["name"] == "north"
+    assert secret not in organiser.get(address).text
+
+    organiser.post(reverse("revoke-token", args=[north.pk, Credential.objects.tokens().get().pk]))
+
+    assert with_token(secret).get("/api/campaigns").status_code == 401
+    assert "Revoked the API token" in organiser.get(reverse("audit-log", args=[north.pk])).text
