@@ -22,9 +22,9 @@ from qrelay.formats import read_qrels, read_runs
 from qrelay.simulation import load_track, simulate
 
 SHOWN = (0, 10, 50)
-MOST_RUNS = 30
+MAX_RUNS = 30
 # None of these played a part in the design of the models.
-LEFT_OUT = ("trec2-adhoc", "medical2011", "covid-r1", "dl20-passage")
+HELD_OUT = ("trec2-adhoc", "medical2011", "covid-r1", "dl20-passage")
 Folder = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
@@ -37,21 +37,24 @@ def read_collection(folder: Path, every: int) -> tuple[ByPair[int], list[Run]]:
 
 
 def report_fit(grades: ByPair[int], runs: list[Run]) -> None:
-    """With every document judged; the track's unjudged ones count as not relevant."""
+    """Print the goodness of fit, counting unjudged documents as not relevant."""
     errors = defaultdict(list)
     for run, topic in product(runs, grades):
         ranking = run.ranking(topic)
         complete = dict.fromkeys(ranking.documents, 0) | grades[topic]
         scored = ScoredList.of(ranking, complete, 1)
-        if scored.obstacle() or scored.relevant.sum() < 10:
+        if scored.find_unfittable_reason() or scored.relevant.sum() < 10:
             continue
-        picture, x = fit_scores(ranking, complete), scored.scale(scored.scores)
+        score_fit, x = fit_scores(ranking, complete), scored.scale(scored.scores)
         for name, model in MODELS.items():
-            fitted, fit = model.fit(scored, *fit_curves([scored])), picture.fits[name]
-            tails = np.array(fitted.tails(x)) / np.array(fitted.tails(np.array([1e-9])))
-            precision = np.interp(picture.judged_recall, fit.recall[::-1], fit.precision[::-1])
-            curve_error = np.sqrt(np.mean((precision - picture.judged_precision) ** 2))
-            classes = distance(tails[0], scored.relevant), distance(tails[1], ~scored.relevant)
+            fitted, fit = model.fit(scored, *fit_curves([scored])), score_fit.fits[name]
+            tails = np.array(fitted.survivals(x)) / np.array(fitted.survivals(np.array([1e-9])))
+            precision = np.interp(score_fit.judged_recall, fit.recall[::-1], fit.precision[::-1])
+            curve_error = np.sqrt(np.mean((precision - score_fit.judged_precision) ** 2))
+            classes = (
+                compute_ks_distance(tails[0], scored.relevant),
+                compute_ks_distance(tails[1], ~scored.relevant),
+            )
             errors[name].append((*classes, curve_error))
     print("| Model | Lists | KS, relevant | KS, not relevant | RMSE of precision |")
     print("|---" * 5 + "|")
@@ -59,14 +62,14 @@ def report_fit(grades: ByPair[int], runs: list[Run]) -> None:
         print(f"| {name} | {len(rows)} |" + "".join(f" {v:.3f} |" for v in np.mean(rows, axis=0)))
 
 
-def distance(tail: Floats, members: np.ndarray) -> float:
-    """Kolmogorov and Smirnov's, between a fitted upper tail and the members' own."""
-    seen = (np.arange(members.sum()) + 0.5) / members.sum()
-    return float(abs(tail[members] - seen).max() + 0.5 / members.sum())
+def compute_ks_distance(tail: Floats, members: np.ndarray) -> float:
+    """Compute the Kolmogorov-Smirnov distance between fitted and empirical survival functions."""
+    empirical = (np.arange(members.sum()) + 0.5) / members.sum()
+    return float(abs(tail[members] - empirical).max() + 0.5 / members.sum())
 
 
 def report_calibration(grades: ByPair[int], runs: list[Run]) -> None:
-    """Some of each list's top 100 are shown to the model, which is scored on the others."""
+    """Print the calibration, training on part of each list's top 100 and testing on the rest."""
     rng, pairs = np.random.default_rng(0), defaultdict(list)
     for run, count in product(runs, SHOWN):
         shown = {}
@@ -76,36 +79,38 @@ def report_calibration(grades: ByPair[int], runs: list[Run]) -> None:
         for model in (BY_RANK, *MODELS):
             calibrated = calibrate_run(run, shown, model=model)
             pairs[model, count] += [
-                (chance, grades[topic][document] > 0)
+                (probability, grades[topic][document] > 0)
                 for topic in run.topics
-                for document, chance in top_of(calibrated, topic)
+                for document, probability in list_top(calibrated, topic)
                 if document in grades[topic] and document not in shown.get(topic, ())
             ]
     print("\n| Model |" + "".join(f" {count} judged: Brier / ECE |" for count in SHOWN))
     print("|---" * (1 + len(SHOWN)) + "|")
     for model in (BY_RANK, *MODELS):
-        print(f"| {model} |" + "".join(f" {score_chances(pairs[model, n])} |" for n in SHOWN))
+        print(f"| {model} |" + "".join(f" {score_calibration(pairs[model, n])} |" for n in SHOWN))
     base = np.mean(pairs[BY_RANK, 0], axis=0)[1]
     print(
         f"\nThe true share of relevant documents, given to each, has Brier {base * (1 - base):.3f}."
     )
 
 
-def top_of(run: Run, topic: str) -> list[tuple[str, float]]:
+def list_top(run: Run, topic: str) -> list[tuple[str, float]]:
     return list(zip(*run.ranking(topic), strict=True))[:DEFAULT_DEPTH]
 
 
-def score_chances(pairs: list[tuple[float, bool]]) -> str:
-    chance, relevant = np.transpose(pairs)
-    gaps = np.bincount((chance * 10).astype(int), chance - relevant)
-    return f"{np.mean((chance - relevant) ** 2):.3f} / {abs(gaps).sum() / len(chance):.3f}"
+def score_calibration(pairs: list[tuple[float, bool]]) -> str:
+    probability, relevant = np.transpose(pairs)
+    gaps = np.bincount((probability * 10).astype(int), probability - relevant)
+    return (
+        f"{np.mean((probability - relevant) ** 2):.3f} / {abs(gaps).sum() / len(probability):.3f}"
+    )
 
 
 def report_adaptive(collections: Path, every: int) -> None:
     print("| Track | Plain: tau / RMSE | With probabilities: tau / RMSE |\n|---|---|---|")
-    for name in LEFT_OUT:
+    for name in HELD_OUT:
         grades, runs = read_collection(collections / name, every)
-        runs = runs[:: -(-len(runs) // MOST_RUNS)]
+        runs = runs[:: -(-len(runs) // MAX_RUNS)]
         min_grade = int((collections / name / "min-grade").read_text())
         cells = []
         for labels in (None, fuse_probabilities(runs)):
@@ -118,13 +123,13 @@ def report_adaptive(collections: Path, every: int) -> None:
 
 
 def fuse_probabilities(runs: list[Run]) -> ByPair[float]:
-    """The log-odds of each document's mean probability, found with no judgments."""
+    """Compute the log-odds of each document's mean probability over runs, with no judgments."""
     means: ByPair[float] = defaultdict(lambda: defaultdict(float))
     for run in runs:
         calibrated = calibrate_run(run, {}, model="inferred")
         for topic in run.topics:
-            for document, chance in top_of(calibrated, topic):
-                means[topic][document] += chance / len(runs)
+            for document, probability in list_top(calibrated, topic):
+                means[topic][document] += probability / len(runs)
     return {t: {d: logit(mean) for d, mean in by.items()} for t, by in means.items()}
 
 

@@ -1,4 +1,4 @@
-"""Is the recommended mix of topics and target near the cheapest? Replays find what each costs.
+"""Compare the recommended allocation with the cheapest one, found by simulating each target.
 
 python -m benchmarks.planning [--collections FOLDER] [--repeats N] [NAME...]
 """
@@ -59,7 +59,7 @@ def without_luck(replays: np.ndarray, truth: np.ndarray) -> np.ndarray:
 def compare(track: Track, strategy: str, seeds: int) -> list[str]:
     name = STRATEGIES[strategy].estimators[0]
     truth = ESTIMATORS["judged"].estimate(track.topics).by_topic
-    # Each mix must rank as well as fully judged topics do at a stability of 0.95.
+    # Each allocation must rank as well as fully judged topics do at a stability of 0.95.
     goal = mean_tau(truth, truth, assess_reliability(truth).ranking.topics_needed)
     order = [topic.topic for topic in track.topics]
     hours, pilots = {}, []
@@ -73,8 +73,12 @@ def compare(track: Track, strategy: str, seeds: int) -> list[str]:
         pilots.append(measure_variances(estimates[0], judgments, name))
 
     def advise(variances: Variances) -> str:
-        mix = plan_judging(variances).cheapest
-        return f"{mix.target} (×{hours[mix.target] / min(hours.values()):.2f})" if mix else "none"
+        allocation = plan_judging(variances).cheapest
+        return (
+            f"{allocation.target} (×{hours[allocation.target] / min(hours.values()):.2f})"
+            if allocation
+            else "none"
+        )
 
     return [
         " / ".join(f"{needed:.1f}" for needed in hours.values()),

@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.sampling import Folder, load_pools
 from qrelay.analysis.correlation import kendall_tau
-from qrelay.analysis.stopping import SAME_RANKING, stop_signal
+from qrelay.analysis.stopping import EQUIVALENT_TAU, stop_signal
 from qrelay.estimators import ESTIMATORS
 from qrelay.estimators.estimate import Estimate
 from qrelay.simulation import Track
@@ -54,8 +54,8 @@ def watch_fresh_topics(track: Track, seed: int) -> Iterator[tuple[Estimate, list
 def judge(doubt: str, estimates: Iterator[tuple[Estimate, list]]) -> list[Look]:
     return [
         Look(
-            getattr(stop_signal(estimate), doubt).chance,
-            kendall_tau(estimate.value.round(12), np.round(truth, 12)) >= SAME_RANKING,
+            getattr(stop_signal(estimate), doubt).probability,
+            kendall_tau(estimate.value.round(12), np.round(truth, 12)) >= EQUIVALENT_TAU,
         )
         for estimate, truth in estimates
     ]

@@ -6,7 +6,7 @@ from evaluation.cost.report import Cost
 from evaluation.cost.wording import write_effort
 from evaluation.findings import Findings
 from judging.models import Campaign
-from qrelay.analysis.planning import LEAST_TOPICS
+from qrelay.analysis.planning import MIN_TOPICS
 from qrelay.analysis.stopping import StopSignal
 from qrelay.wording import count_of, shorten
 
@@ -54,7 +54,7 @@ def answer_from_signal(signal: StopSignal, findings: Findings) -> Answer:
     topics = count_of(len(findings.topics), "topic")
     holds = (
         f"The chance that judging {topics} in full would give much the same ranking is "
-        f"{write_share(signal.unjudged.chance)}"
+        f"{write_share(signal.unjudged.probability)}"
     )
     if not signal.stop:
         return Answer("Not yet", f"{holds}; the goal is {signal.confidence:.0%}.", "warn")
@@ -67,9 +67,9 @@ def answer_from_signal(signal: StopSignal, findings: Findings) -> Answer:
 
 def holds_on_other_topics(signal: StopSignal, topic_count: int) -> bool:
     """A handful of topics can agree by luck, and say too little of how topics vary."""
-    if signal.topics is None or topic_count < LEAST_TOPICS:
+    if signal.topics is None or topic_count < MIN_TOPICS:
         return False
-    return signal.topics.chance >= signal.confidence
+    return signal.topics.probability >= signal.confidence
 
 
 def answer_cost(campaign: Campaign, cost: Cost | None) -> Answer:

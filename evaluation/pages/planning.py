@@ -4,8 +4,14 @@ from evaluation.estimates import fitting_estimators
 from evaluation.exhibits import COUNT, Column, Table
 from evaluation.pages.dashboard import Dashboard
 from evaluation.plots.chart import Axis, Chart, Series
-from qrelay.analysis.planning import LEAST_TOPICS, TARGETS, Advice, plan_judging, typical_variances
-from qrelay.analysis.reliability import RELIABLE
+from qrelay.analysis.planning import (
+    MIN_TOPICS,
+    TARGETS,
+    JudgingPlan,
+    plan_judging,
+    typical_variances,
+)
+from qrelay.analysis.reliability import STABILITY_GOAL
 
 
 def planning_page(dashboard: Dashboard) -> dict[str, object]:
@@ -20,17 +26,17 @@ def planning_page(dashboard: Dashboard) -> dict[str, object]:
     page: dict[str, object] = {
         "advice": advice,
         "available": available,
-        "goal": RELIABLE,
-        "least_topics": LEAST_TOPICS,
+        "goal": STABILITY_GOAL,
+        "least_topics": MIN_TOPICS,
     }
-    if advice.mixes:
-        page["cheapest_of_all"] = min(advice.mixes, key=lambda mix: mix.hours)
+    if advice.allocations:
+        page["cheapest_of_all"] = min(advice.allocations, key=lambda mix: mix.hours)
         page["mixes"] = tabulate_mixes(dashboard, advice, available)
         page["hours_plot"] = plot_hours(advice)
     return page
 
 
-def tabulate_mixes(dashboard: Dashboard, advice: Advice, available: int) -> Table:
+def tabulate_mixes(dashboard: Dashboard, advice: JudgingPlan, available: int) -> Table:
     campaign = dashboard.campaign
     columns = [
         Column("Target", lambda mix: mix.target, COUNT),
@@ -45,11 +51,14 @@ def tabulate_mixes(dashboard: Dashboard, advice: Advice, available: int) -> Tabl
     ]
     if rate := campaign.hourly_rate:
         columns.append(Column(campaign.currency, lambda mix: mix.hours * rate, ",.0f"))
-    return Table("mixes", "What each mix takes", columns, advice.mixes)
+    return Table("mixes", "What each mix takes", columns, advice.allocations)
 
 
-def plot_hours(advice: Advice) -> Chart:
-    targets, hours = [mix.target for mix in advice.mixes], [mix.hours for mix in advice.mixes]
+def plot_hours(advice: JudgingPlan) -> Chart:
+    targets, hours = (
+        [mix.target for mix in advice.allocations],
+        [mix.hours for mix in advice.allocations],
+    )
     series = [Series("", targets, hours), Series("", targets, hours, "dots")]
     if best := advice.cheapest:
         series.append(Series("Recommended", [best.target], [best.hours], "dots", colour=1))

@@ -10,7 +10,7 @@ from evaluation.exhibits import COUNT, SCORE, SHARE, Column, Table
 from evaluation.findings import Group
 from evaluation.pages.dashboard import Dashboard
 from evaluation.plots.chart import GREY, Axis, Chart, Series
-from qrelay.analysis.reliability import RELIABLE, Stability
+from qrelay.analysis.reliability import STABILITY_GOAL, Stability
 
 TAU = Axis("Kendall's tau", includes=(1,))
 TOPICS = Axis("Topics", is_log=True)
@@ -27,7 +27,7 @@ def reliability_page(dashboard: Dashboard) -> dict[str, object]:
     return {
         "reliable": reliable,
         "overall": everything.reliability,
-        "goal": RELIABLE,
+        "goal": STABILITY_GOAL,
         "stabilities": [
             tabulate_stability("ranking", groups, hours),
             tabulate_stability("scores", groups, hours),
@@ -64,7 +64,7 @@ def tabulate_stability(of: str, groups: Sequence[Group], hours: dict[str, float]
         Column("Stability", lambda group: stability(group).value, SCORE),
         Column("from", lambda group: stability(group).low, SCORE),
         Column("to", lambda group: stability(group).high, SCORE),
-        Column(f"Topics for {RELIABLE}", lambda group: stability(group).topics_needed, COUNT),
+        Column(f"Topics for {STABILITY_GOAL}", lambda group: stability(group).topics_needed, COUNT),
         Column("Hours", hours_needed, ",.1f"),
     ]
     return Table(f"stability-of-{of}", f"Stability of the {of}", columns, groups)

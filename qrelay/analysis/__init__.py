@@ -1,1 +1,1 @@
-"""What the judgments say about the campaign itself: how reliable, how costly, how hard."""
+"""Statistical analysis of a campaign: reliability, cost, topic hardness and agreement."""

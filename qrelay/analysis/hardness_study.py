@@ -1,4 +1,4 @@
-"""Did the divergence among runs foretell the hard topics, and how many runs did it take?"""
+"""Correlate predicted hardness with actual scores, for different numbers of runs."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -14,16 +14,21 @@ DRAWS = 10
 
 
 class Correlation(NamedTuple):
-    """Positive when more divergence goes with lower scores. None if either never varies."""
+    """Pearson's rho and Kendall's tau between predicted hardness and low scores.
+
+    Both are None if either variable is constant.
+    """
 
     runs: int
+    # How each topic's scores were summarised: "mean", "median" or "median run".
     against: str
     rho: float | None
     tau: float | None
 
 
 class HardnessStudy(NamedTuple):
-    # These two hold one entry a topic, for a plot.
+    """Predicted hardness and mean score per topic, and the correlations between them."""
+
     hardness: NDArray[np.float64]
     mean_score: NDArray[np.float64]
     correlations: list[Correlation]
@@ -32,9 +37,10 @@ class HardnessStudy(NamedTuple):
 def study_hardness(
     pools: Iterable[Pool], scores: NDArray[np.float64], rng: np.random.Generator
 ) -> HardnessStudy:
-    """`scores` is topics by runs, and `pools` gives the same topics in the same order.
+    """Measure how well hardness predicts low scores.
 
-    A figure for fewer runs than there are is the mean over random groups of that size.
+    `scores` has shape (topics, runs), and `pools` gives the same topics in the same order. A
+    correlation for a subset of the runs is the mean over random groups of that size.
     """
     groups = _draw_groups(scores.shape[1], rng)
     hardness = np.array([divergence_among(pool, groups) for pool in pools]).T
@@ -48,7 +54,7 @@ def study_hardness(
 
 
 def _draw_groups(run_count: int, rng: np.random.Generator) -> NDArray[np.bool_]:
-    """Groups by runs; the last group holds them all."""
+    """Draw random groups as a mask of shape (groups, runs). The last group has all runs."""
     sizes = [size for size in GROUP_SIZES if size < run_count] * DRAWS
     return np.array([rng.permutation(run_count) < size for size in [*sizes, run_count]])
 

@@ -1,8 +1,8 @@
-"""Many topics judged thinly, or a few deeply? The hours that a reliable ranking takes.
+"""Find the cheapest allocation of topics and judgments per topic that ranks runs reliably.
 
-A ranking's stability on n topics is runs / (runs + bias + (interaction + noise) / n). That is
-generalizability theory with two more terms for unjudged documents: the noise that they add to each
-topic's scores, and the part of it that favours the same runs on every topic.
+The stability of a ranking on n topics is runs / (runs + bias + (interaction + error) / n). This is
+generalizability theory with two more terms for unjudged documents: the variance of the estimation
+error in each topic's scores, and the squared bias, which favours the same runs on every topic.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,72 +11,79 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from qrelay.analysis.reliability import RELIABLE, topics_needed, variance_components
+from qrelay.analysis.reliability import STABILITY_GOAL, topics_needed, variance_components
 from qrelay.estimators.estimate import Estimate
 
+# A target is a number of judgments per topic.
 TARGETS = (8, 16, 32, 64, 128)
-# Fewer topics than this say too little of the variances to plan on.
-LEAST_TOPICS = 10
-# A small sample's own idea of its noise can exceed all the variance that there is.
-MOST_NOISE_SHARE = 0.75
+# With fewer topics, the variance estimates are too imprecise for planning.
+MIN_TOPICS = 10
+# A small sample's estimate of its error variance can exceed the total observed variance.
+MAX_ERROR_FRACTION = 0.75
 
 
 class Timings(NamedTuple):
-    """In seconds."""
+    """The time that judging takes, in seconds."""
 
     # Choosing a query and writing it up, before its first judgment.
     topic: float
-    # By target.
+    # Per judgment, keyed by target.
     judgment: Mapping[int, float]
 
     def topic_seconds(self, target: int) -> float:
-        """One whole topic. A target that was never timed takes after its neighbours."""
+        """Return the time for a whole topic, interpolating for targets with no measurements."""
         targets, seconds = zip(*sorted(self.judgment.items()), strict=True)
         return self.topic + target * float(np.interp(np.log(target), np.log(targets), seconds))
 
 
-# The Million Query track of 2008 (Carterette et al., 2009). A topic is a refresh of the offered
-# queries, a view of them, the last view, and the writing.
+# The Million Query track of 2008 (Carterette et al., 2009). The time per topic is the sum of
+# refreshing the list of queries, viewing it, viewing it for the last time, and writing the topic.
 PUBLISHED_TIMINGS = Timings(2.41 + 22 + 29 + 76, {8: 15, 16: 13, 32: 15, 64: 11, 128: 9})
 
 
-class Noise(NamedTuple):
-    """What is usual for an estimator. Rough figures, from replays of TREC tracks."""
+class EstimatorError(NamedTuple):
+    """The typical error of an estimator, roughly measured in simulations of TREC tracks."""
 
-    # At a target of 1, in multiples of the interaction.
-    size: float
-    lasting_share: float
+    # The error variance at a target of 1, as a multiple of the interaction variance.
+    relative_variance: float
+    bias_fraction: float
 
 
-MODEL_NOISE = Noise(8, 0.01)
-OTHER_NOISE = Noise(40, 0.005)
+MODEL_ERROR = EstimatorError(8, 0.01)
+SAMPLING_ERROR = EstimatorError(40, 0.005)
 
 
 class Variances(NamedTuple):
+    """The variance components that determine the stability of a ranking."""
+
     runs: float
     interaction: float
-    # Judging noise, at a target of 1; it falls in inverse proportion to the target.
-    noise: float
-    # The share of the noise that is bias, and that no number of topics averages out.
-    lasting_share: float = 0
+    # The variance of the estimation error at a target of 1; it is inversely proportional to it.
+    error: float
+    # The squared bias, as a fraction of the error variance. More topics do not reduce it.
+    bias_fraction: float = 0
 
     def topics_needed(self, target: int, goal: float) -> int | None:
-        noise = self.noise / target
-        signal = self.runs - goal / (1 - goal) * self.lasting_share * noise
-        return topics_needed(signal, self.interaction + noise, goal)
+        error = self.error / target
+        signal = self.runs - goal / (1 - goal) * self.bias_fraction * error
+        return topics_needed(signal, self.interaction + error, goal)
 
 
 class Allocation(NamedTuple):
+    """A number of topics and of judgments per topic, with its cost."""
+
     target: int
     topics: int
     judgments: int
     hours: float
 
 
-class Advice(NamedTuple):
+class JudgingPlan(NamedTuple):
+    """The allocations that reach the stability goal, and the cheapest feasible one."""
+
     # One for each target that can reach the goal; none if the runs do not differ.
-    mixes: list[Allocation]
-    # Of those that need no more topics than there are.
+    allocations: list[Allocation]
+    # Among the allocations that need no more topics than are available.
     cheapest: Allocation | None
 
 
@@ -85,48 +92,60 @@ def plan_judging(
     timings: Timings = PUBLISHED_TIMINGS,
     *,
     targets: Sequence[int] = TARGETS,
-    goal: float = RELIABLE,
+    goal: float = STABILITY_GOAL,
     topics_available: int | None = None,
-) -> Advice:
-    mixes = []
+) -> JudgingPlan:
+    """For each target, find the fewest topics that reach the goal and the hours that they take."""
+    allocations = []
     for target in targets:
         if topics := variances.topics_needed(target, goal):
             hours = topics * timings.topic_seconds(target) / 3600
-            mixes.append(Allocation(target, topics, topics * target, hours))
-    possible = [mix for mix in mixes if topics_available is None or mix.topics <= topics_available]
-    return Advice(mixes, min(possible, key=lambda mix: mix.hours, default=None))
+            allocations.append(Allocation(target, topics, topics * target, hours))
+    feasible = [
+        allocation
+        for allocation in allocations
+        if topics_available is None or allocation.topics <= topics_available
+    ]
+    return JudgingPlan(
+        allocations, min(feasible, key=lambda allocation: allocation.hours, default=None)
+    )
 
 
 def typical_variances(estimator: str) -> Variances:
-    """To plan on before any judging: the variances among TREC-3's better runs."""
+    """Return default variances for planning before any judging, from TREC-3's better runs."""
     runs, interaction = 0.0028117, 0.010152
-    usual = _usual_noise(estimator)
-    return Variances(runs, interaction, usual.size * interaction, usual.lasting_share)
+    typical = _get_typical_error(estimator)
+    return Variances(
+        runs, interaction, typical.relative_variance * interaction, typical.bias_fraction
+    )
 
 
 def measure_variances(estimate: Estimate, judgments: ArrayLike, estimator: str) -> Variances | None:
-    """From a campaign's estimate and each topic's count of judgments. None if it is too early."""
+    """Estimate the variances from a campaign's scores and its number of judgments per topic.
+
+    Returns None if there are too few topics or runs.
+    """
     topic_count, run_count = estimate.by_topic.shape
-    if topic_count < LEAST_TOPICS or run_count < 2:
+    if topic_count < MIN_TOPICS or run_count < 2:
         return None
-    seen, usual = variance_components(estimate.by_topic), _usual_noise(estimator)
-    noise = topic_count * _variance_of_gaps(estimate.covariance)
-    interaction = seen.interaction
-    # A sample's scores vary by their noise too; a model's expectations leave it out.
+    observed, typical = variance_components(estimate.by_topic), _get_typical_error(estimator)
+    error = topic_count * _compute_centred_variance(estimate.covariance)
+    interaction = observed.interaction
+    # The variance of sample estimates includes their error; that of posterior means does not.
     if estimator != "model":
-        noise = min(noise, MOST_NOISE_SHARE * interaction)
-        interaction -= noise
-    noise /= float(np.mean(1 / np.maximum(judgments, 1)))
-    # Topics judged nearly to the end of their pools have no noise left to tell of thinner ones.
-    noise = max(noise, usual.size / 2 * interaction)
-    return Variances(seen.runs, interaction, noise, usual.lasting_share)
+        error = min(error, MAX_ERROR_FRACTION * interaction)
+        interaction -= error
+    error /= float(np.mean(1 / np.maximum(judgments, 1)))
+    # Almost fully judged topics have almost no error, which says nothing about smaller targets.
+    error = max(error, typical.relative_variance / 2 * interaction)
+    return Variances(observed.runs, interaction, error, typical.bias_fraction)
 
 
-def _usual_noise(estimator: str) -> Noise:
-    return MODEL_NOISE if estimator == "model" else OTHER_NOISE
+def _get_typical_error(estimator: str) -> EstimatorError:
+    return MODEL_ERROR if estimator == "model" else SAMPLING_ERROR
 
 
-def _variance_of_gaps(covariance: NDArray[np.float64]) -> float:
-    """An error that all runs share moves no run past another, and so is left out."""
+def _compute_centred_variance(covariance: NDArray[np.float64]) -> float:
+    """Average the error variance, without the part common to all runs, which changes no rank."""
     run_count = len(covariance)
     return float((covariance.trace() - covariance.sum() / run_count) / (run_count - 1))

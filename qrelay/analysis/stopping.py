@@ -1,4 +1,4 @@
-"""Is the ranking of runs good enough to stop judging?"""
+"""The stopping rule: stop judging once the ranking of runs is probably correct."""
 
 from typing import NamedTuple
 
@@ -9,62 +9,73 @@ from qrelay.analysis.correlation import kendall_tau
 from qrelay.analysis.reliability import topic_covariance
 from qrelay.estimators.estimate import Estimate
 
-# By custom, two rankings of runs count as the same from here up (Voorhees, 2001).
-SAME_RANKING = 0.9
+# By convention, two rankings of runs are equivalent at this tau or above (Voorhees, 2001).
+EQUIVALENT_TAU = 0.9
 DRAWS = 1000
 BATCHES = 40
-# The covariance is an estimate too, and whoever keeps looking stops when it happens to be too
-# small. So each draw's error is scaled by a log-normal factor; these two come from replays.
-MEDIAN_SCALE = 1.1
-SPREAD_OF_SCALE = 0.3
-# Scores that agree to this many places are tied.
-PLACES = 6
+# The covariance is itself an estimate, and optional stopping selects the moments when it is too
+# small. So each draw's error is scaled by a log-normal factor, with parameters from simulations.
+SCALE_MEDIAN = 1.1
+SCALE_SIGMA = 0.3
+# Scores that agree to this many decimals are tied.
+DECIMALS = 6
 
 
-class Doubt(NamedTuple):
-    """How near the ranking on show is to one that cannot be seen."""
+class RankingConfidence(NamedTuple):
+    """How close the estimated ranking is to the true one, under one source of uncertainty."""
 
-    # That Kendall's tau between the two reaches the goal.
-    chance: float
+    # The probability that Kendall's tau between the two rankings reaches the goal.
+    probability: float
     expected_tau: float
 
 
 class StopSignal(NamedTuple):
-    # Whether `unjudged.chance` has reached the confidence.
+    """Whether to stop judging, with the confidence in the ranking."""
+
+    # Whether `unjudged.probability` has reached the confidence.
     stop: bool
     confidence: float
     goal: float
-    # Against these same topics, fully judged. More judgments a topic reduce it.
-    unjudged: Doubt
-    # Against all topics like these, had these been fully judged. Only more topics reduce it.
-    topics: Doubt | None
+    # The truth is these same topics, fully judged. More judgments per topic raise the confidence.
+    unjudged: RankingConfidence
+    # The truth is the population of topics. Only more topics raise the confidence.
+    topics: RankingConfidence | None
 
 
 def stop_signal(
     estimate: Estimate,
     *,
     confidence: float = 0.95,
-    goal: float = SAME_RANKING,
+    goal: float = EQUIVALENT_TAU,
     weights: NDArray[np.float64] | None = None,
 ) -> StopSignal | None:
-    """None until there are two runs to rank. `weights` are those that the estimate was given."""
+    """Apply the stopping rule to an estimate. Returns None if there are not two runs to rank.
+
+    `weights` are the topic weights that the estimate was computed with.
+    """
     if len(estimate.value) < 2 or not len(estimate.by_topic):
         return None
-    unjudged = _doubt(estimate.value, estimate.covariance, goal)
+    unjudged = _simulate_confidence(estimate.value, estimate.covariance, goal)
     topics = None
     if len(estimate.by_topic) > 1:
-        topics = _doubt(estimate.value, topic_covariance(estimate.by_topic, weights), goal)
-    return StopSignal(unjudged.chance >= confidence, confidence, goal, unjudged, topics)
+        topics = _simulate_confidence(
+            estimate.value, topic_covariance(estimate.by_topic, weights), goal
+        )
+    return StopSignal(unjudged.probability >= confidence, confidence, goal, unjudged, topics)
 
 
-def _doubt(value: NDArray[np.float64], covariance: NDArray[np.float64], goal: float) -> Doubt:
+def _simulate_confidence(
+    value: NDArray[np.float64], covariance: NDArray[np.float64], goal: float
+) -> RankingConfidence:
     # A fixed seed: the same judgments must give the same signal.
     rng = np.random.default_rng(0)
     errors = rng.multivariate_normal(
         np.zeros_like(value), covariance, DRAWS, check_valid="ignore", method="eigh"
     )
-    scales = rng.lognormal(np.log(MEDIAN_SCALE), SPREAD_OF_SCALE, (DRAWS, 1))
-    truths = (value + scales * errors).round(PLACES)
+    scales = rng.lognormal(np.log(SCALE_MEDIAN), SCALE_SIGMA, (DRAWS, 1))
+    truths = (value + scales * errors).round(DECIMALS)
     # In batches, since a draw takes memory for every pair of runs.
-    taus = np.array([kendall_tau(part, value.round(PLACES)) for part in np.split(truths, BATCHES)])
-    return Doubt(float(np.mean(taus >= goal)), float(taus.mean()))
+    taus = np.array(
+        [kendall_tau(part, value.round(DECIMALS)) for part in np.split(truths, BATCHES)]
+    )
+    return RankingConfidence(float(np.mean(taus >= goal)), float(taus.mean()))

@@ -8,16 +8,16 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from qrelay.data.runs import Run
-from qrelay.distributions.curve import Curve, fit_curves
+from qrelay.distributions.curve import PrecisionRecallCurve, fit_curves
 from qrelay.distributions.models import MODELS
 from qrelay.distributions.scores import Floats, ScoredList
 from qrelay.errors import InputError
 from qrelay.wording import count_of, name_some
 
-# The precision-recall curve alone, read at each rank. It needs no distribution.
+# The model that evaluates the precision-recall curve at each rank, with no score distribution.
 BY_RANK = "curve"
 # Documents with different scores stay at least this far apart, even in single precision.
-STEP = 1e-6
+MIN_GAP = 1e-6
 
 
 def calibrate_run(
@@ -28,7 +28,10 @@ def calibrate_run(
     model: str = BY_RANK,
     on_topic: Callable[[], object] = lambda: None,
 ) -> Run:
-    """The same ranking, with probabilities for scores. Its notes say where the model gave way."""
+    """Return the same ranking with probabilities of relevance as its scores.
+
+    The notes of the result name the topics where the model could not be fitted.
+    """
     lists = [ScoredList.of(run.ranking(t), grades.get(t, {}), min_grade) for t in run.topics]
     if grades and not any(scored.judged.any() for scored in lists):
         raise InputError(
@@ -37,28 +40,31 @@ def calibrate_run(
         )
     probabilities, unfitted = [], defaultdict(list)
     for topic, scored, curve in zip(run.topics, lists, fit_curves(lists), strict=True):
-        if obstacle := model != BY_RANK and scored.obstacle():
-            unfitted[obstacle].append(topic)
-        chances = _find_probabilities(scored, curve, BY_RANK if obstacle else model)
-        probabilities.append(_keep_order(chances, scored.scores))
+        if reason := model != BY_RANK and scored.find_unfittable_reason():
+            unfitted[reason].append(topic)
+        raw = _predict_probabilities(scored, curve, BY_RANK if reason else model)
+        probabilities.append(_make_monotone(raw, scored.scores))
         on_topic()
     notes = tuple(
         f"The ranks were used for {count_of(len(topics), 'topic')} ({name_some(topics)}), "
-        f"since the list has {obstacle}."
-        for obstacle, topics in unfitted.items()
+        f"since the list has {reason}."
+        for reason, topics in unfitted.items()
     )
     return replace(run, scores=np.concatenate(probabilities), notes=notes)
 
 
-def _find_probabilities(scored: ScoredList, curve: Curve, model: str) -> Floats:
+def _predict_probabilities(scored: ScoredList, curve: PrecisionRecallCurve, model: str) -> Floats:
     if model == BY_RANK:
         return curve.probability(np.arange(len(scored.scores)) + 0.5)
     return MODELS[model].fit(scored, curve).probability(scored.scale(scored.scores))
 
 
-def _keep_order(chances: Floats, scores: Floats) -> Floats:
-    """A mixture's posterior can fall as the score rises. Ties stay ties, and no new ones form."""
+def _make_monotone(probabilities: Floats, scores: Floats) -> Floats:
+    """Make the probabilities strictly monotone in the scores, by isotonic regression.
+
+    A mixture's posterior can fall as the score rises. Ties are kept, and no new ones form.
+    """
     _, levels, sizes = np.unique(-scores, return_inverse=True, return_counts=True)
-    means = np.bincount(levels, chances) / sizes
-    falling = isotonic_regression(means, weights=sizes, increasing=False).x
-    return (falling.clip(STEP, 1 - STEP) * (1 - STEP) ** np.arange(len(sizes)))[levels]
+    means = np.bincount(levels, probabilities) / sizes
+    decreasing = isotonic_regression(means, weights=sizes, increasing=False).x
+    return (decreasing.clip(MIN_GAP, 1 - MIN_GAP) * (1 - MIN_GAP) ** np.arange(len(sizes)))[levels]

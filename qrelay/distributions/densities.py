@@ -7,18 +7,20 @@ from scipy.special import digamma, gammaincc, gammaln, ndtr, zeta
 
 from qrelay.distributions.scores import Floats
 
-# In scaled scores. Without a floor a Gaussian can shrink onto one document.
-LEAST_SPREAD = 0.03
-TINY = 1e-12
+# The minimum standard deviation, in scaled scores, stops a Gaussian collapsing onto one point.
+MIN_STD = 0.03
+EPSILON = 1e-12
 
 
 class Gamma(NamedTuple):
+    """A gamma distribution."""
+
     shape: float
     scale: float
 
     @classmethod
     def fit(cls, x: Floats, weights: Floats) -> Self:
-        """Maximum likelihood, by Newton's method from Minka's start."""
+        """Fit by maximum likelihood, with Newton's method from Minka's initial value."""
         mean = np.average(x, weights=weights)
         gap = max(np.log(mean) - np.average(np.log(x), weights=weights), 1e-3)
         shape = (3 - gap + np.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)
@@ -34,30 +36,32 @@ class Gamma(NamedTuple):
         z = x / self.scale
         return np.exp((self.shape - 1) * np.log(z) - z - gammaln(self.shape)) / self.scale
 
-    def tail(self, x: Floats) -> Floats:
+    def survival(self, x: Floats) -> Floats:
         return gammaincc(self.shape, x / self.scale)
 
 
-class Gaussians(NamedTuple):
-    shares: Floats
+class GaussianMixture(NamedTuple):
+    """A mixture of Gaussians, with one entry per component in each array."""
+
+    proportions: Floats
     means: Floats
-    spreads: Floats
+    stds: Floats
 
     @classmethod
     def fit(cls, x: Floats, weights: Floats) -> Self:
-        """`weights` is scores by components."""
-        totals = weights.sum(axis=0) + TINY
+        """Fit by maximum likelihood. `weights` has shape (scores, components)."""
+        totals = weights.sum(axis=0) + EPSILON
         means = x @ weights / totals
         variances = ((x[:, None] - means) ** 2 * weights).sum(axis=0) / totals
-        return cls(totals / totals.sum(), means, np.maximum(np.sqrt(variances), LEAST_SPREAD))
+        return cls(totals / totals.sum(), means, np.maximum(np.sqrt(variances), MIN_STD))
 
     def components(self, x: Floats) -> Floats:
-        """Each Gaussian's part of the density: scores by components."""
-        z = (x[:, None] - self.means) / self.spreads
-        return self.shares * np.exp(-0.5 * z**2) / (self.spreads * np.sqrt(2 * np.pi))
+        """Return each component's weighted density, with shape (scores, components)."""
+        z = (x[:, None] - self.means) / self.stds
+        return self.proportions * np.exp(-0.5 * z**2) / (self.stds * np.sqrt(2 * np.pi))
 
     def density(self, x: Floats) -> Floats:
         return self.components(x).sum(axis=1)
 
-    def tail(self, x: Floats) -> Floats:
-        return ndtr((self.means - x[:, None]) / self.spreads) @ self.shares
+    def survival(self, x: Floats) -> Floats:
+        return ndtr((self.means - x[:, None]) / self.stds) @ self.proportions

@@ -5,7 +5,12 @@ from typing import Any
 
 import click
 
-from qrelay.analysis.reliability import RELIABLE, Reliability, assess_reliability, drop_weakest_runs
+from qrelay.analysis.reliability import (
+    STABILITY_GOAL,
+    Reliability,
+    assess_reliability,
+    drop_weakest_runs,
+)
 from qrelay.formats.score_tables import read_score_table
 from qrelay_site.cli.options import EXISTING_PATH, json_option
 
@@ -15,7 +20,9 @@ SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
 @click.command()
 @click.argument("scores", type=EXISTING_PATH)
 @click.option("--topics", type=click.IntRange(min=1), help="Give the stabilities for this many.")
-@click.option("--goal", type=SHARE, default=RELIABLE, show_default=True, help="Stability to reach.")
+@click.option(
+    "--goal", type=SHARE, default=STABILITY_GOAL, show_default=True, help="Stability to reach."
+)
 @click.option("--confidence", type=SHARE, default=0.95, show_default=True, help="Of the intervals.")
 @click.option(
     "--drop-weakest",

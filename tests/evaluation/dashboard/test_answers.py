@@ -4,7 +4,7 @@ from evaluation.answers import answer_next_step, answer_reliability
 from evaluation.boards import Method
 from evaluation.findings import Findings, RunFacts, TopicFacts
 from evaluation.progress import Progress
-from qrelay.analysis.stopping import Doubt, StopSignal
+from qrelay.analysis.stopping import RankingConfidence, StopSignal
 
 
 def findings_with(
@@ -17,7 +17,13 @@ def findings_with(
         runs=[RunFacts(0, "a", False, 0.2), RunFacts(1, "b", True, late_unjudged)],
         topics=[TopicFacts(1, "1", 0.5, judged=8, relevant=3)] * topic_count,
         methods=[Method("MAP", "model")],
-        signal=StopSignal(unjudged >= 0.95, 0.95, 0.9, Doubt(unjudged, 0.9), Doubt(topics, 0.9)),
+        signal=StopSignal(
+            unjudged >= 0.95,
+            0.95,
+            0.9,
+            RankingConfidence(unjudged, 0.9),
+            RankingConfidence(topics, 0.9),
+        ),
     )
 
 

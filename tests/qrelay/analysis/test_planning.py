@@ -10,22 +10,30 @@ from qrelay.analysis.planning import (
 )
 from qrelay.estimators.estimate import Estimate
 
-VARIANCES = Variances(runs=19, interaction=49.5, noise=1600)
+VARIANCES = Variances(runs=19, interaction=49.5, error=1600)
 
 
 def test_each_mix_has_the_topics_and_hours_that_reach_the_goal():
-    advice = plan_judging(VARIANCES, Timings(200, {16: 10}), targets=[8, 32, 160])
+    plan = plan_judging(VARIANCES, Timings(200, {16: 10}), targets=[8, 32, 160])
 
-    assert [mix[:3] for mix in advice.mixes] == [(8, 250, 2000), (32, 100, 3200), (160, 60, 9600)]
-    assert [mix.hours * 3600 for mix in advice.mixes] == pytest.approx([70e3, 52e3, 108e3])
-    assert advice.cheapest.target == 32
+    assert [allocation[:3] for allocation in plan.allocations] == [
+        (8, 250, 2000),
+        (32, 100, 3200),
+        (160, 60, 9600),
+    ]
+    assert [allocation.hours * 3600 for allocation in plan.allocations] == pytest.approx(
+        [70e3, 52e3, 108e3]
+    )
+    assert plan.cheapest.target == 32
 
 
 def test_a_target_whose_bias_alone_spoils_the_ranking_is_not_offered():
-    advice = plan_judging(VARIANCES._replace(lasting_share=0.012), targets=[8, 16, 32])
+    plan = plan_judging(VARIANCES._replace(bias_fraction=0.012), targets=[8, 16, 32])
 
     # At 32 the bias is 0.6 of the 1 that the goal allows, so 99.5 / 0.4 topics are needed.
-    assert [(mix.target, mix.topics) for mix in advice.mixes] == [(32, 249)]
+    assert [(allocation.target, allocation.topics) for allocation in plan.allocations] == [
+        (32, 249)
+    ]
 
 
 def test_costly_topics_favour_deep_judging():
@@ -77,9 +85,9 @@ def test_fully_judged_topics_do_not_suggest_that_thin_ones_would_be_as_good():
     scores = np.random.default_rng(0).normal(size=(30, 5)) + np.arange(5)
     estimate = Estimate(*np.ones((3, 5)), np.zeros((5, 5)), scores)
 
-    mixes = plan_judging(measure_variances(estimate, [500] * 30, "statap")).mixes
+    allocations = plan_judging(measure_variances(estimate, [500] * 30, "statap")).allocations
 
-    assert mixes[0].topics > 2 * mixes[-1].topics
+    assert allocations[0].topics > 2 * allocations[-1].topics
 
 
 def test_a_few_topics_are_too_few_to_plan_on():

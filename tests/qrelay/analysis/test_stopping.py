@@ -22,7 +22,7 @@ def test_the_two_doubts_are_kept_apart():
     assert fully_judged.stop
     assert fully_judged.unjudged == thinly_judged.topics == (1, 1)
     assert not thinly_judged.stop
-    assert max(fully_judged.topics.chance, thinly_judged.unjudged.chance) < 0.1
+    assert max(fully_judged.topics.probability, thinly_judged.unjudged.probability) < 0.1
 
 
 def test_a_doubt_that_all_runs_share_is_no_reason_to_go_on():
@@ -34,7 +34,7 @@ def test_twin_runs_stay_tied():
 
     signal = stop_signal(estimate_of([[0.1, 0.1, 0.5, 0.5]], 1e-4 * duplicates @ duplicates.T))
 
-    assert signal.unjudged.chance == pytest.approx(1, abs=0.01)
+    assert signal.unjudged.probability == pytest.approx(1, abs=0.01)
 
 
 def test_the_signal_is_right_as_often_as_it_claims_for_someone_who_keeps_looking():

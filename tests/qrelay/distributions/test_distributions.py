@@ -5,7 +5,7 @@ from scipy import stats
 
 from qrelay.data.runs import Run
 from qrelay.distributions import BY_RANK, MODELS, calibrate_run, fit_scores
-from qrelay.distributions.curve import Curve, fit_curves
+from qrelay.distributions.curve import PrecisionRecallCurve, fit_curves
 from qrelay.distributions.densities import Gamma
 from qrelay.distributions.mixture import fit_gamma_gaussians
 from qrelay.distributions.scores import ScoredList
@@ -37,7 +37,7 @@ def run_of(*lists):
     ],
 )
 def test_precision_recall_curve(r_precision, alpha, average_precision, recall):
-    curve, depths = Curve(10, r_precision), np.geomspace(1e-5, 1e7, 40001)
+    curve, depths = PrecisionRecallCurve(10, r_precision), np.geomspace(1e-5, 1e7, 40001)
 
     assert curve.alpha == pytest.approx(alpha)
     assert curve.recall(np.array([10, 20])) == pytest.approx([r_precision, recall], abs=1e-6)
@@ -65,34 +65,34 @@ def test_em_finds_the_gaussians_from_half_the_judgments(peaks):
 
     assert fit.relevant.means * scored.span + scored.scores[-1] == pytest.approx(peaks, abs=0.7)
     assert fit.relevant_share == pytest.approx(np.mean(list(grades.values())), abs=0.02)
-    assert fit.other.shape == pytest.approx(2, abs=0.3)
+    assert fit.not_relevant.shape == pytest.approx(2, abs=0.3)
 
 
-def test_picture_counts_every_document_and_its_fits_follow_the_judgments():
+def test_histogram_counts_every_document_and_the_fits_follow_the_judgments():
     scores, grades = invent_scores(peaks=(6,))
     del grades["d0"]
 
-    picture = fit_scores(run_of(scores).ranking("0"), grades)
+    score_fit = fit_scores(run_of(scores).ranking("0"), grades)
 
-    assert [counts.sum() for counts in picture[1:4]] == [100, 899, 1]
-    for fit in picture.fits.values():
-        area = np.trapezoid(fit.relevant + fit.not_relevant, picture.scores)
-        assert area / np.diff(picture.edges)[0] == pytest.approx(1000, rel=0.05)
+    assert [counts.sum() for counts in score_fit[1:4]] == [100, 899, 1]
+    for fit in score_fit.fits.values():
+        area = np.trapezoid(fit.relevant + fit.not_relevant, score_fit.scores)
+        assert area / np.diff(score_fit.edges)[0] == pytest.approx(1000, rel=0.05)
         assert fit.recall[0] == 1
-    fit = picture.fits["gamma-gaussians"]
-    inferred = np.interp(picture.judged_recall, fit.recall[::-1], fit.precision[::-1])
-    assert np.median(abs(inferred - picture.judged_precision)) < 0.05
+    fit = score_fit.fits["gamma-gaussians"]
+    inferred = np.interp(score_fit.judged_recall, fit.recall[::-1], fit.precision[::-1])
+    assert np.median(abs(inferred - score_fit.judged_precision)) < 0.05
 
 
 @pytest.mark.parametrize("grade", [None, 0, 1])
-def test_picture_is_finite_with_no_judgments_or_all_alike(grade):
+def test_fit_is_finite_with_no_judgments_or_all_alike(grade):
     scores, _ = invent_scores()
 
-    picture = fit_scores(
+    score_fit = fit_scores(
         run_of(scores).ranking("0"), {} if grade is None else dict.fromkeys(scores, grade)
     )
 
-    assert all(np.isfinite(fit[1:]).all() for fit in picture.fits.values())
+    assert all(np.isfinite(fit[1:]).all() for fit in score_fit.fits.values())
 
 
 @pytest.mark.parametrize(
@@ -101,11 +101,11 @@ def test_picture_is_finite_with_no_judgments_or_all_alike(grade):
         ([3.0] * 50, "the same score for every document"),
         ([1, 2, 5], "fewer than 10 documents"),
         ([0, 1, 2] * 20, "fewer than 10 different scores"),
-        (range(1000), "restate the ranks"),
-        (np.round(1 / np.arange(1, 101), 3), "restate the ranks"),
+        (range(1000), "a function of the rank"),
+        (np.round(1 / np.arange(1, 101), 3), "a function of the rank"),
     ],
 )
-def test_scores_with_no_distribution_are_refused_a_picture_and_calibrated_by_rank(scores, reason):
+def test_scores_with_no_distribution_are_not_fitted_and_are_calibrated_by_rank(scores, reason):
     run = run_of({f"d{number}": score for number, score in enumerate(scores)})
 
     with pytest.raises(InputError, match=reason):
@@ -121,11 +121,13 @@ def test_probabilities_keep_the_order_and_add_up_to_the_relevant_documents(model
     scores, grades = invent_scores(peaks=(6,))
     run = run_of({document: round(score, 1) for document, score in scores.items()})
 
-    chances = calibrate_run(run, {"0": grades}, model=model).scores
+    probabilities = calibrate_run(run, {"0": grades}, model=model).scores
 
-    assert (np.sign(np.diff(chances.astype(np.float32))) == np.sign(np.diff(run.scores))).all()
-    assert 0 < chances.min() < chances.max() < 1
-    assert chances.sum() == pytest.approx(100, rel=0.25)
+    assert (
+        np.sign(np.diff(probabilities.astype(np.float32))) == np.sign(np.diff(run.scores))
+    ).all()
+    assert 0 < probabilities.min() < probabilities.max() < 1
+    assert probabilities.sum() == pytest.approx(100, rel=0.25)
 
 
 @pytest.mark.parametrize("model", ALL_MODELS)
@@ -140,7 +142,7 @@ def test_sign_and_unit_of_the_scores_do_not_matter(model):
     assert second.scores == pytest.approx(first.scores, abs=1e-6)
 
 
-def test_topic_with_no_judgments_learns_from_the_others():
+def test_topic_with_no_judgments_borrows_from_the_others():
     lists, grades = zip(*(invent_scores(seed, size=300) for seed in range(21)), strict=True)
     run = run_of(*lists)
 
