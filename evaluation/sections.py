@@ -91,7 +91,7 @@ class Section(Generic[Content]):
         is_asked = False
         while True:
             # Before the reading, since the job ends only after its snapshot is stored.
-            is_owed = (Job.objects.owed() & self.work.job(campaign.pk)).exists()
+            is_owed = (Job.objects.pending() & self.work.job(campaign.pk)).exists()
             reading = self.read(campaign)
             now = self.freshness(campaign, reading)
             if now.is_current:
@@ -121,7 +121,7 @@ class Section(Generic[Content]):
             Q(revision__gte=OuterRef("revision")) | Q(next_at__gt=timezone.now()),
             campaign=OuterRef("pk"),
         )
-        owed = Job.objects.owed().filter(task=self.work.name, subject_id=OuterRef("pk"))
+        owed = Job.objects.pending().filter(task=self.work.name, subject_id=OuterRef("pk"))
         stale = (
             Campaign.objects.imported()
             .with_revision()

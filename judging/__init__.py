@@ -1,0 +1,1 @@
+"""The Django app that collects judgments: campaigns, imports, members, picks and the desk."""

@@ -11,7 +11,7 @@ register.filter("kind", kind_of)
 
 @register.simple_tag(takes_context=True)
 def tab(context: template.RequestContext, label: str, address: str, exact: bool = False) -> str:
-    """A link of the campaign's menu, marked when the page lies under it."""
+    """Render a link of the campaign's menu, marked as current if the page is under it."""
     path = context.request.path
     is_current = bool(address) and (path == address if exact else path.startswith(address))
     state = "page" if is_current else "false"

@@ -1,3 +1,5 @@
+"""The Celery application."""
+
 from celery import Celery
 
 app = Celery("qrelay", task_cls="qrelay_site.operations.embedded:PortableTask")

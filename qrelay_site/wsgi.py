@@ -1,3 +1,5 @@
+"""The WSGI application."""
+
 from importlib import import_module
 
 from django.conf import settings

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from benchmarks.sweep.scene import Scene
 from benchmarks.sweep.stopwatch import Rows, Stopwatch
-from judging.deletion.lifecycle import GRACE
+from judging.deletion.lifecycle import GRACE_PERIOD
 from judging.imports.batches import start_import
 from judging.jobs.background import JOB_TYPES
 from judging.models import Campaign
@@ -22,7 +22,7 @@ CAUSES: dict[str, Callable[[Scene], object]] = {
     "distribute_top_up": lambda scene: top_up(scene.campaign, 100),
     "run_imports": lambda scene: start_import(scene.campaign, {"runs": [scene.inputs.late_run]}),
     "purge_campaign": lambda _: Campaign.objects.update(
-        deleted_at=timezone.now() - GRACE - timedelta(days=1)
+        deleted_at=timezone.now() - GRACE_PERIOD - timedelta(days=1)
     ),
 }
 

@@ -33,7 +33,7 @@ def exports(request: HttpRequest, member: Member) -> HttpResponse:
             for name, export in EXPORTS.items()
             if campaign.kind in export.kinds
         ],
-        "freezing": (Job.objects.owed() & freeze_release.job(campaign.pk)).first(),
+        "freezing": (Job.objects.pending() & freeze_release.job(campaign.pk)).first(),
         "has_worker": Worker.objects.alive().exists(),
         "releases": releases.reverse(),
     }

@@ -1,7 +1,7 @@
 """Who may open which pages.
 
-A link opens one member of one campaign, never an account, so whoever holds it reaches nothing
-else. A browser keeps one link for each campaign.
+A sign-in link authenticates one member of one campaign, never an account, so whoever holds it
+reaches nothing else. A browser keeps one link for each campaign.
 """
 
 from collections.abc import Callable, Collection
@@ -24,7 +24,7 @@ View = Callable[..., HttpResponseBase]
 JUDGING_ROLES = (Member.Role.ASSESSOR, Member.Role.ORGANISER)
 
 
-def present_members() -> QuerySet[Member]:
+def active_members() -> QuerySet[Member]:
     return Member.objects.active().select_related("campaign")
 
 
@@ -33,18 +33,19 @@ def members_of_account(user: User | AnonymousUser) -> QuerySet[Member]:
         return Member.objects.none()
     # Only single sign-on sets an account's address, once the provider has verified it.
     invited = Q(name__iexact=user.email) if user.email else Q()
-    return present_members().filter(Q(user=user) | invited)
+    return active_members().filter(Q(user=user) | invited)
 
 
 def all_members_of(request: HttpRequest) -> list[Member]:
-    """One for each of the visitor's campaigns, deleted or not. A link goes before the account."""
+    """List the visitor's member in each campaign, deleted or not. A link overrides an account."""
     links = request.session.get("links", {}).values()
-    linked = present_members().filter(credentials__prefix__in=list(links))
+    linked = active_members().filter(credentials__prefix__in=list(links))
     members = [*members_of_account(request.user), *linked]
     return list({member.campaign_id: member for member in members}.values())
 
 
 def members_of(request: HttpRequest) -> list[Member]:
+    """List the visitor's member in each campaign that is not deleted."""
     return [member for member in all_members_of(request) if member.campaign.deleted_at is None]
 
 
@@ -62,6 +63,7 @@ def sign_in_account(request: HttpRequest, user: User) -> None:
 
 
 def start_page(member: Member) -> str:
+    """Return the URL of the page that a member sees after signing in."""
     if member.campaign.deleted_at:
         return reverse("home")
     is_draft = member.campaign.status == Campaign.Status.DRAFT

@@ -1,4 +1,4 @@
-"""Making and checking the secrets of sign-in links and API tokens."""
+"""Issue and verify the secrets of sign-in links and API tokens."""
 
 import hashlib
 import secrets
@@ -12,10 +12,10 @@ from judging.models import Credential, Member
 
 # Not looked up by name, which would make `qrelay invite` load every view.
 JOIN_PATH = "join/"
-LINK_LIFE = timedelta(days=45)
+LINK_LIFETIME = timedelta(days=45)
 # For a link that is used at once, by the person who made it.
-OWN_LINK_LIFE = timedelta(days=1)
-TOKEN_LIFE = timedelta(days=365)
+OWN_LINK_LIFETIME = timedelta(days=1)
+TOKEN_LIFETIME = timedelta(days=365)
 PREFIX_LENGTH = 12
 
 
@@ -24,19 +24,23 @@ class AuthenticationError(Exception):
 
 
 def issue_link(
-    holder: Member | User, life: timedelta = LINK_LIFE, maker: Member | None = None
+    holder: Member | User, lifetime: timedelta = LINK_LIFETIME, maker: Member | None = None
 ) -> str:
-    """The secret is the address's fragment, which browsers send to no server and no log."""
-    secret = issue(Credential.Kind.LINK, holder, life, maker=maker)
+    """Create a sign-in link.
+
+    The secret is the URL's fragment, which browsers send to no server and no log.
+    """
+    secret = issue(Credential.Kind.LINK, holder, lifetime, maker=maker)
     return f"{site_address()}/{JOIN_PATH}#{secret}"
 
 
 def issue_token(holder: Member | User, label: str, is_machine_judge: bool = False) -> str:
     kind = Credential.Kind.TOKEN
-    return issue(kind, holder, TOKEN_LIFE, label=label, is_machine_judge=is_machine_judge)
+    return issue(kind, holder, TOKEN_LIFETIME, label=label, is_machine_judge=is_machine_judge)
 
 
-def issue(kind: str, holder: Member | User, life: timedelta, **details: object) -> str:
+def issue(kind: str, holder: Member | User, lifetime: timedelta, **details: object) -> str:
+    """Create a credential and return its secret, of which only a hash is stored."""
     secret = secrets.token_hex(24)
     Credential.objects.create(
         kind=kind,
@@ -44,7 +48,7 @@ def issue(kind: str, holder: Member | User, life: timedelta, **details: object) 
         owner=holder if isinstance(holder, User) else None,
         prefix=secret[:PREFIX_LENGTH],
         digest=digest_of(secret),
-        expires_at=timezone.now() + life,
+        expires_at=timezone.now() + lifetime,
         **details,
     )
     return secret
@@ -74,8 +78,8 @@ def verify(kind: str, secret: str) -> Credential:
     )
 
 
-def note_use(credential: Credential) -> None:
-    """To the hour, so that a busy script does not write on every request."""
+def record_use(credential: Credential) -> None:
+    """Record when it was last used, to the hour, so that most requests write nothing."""
     now = timezone.now()
     if credential.used_at is None or now - credential.used_at > timedelta(hours=1):
         Credential.objects.filter(pk=credential.pk).update(used_at=now)

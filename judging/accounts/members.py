@@ -30,7 +30,7 @@ def find_member(campaign: Campaign, name: str) -> Member | None:
 
 @transaction.atomic
 def admit(campaign: Campaign, name: str, role: Role = Role.ASSESSOR) -> Member:
-    """The member of that name, new or brought back. An organiser stays one."""
+    """Add a member of that name, or restore a removed one. An organiser keeps that role."""
     member = find_member(campaign, name) or Member(campaign=campaign, name=clean_name(name))
     if not member.is_organiser:
         member.role = role
@@ -45,7 +45,7 @@ def invite(campaign: Campaign, name: str, role: Role = Role.ASSESSOR) -> str:
 
 @transaction.atomic
 def admit_newcomers(organiser: Member, names: list[str], role: Role) -> list[Member]:
-    """A name in use is refused, so that two people never become one assessor by accident."""
+    """Add all these people or none. A name in use is refused, so that two never share one."""
     newcomers = []
     for name in names:
         known = find_member(organiser.campaign, name)
@@ -70,13 +70,14 @@ def set_role(organiser: Member, person: Member, role: Role) -> None:
 
 @transaction.atomic
 def revoke_access(organiser: Member, person: Member) -> None:
-    """Tokens go too, since whoever had a link could have made one."""
+    """Revoke a member's links, and their tokens, which anyone with a link could have made."""
     person.credentials.all().delete()
     organiser.audit(f"Revoked the links and tokens of {person}")
 
 
 @transaction.atomic
 def remove(organiser: Member, person: Member) -> None:
+    """Remove a member and release their topics. Their judgments still count."""
     require_another_organiser(person)
     person.is_removed, person.role = True, Role.ASSESSOR
     person.save(update_fields=["is_removed", "role"])
@@ -87,7 +88,7 @@ def remove(organiser: Member, person: Member) -> None:
 
 @transaction.atomic
 def revoke_links_made_by(organiser: Member, former: Member) -> list[Member]:
-    """A former organiser may have kept the links that they made. Returns who needs a new one."""
+    """Revoke the links that a former organiser made and may have kept. Return their holders."""
     holders = organiser.campaign.members.filter(credentials__maker=former).exclude(pk=former.pk)
     exposed = list(holders.distinct().order_by("name"))
     for person in exposed:

@@ -61,7 +61,7 @@ class Member(TrackedModel):
 
 
 class AuditEntry(models.Model):
-    """Something that an organiser did."""
+    """One line of the audit log: something that an organiser did."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="audit_entries")
     who = models.CharField(max_length=150)
@@ -77,7 +77,7 @@ class CredentialQuerySet(models.QuerySet["Credential"]):
         return self.filter(kind=Credential.Kind.TOKEN)
 
     def usable(self) -> Self:
-        """Keep the valid ones. Organisers keep access to a deleted campaign, to restore it."""
+        """Keep the valid credentials. An organiser's outlast deletion, to allow a restore."""
         has_access = Q(member__campaign__deleted_at=None) | Q(member__role=Member.Role.ORGANISER)
         unexpired = self.filter(has_access, expires_at__gt=timezone.now())
         return unexpired.exclude(member__is_removed=True)

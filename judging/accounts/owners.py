@@ -1,10 +1,10 @@
-"""Owners create campaigns. Only the command line makes one, or a way into their account."""
+"""Owners are the accounts that may create campaigns. Only the command line makes one."""
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.db import transaction
 from django.db.models import Q
 
-from judging.accounts.credentials import OWN_LINK_LIFE, issue_link
+from judging.accounts.credentials import OWN_LINK_LIFETIME, issue_link
 from judging.accounts.members import clean_name
 from judging.models import Campaign, Credential, Member
 from qrelay.errors import InputError
@@ -20,7 +20,7 @@ def owner_account(name: str = SITE_OWNER) -> User:
 
 
 def owner_link(name: str = SITE_OWNER) -> str:
-    return issue_link(owner_account(name), OWN_LINK_LIFE)
+    return issue_link(owner_account(name), OWN_LINK_LIFETIME)
 
 
 def may_create_campaigns(user: User | AnonymousUser) -> bool:

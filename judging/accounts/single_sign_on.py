@@ -1,4 +1,4 @@
-"""OpenID Connect. A verified address opens the members who were invited under that address.
+"""Sign-in with OpenID Connect. A verified email address matches the members of that name.
 
 This module needs the `sso` extra, and is imported only when a provider is set.
 """
@@ -41,14 +41,14 @@ def send_to_provider(request: HttpRequest) -> HttpResponse:
     try:
         return provider().authorize_redirect(request, site_address() + reverse("sso-return"))
     except FAILURES as error:
-        raise refusal(error) from error
+        raise sign_on_error(error) from error
 
 
-def account_vouched_for(request: HttpRequest) -> User:
+def authenticate_account(request: HttpRequest) -> User:
     try:
         claims = provider().authorize_access_token(request).get("userinfo", {})
     except FAILURES as error:
-        raise refusal(error) from error
+        raise sign_on_error(error) from error
     address = claims.get("email", "")
     # Outside ASCII, two different addresses can be equal once their case is folded.
     if claims.get("email_verified") is not True or "@" not in address or not address.isascii():
@@ -67,6 +67,6 @@ def account_of(address: str) -> User:
     return User.objects.update_or_create(username=address, defaults={"email": address})[0]
 
 
-def refusal(error: Exception) -> AuthenticationError:
+def sign_on_error(error: Exception) -> AuthenticationError:
     logger.warning("Single sign-on failed: %r", error)
     return AuthenticationError("Single sign-on did not work. Try again, or use your link.")

@@ -1,3 +1,5 @@
+"""Time that assessors spend on work other than judging."""
+
 from django.db import models
 from django.utils import timezone
 

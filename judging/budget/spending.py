@@ -1,4 +1,4 @@
-"""What a campaign has spent, what it still owes, and whether another topic may open."""
+"""What a campaign has spent, what it is committed to, and whether another topic may open."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +14,7 @@ from qrelay.analysis.planning import PUBLISHED_TIMINGS
 
 @dataclass(frozen=True)
 class Effort:
-    """Has an attribute for each unit of a budget."""
+    """An amount of work, in each unit that a budget can have."""
 
     judgments: int = 0
     hours: float = 0
@@ -37,13 +37,15 @@ class Effort:
 
     @property
     def pace(self) -> float:
-        """Seconds a judgment. Before there is one, the Million Query track's slowest."""
+        """Seconds per judgment. Until one is timed, the Million Query track's slowest mean."""
         if not self.judgments:
             return max(PUBLISHED_TIMINGS.judgment.values())
         return self.hours * 3600 / self.judgments
 
 
 class ArrayLength(Func):
+    """The length of a JSON array, on either database."""
+
     function = "json_array_length"
     output_field = IntegerField()
 
@@ -58,23 +60,23 @@ def hourly_rate(campaign: Campaign, assessor: Member | None) -> float:
 
 
 def spending(campaign: Campaign) -> Effort:
-    """A changed grade counts once, and work that was set aside has been paid for all the same."""
-    tally, members = total_log(campaign), campaign.members.in_bulk()
+    """Add up what has been spent. A changed grade counts once; excluded work counts too."""
+    totals, members = total_log(campaign), campaign.members.in_bulk()
     overheads = Overhead.objects.filter(assessor__in=members).values_list("assessor")
-    total = Effort(tally.judgments)
-    for assessor, seconds in [*tally.seconds.items(), *overheads.annotate(Sum("active_seconds"))]:
+    total = Effort(totals.judgments)
+    for assessor, seconds in [*totals.seconds.items(), *overheads.annotate(Sum("active_seconds"))]:
         total += Effort.priced(0, seconds, hourly_rate(campaign, members[assessor]))
     return total
 
 
 def judgments_needed(topics: QuerySet[Topic]) -> dict[int, int]:
-    """By topic id. A pool may be smaller than its target."""
+    """Return how many judgments each topic needs, by id: its target, or its pool if smaller."""
     most = Least(F("target") + F("top_up"), ArrayLength("pool__documents"))
     return dict(topics.values_list("pk", most))
 
 
 def topics_under_way(campaign: Campaign) -> QuerySet[Topic]:
-    """In an assessor's hands, or begun and left."""
+    """Select the unfinished topics that are assigned or have a judgment."""
     held = Assignment.objects.filter(topic=OuterRef("pk"), ended_at=None)
     begun = Judgment.objects.filter(
         topic=OuterRef("pk"), role=Role.FIRST, assessor__is_excluded=False
@@ -83,7 +85,7 @@ def topics_under_way(campaign: Campaign) -> QuerySet[Topic]:
 
 
 def commitments(campaign: Campaign, pace: float) -> Effort:
-    """What it will take to end the topics and the second opinions that are under way."""
+    """Estimate the cost of finishing the topics and second opinions that are under way."""
     held = Assignment.objects.filter(topic__campaign=campaign, ended_at=None)
     holders = {
         (lease.topic_id, Role.SECOND if lease.is_second_opinion else Role.FIRST): lease.assessor
@@ -96,8 +98,10 @@ def commitments(campaign: Campaign, pace: float) -> Effort:
     current_by_topic = read_current_judgments(Judgment.objects.filter(topic__in=topics))
     total = Effort()
     for pk, role in work:
-        owed = max(0, needed[pk] - count_grades(current_by_topic[pk], role))
-        total += Effort.priced(owed, owed * pace, hourly_rate(campaign, holders.get((pk, role))))
+        remaining = max(0, needed[pk] - count_grades(current_by_topic[pk], role))
+        total += Effort.priced(
+            remaining, remaining * pace, hourly_rate(campaign, holders.get((pk, role)))
+        )
     return total
 
 
@@ -106,7 +110,7 @@ def count_grades(current: CurrentJudgments, role: str) -> int:
 
 
 def may_open_topic(campaign: Campaign, topic: Topic, assessor: Member | None = None) -> bool:
-    """Whether the whole topic, or a second opinion on a finished one, fits into the budget.
+    """Say whether a whole topic, or a second opinion on a finished one, fits into the budget.
 
     A topic under way may always go on, so that it ends as a valid sample.
     """
@@ -117,7 +121,7 @@ def may_open_topic(campaign: Campaign, topic: Topic, assessor: Member | None = N
 
 
 def has_room(campaign: Campaign, judgments: int, assessor: Member | None = None) -> bool:
-    """Whether so many more fit into the budget, beside what is spent and what is owed."""
+    """Say whether this many more judgments fit, beside what is spent and committed."""
     spent = spending(campaign)
     price = Effort.priced(judgments, judgments * spent.pace, hourly_rate(campaign, assessor))
     return (spent + commitments(campaign, spent.pace) + price).fits(campaign)

@@ -1,6 +1,7 @@
-"""How much each assessor has done. The log only grows, so its older part is added up once.
+"""Count a campaign's judgments and each assessor's time.
 
-A topic is opened under the write lock, which must not be held for a walk through the whole log.
+A topic is assigned under the write lock, which must not be held for a scan of the whole log. The
+log only grows, so the totals of its older entries are cached.
 """
 
 from collections import Counter
@@ -17,11 +18,13 @@ from judging.models import Campaign, Judgment
 # Gold checks and "cannot judge" take time, but add no judgment to the collection.
 OPINION = Q(answer=Judgment.Answer.GRADE, role__in=[Role.FIRST, Role.SECOND])
 # On PostgreSQL an entry may be committed after one with a later id, but not this much later.
-SETTLED = timedelta(minutes=2)
-KEPT_SECONDS = 24 * 3600
+LONGEST_COMMIT_DELAY = timedelta(minutes=2)
+CACHE_SECONDS = 24 * 3600
 
 
 class LogTotals(NamedTuple):
+    """The totals of the log up to some entry."""
+
     # The id of the last entry that it covers.
     last: int
     judgments: int
@@ -30,22 +33,23 @@ class LogTotals(NamedTuple):
 
 
 def total_log(campaign: Campaign) -> LogTotals:
-    """A changed grade counts once."""
-    key = f"tally-{campaign.pk}-{campaign.created_at.timestamp()}"
+    """Add up the whole log. A changed grade counts once."""
+    key = f"log-totals-{campaign.pk}-{campaign.created_at.timestamp()}"
     ids = Judgment.objects.order_by("-pk").values_list("pk", flat=True)
-    settled = ids.filter(created_at__lt=timezone.now() - SETTLED).first() or 0
-    older = extend(campaign, cache.get(key) or LogTotals(0, 0, Counter()), settled)
-    cache.set(key, older, KEPT_SECONDS)
+    committed = ids.filter(created_at__lt=timezone.now() - LONGEST_COMMIT_DELAY).first() or 0
+    older = extend(campaign, cache.get(key) or LogTotals(0, 0, Counter()), committed)
+    cache.set(key, older, CACHE_SECONDS)
     return extend(campaign, older, ids.first() or 0)
 
 
-def extend(campaign: Campaign, tally: LogTotals, last: int) -> LogTotals:
-    if last <= tally.last:
-        return tally
+def extend(campaign: Campaign, totals: LogTotals, last: int) -> LogTotals:
+    """Add the entries up to the id `last` to earlier totals."""
+    if last <= totals.last:
+        return totals
     members = list(campaign.members.values_list("pk", flat=True))
-    new = Judgment.objects.filter(assessor__in=members, pk__gt=tally.last, pk__lte=last)
+    new = Judgment.objects.filter(assessor__in=members, pk__gt=totals.last, pk__lte=last)
     opinions = Judgment.objects.filter(OPINION, topic__in=new.values("topic"))
     distinct = opinions.values("assessor", "topic", "document").distinct()
-    gained = distinct.filter(pk__lte=last).count() - distinct.filter(pk__lte=tally.last).count()
+    gained = distinct.filter(pk__lte=last).count() - distinct.filter(pk__lte=totals.last).count()
     seconds = Counter(dict(new.values_list("assessor").annotate(Sum("active_seconds"))))
-    return LogTotals(last, tally.judgments + gained, tally.seconds + seconds)
+    return LogTotals(last, totals.judgments + gained, totals.seconds + seconds)

@@ -8,7 +8,7 @@ from qrelay.errors import InputError
 
 
 def create_campaign(name: str, *, seed: int | None = None, **design: Any) -> Campaign:
-    """A draft. What `design` leaves out of `DesignForm`'s fields takes its default."""
+    """Create a draft campaign. Fields of `DesignForm` that are not given take their defaults."""
     defaults = {key: field.initial for key, field in DesignForm.base_fields.items()}
     given = {key: value for key, value in design.items() if value is not None}
     form = DesignForm(defaults | given | {"name": name})

@@ -1,3 +1,5 @@
+"""Form fields for files, lists and percentages."""
+
 import re
 from typing import Any
 
@@ -11,7 +13,7 @@ class ManyFilesInput(forms.FileInput):
 
 
 class FilesField(forms.FileField):
-    """Cleans to a list of files."""
+    """A file input that cleans to a list of files."""
 
     def __init__(self, *, many: bool = True, **options: Any) -> None:
         super().__init__(widget=ManyFilesInput if many else forms.FileInput, **options)
@@ -23,12 +25,13 @@ class FilesField(forms.FileField):
 
 
 class ListField(forms.CharField):
-    """Typed as text, or given as a list."""
+    """A list, typed as text on a page or given as a list in code."""
 
     joiner: str
     separator: str
 
     def prepare_value(self, value: Any) -> Any:
+        """Show a list as text."""
         return self.joiner.join(map(str, value)) if isinstance(value, list) else value
 
     def to_python(self, value: Any) -> Any:
@@ -55,12 +58,12 @@ class GradeLabelsField(ListField):
 
 class NumberField(forms.FloatField):
     def prepare_value(self, value: Any) -> Any:
-        """Shows 95, not 95.0."""
+        """Show 95, not 95.0."""
         return f"{value:.15g}" if isinstance(value, float) else value
 
 
 class PercentField(NumberField):
-    """Shown as a percentage, cleaned to a share."""
+    """A number that is shown as a percentage and cleaned to a fraction."""
 
     def clean(self, value: Any) -> float:
         return super().clean(value) / 100

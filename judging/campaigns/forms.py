@@ -1,4 +1,4 @@
-"""The rules of a campaign, checked alike for the pages, the command line and the API."""
+"""Validate a campaign's design and settings, for the pages, the command line and the API."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ class CampaignForm(forms.ModelForm):
 
 
 class DesignForm(CampaignForm):
-    """What cannot change once documents have been picked."""
+    """The choices that cannot change once documents have been picked."""
 
     kind = forms.ChoiceField(
         label="Kind of track",
@@ -40,8 +40,8 @@ class DesignForm(CampaignForm):
     )
     targets = TargetsField(
         initial=[DEFAULT_TARGET],
-        help_text="Judgments a topic. Several, such as 8, 16, 32, 64, 128, are dealt to topics "
-        "so that each gets about the same total.",
+        help_text="Judgments per topic. Several targets, such as 8, 16, 32, 64, 128, are "
+        "assigned to topics so that each target gets about the same number of judgments.",
     )
     pool_depth = forms.IntegerField(
         initial=DEFAULT_DEPTH,
@@ -66,7 +66,7 @@ class DesignForm(CampaignForm):
 
 
 class SettingsForm(CampaignForm):
-    """What may change while people judge."""
+    """The choices that may change while people judge."""
 
     is_paused = forms.BooleanField(
         label="Pause", required=False, help_text="No new topic opens. Those under way can end."
@@ -85,7 +85,7 @@ class SettingsForm(CampaignForm):
         label="Confidence to stop at, %",
         min_value=50,
         max_value=99.9,
-        help_text="The overview says when the ranking is this sure.",
+        help_text="The overview says when the ranking reaches this confidence.",
     )
 
     class Meta:
@@ -103,8 +103,8 @@ class SettingsForm(CampaignForm):
         ]
         labels = {"develops_topics": "Assessors choose and write topics", "budget_unit": "In"}
         help_texts = {
-            "guidelines": "Assessors have these one key away.",
-            "develops_topics": "For bare queries: each is offered ten, and describes one.",
+            "guidelines": "Assessors open these with the G key.",
+            "develops_topics": "An assessor is offered ten queries, and writes a topic for one.",
         }
         widgets = {"guidelines": forms.Textarea(attrs={"rows": 6})}
 
@@ -124,7 +124,7 @@ class SettingsForm(CampaignForm):
 
     @transaction.atomic
     def apply(self) -> None:
-        """Writes only its own fields: workers change others of the same row."""
+        """Save the settings and no other field, since workers write to the same row."""
         self.instance.save(update_fields=self.Meta.fields)
         status = Campaign.Status.PAUSED if self.cleaned_data["is_paused"] else Campaign.Status.OPEN
         Campaign.objects.imported().filter(pk=self.instance.pk).update(status=status)

@@ -1,4 +1,4 @@
-"""Limits on what organisers may give the site. Those on a file's content are the readers'."""
+"""Limits on what users may give the site. `qrelay.formats` has those on a file's content."""
 
 LARGEST_UPLOAD_BYTES = 4 * 2**30
 MOST_RUNS = 1000

@@ -15,5 +15,5 @@ def find_campaign(name: str) -> Campaign:
 
 
 def lock_campaign(campaign: Campaign) -> Campaign:
-    """Topics are handed out one at a time, so that two cannot both take the last of a budget."""
+    """Lock the campaign's row and reload it, so that two cannot take the last of a budget."""
     return Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)

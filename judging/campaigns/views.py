@@ -1,3 +1,5 @@
+"""The list of campaigns, and the pages that create one and change its settings."""
+
 from operator import attrgetter
 from typing import cast
 

@@ -10,10 +10,15 @@ from judging.models import Member, Topic
 
 
 @transaction.atomic
-def adjudicate(organiser: Member, topic: Topic, document: str, **verdict: Any) -> None:
-    """Settle a disagreement, in place of any earlier ruling. `verdict` is a judgment's fields."""
+def adjudicate(organiser: Member, topic: Topic, document: str, **grades: Any) -> None:
+    """Decide a document's grade, replacing any earlier adjudication.
+
+    `grades` holds fields of a `Judgment`.
+    """
     if earlier := read_topic_judgments(topic.pk).of(Role.ADJUDICATION).get(document):
-        withdraw(earlier, f"Settled anew by {organiser}")
-    topic.judgments.create(document=document, assessor=organiser, role=Role.ADJUDICATION, **verdict)
-    organiser.audit(f"Settled document {document} of topic {topic} with grade {verdict['grade']}")
+        withdraw(earlier, f"Adjudicated again by {organiser}")
+    topic.judgments.create(document=document, assessor=organiser, role=Role.ADJUDICATION, **grades)
+    organiser.audit(
+        f"Adjudicated document {document} of topic {topic} with grade {grades['grade']}"
+    )
     replan(organiser.campaign, [topic.pk])

@@ -1,4 +1,4 @@
-"""What an organiser can do about doubtful work. Nothing leaves the log."""
+"""Steps that several corrections share."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ Answer = Judgment.Answer
 
 
 def withdraw(entry: LogEntry, reason: str) -> None:
-    """An undo cancels the answer of the same role and assessor, so it goes in their name."""
+    """Append an undo for an entry. It must carry the role and the assessor of that entry."""
     Judgment.objects.create(
         topic_id=entry.topic_id,
         document=entry.document,
@@ -22,4 +22,5 @@ def withdraw(entry: LogEntry, reason: str) -> None:
 
 
 def replan(campaign: Campaign, topic_ids: Iterable[int]) -> None:
+    """Ask the worker for new picks on these topics."""
     refill_queue.request_each(topic_ids)

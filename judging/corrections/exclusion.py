@@ -16,7 +16,7 @@ def set_excluded(organiser: Member, assessor: Member, is_excluded: bool = True) 
         assessor.assignments.filter(ended_at=None).update(ended_at=timezone.now())
     assessor.is_excluded = is_excluded
     assessor.save(update_fields=["is_excluded"])
-    organiser.audit(f"{'Set aside' if is_excluded else 'Restored'} the judgments of {assessor}")
+    organiser.audit(f"{'Excluded' if is_excluded else 'Restored'} the judgments of {assessor}")
     touched = Topic.objects.filter(judgments__assessor=assessor).distinct()
     replan(organiser.campaign, touched.values_list("pk", flat=True))
     prepare_topics.request(organiser.campaign_id)

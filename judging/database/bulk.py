@@ -1,4 +1,4 @@
-"""Writing many rows without keeping assessors from the database."""
+"""Write many rows without locking assessors out of the database."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,7 +14,7 @@ Item = TypeVar("Item")
 BATCH_ROWS = 1000
 BATCH_BYTES = 4_000_000
 
-resting_until = ContextVar("resting_until", default=0.0)
+paused_until = ContextVar("paused_until", default=0.0)
 
 
 def in_batches(
@@ -23,6 +23,7 @@ def in_batches(
     rows: int = BATCH_ROWS,
     most_bytes: int = BATCH_BYTES,
 ) -> Iterator[list[Item]]:
+    """Group items into lists of at most `rows` items and about `most_bytes` bytes."""
     batch: list[Item] = []
     size = 0
     for item in items:
@@ -37,18 +38,21 @@ def in_batches(
 
 @contextmanager
 def short_write() -> Iterator[None]:
-    """A transaction, after a rest as long as the last one took: SQLite's lock has no queue."""
+    """Open a transaction, after a pause as long as the last one took.
+
+    SQLite's write lock is not fair, so without the pause other writers would starve.
+    """
     if connection.vendor == "sqlite":
-        time.sleep(max(0, resting_until.get() - time.monotonic()))
+        time.sleep(max(0, paused_until.get() - time.monotonic()))
     with transaction.atomic():
         started = time.monotonic()
         yield
     ended = time.monotonic()
-    resting_until.set(ended + (ended - started))
+    paused_until.set(ended + (ended - started))
 
 
 def insert_new_rows(model: type[Model], columns: Sequence[str], rows: Sequence[Any]) -> None:
-    """Like `bulk_create(ignore_conflicts=True)`, without the cost of a model object a row."""
+    """Insert rows and skip conflicts, like `bulk_create` but with no model object per row."""
     names = ", ".join(map(connection.ops.quote_name, columns))
     marks = ", ".join(["%s"] * len(columns))
     with connection.cursor() as cursor:

@@ -1,4 +1,4 @@
-"""A deleted campaign is hidden at once, can be brought back for a while, and is then purged."""
+"""A deleted campaign is hidden at once, can be restored for 30 days, and is then purged."""
 
 from datetime import timedelta
 
@@ -14,7 +14,7 @@ from judging.jobs.background import background
 from judging.models import Campaign, Job, Judgment, Member
 from qrelay.errors import InputError
 
-GRACE = timedelta(days=30)
+GRACE_PERIOD = timedelta(days=30)
 
 
 @transaction.atomic
@@ -28,13 +28,17 @@ def delete_campaign(organiser: Member, typed_name: str) -> None:
 
 
 def restorable(request: HttpRequest) -> list[Campaign]:
-    """The deleted campaigns that the visitor may bring back."""
+    """List the deleted campaigns that the visitor may restore."""
     return [member.campaign for member in all_members_of(request) if may_undelete(member)]
 
 
 def may_undelete(member: Member) -> bool:
     deleted_at = member.campaign.deleted_at
-    return member.is_organiser and deleted_at is not None and deleted_at > timezone.now() - GRACE
+    return (
+        member.is_organiser
+        and deleted_at is not None
+        and deleted_at > timezone.now() - GRACE_PERIOD
+    )
 
 
 @transaction.atomic
@@ -44,17 +48,19 @@ def undelete_campaign(organiser: Member) -> None:
         campaign.name = f"{campaign.name[:70]} (restored, no. {campaign.pk})"
     campaign.deleted_at = None
     campaign.save(update_fields=["name", "deleted_at"])
-    organiser.audit("Brought the campaign back")
+    organiser.audit("Restored the campaign")
 
 
 def past_grace() -> QuerySet[Campaign]:
     # The extra hour keeps a purge clear of a last-moment undo, even if clocks differ.
-    return Campaign.objects.filter(deleted_at__lt=timezone.now() - GRACE - timedelta(hours=1))
+    return Campaign.objects.filter(
+        deleted_at__lt=timezone.now() - GRACE_PERIOD - timedelta(hours=1)
+    )
 
 
 def request_purges() -> None:
-    owed = Job.objects.owed().filter(task=purge_campaign.name).values("subject_id")
-    for campaign in past_grace().exclude(pk__in=owed):
+    pending = Job.objects.pending().filter(task=purge_campaign.name).values("subject_id")
+    for campaign in past_grace().exclude(pk__in=pending):
         purge_campaign.request(campaign.pk)
 
 

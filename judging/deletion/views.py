@@ -1,10 +1,17 @@
+"""The actions that delete and restore a campaign."""
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from judging.accounts.access import all_members_of, organiser_view, signed_in_view
-from judging.deletion.lifecycle import GRACE, delete_campaign, may_undelete, undelete_campaign
+from judging.deletion.lifecycle import (
+    GRACE_PERIOD,
+    delete_campaign,
+    may_undelete,
+    undelete_campaign,
+)
 from judging.models import Member
 from qrelay.errors import InputError
 
@@ -18,7 +25,7 @@ def delete(request: HttpRequest, member: Member) -> HttpResponse:
         messages.error(request, str(error))
         return redirect("settings", member.campaign_id)
     messages.success(
-        request, f"{member.campaign} is deleted. You have {GRACE.days} days to undo it."
+        request, f"{member.campaign} is deleted. You have {GRACE_PERIOD.days} days to undo it."
     )
     return redirect("home")
 

@@ -1,1 +1,1 @@
-"""From an organiser's files to a campaign's topics, pools, documents and known grades."""
+"""Import an organiser's files as a campaign's topics, pools, documents and known grades."""

@@ -1,6 +1,6 @@
-"""Files for a campaign that is already open: late runs, documents, grades and labels.
+"""Import into a campaign that is already open: late runs, documents, grades and labels.
 
-Every file is read through before anything that counts is written, and each write can be repeated.
+Every file is read to its end before anything that counts is written, and each write is idempotent.
 """
 
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from django.db import transaction
 from judging.database.bulk import in_batches, short_write
 from judging.imports.documents import store_documents
 from judging.imports.grades import read_known_grades, store_known_grades
-from judging.imports.progress import tracked
+from judging.imports.progress import with_progress
 from judging.imports.runs import gather_runs
 from judging.models import Import, Queue, Run, Topic, TopicPool, TopicRuns, Upload
 from judging.selection.queues import refill_queue
@@ -23,26 +23,26 @@ Role = Upload.Role
 
 
 def import_additions(batch: Import, paths: Mapping[str, list[Path]]) -> list[Run]:
-    """Returns the late runs, unsaved: they count from the moment that they are saved."""
+    """Import the files. Return the late runs unsaved, since saving them makes them count."""
     campaign = batch.campaign
     topics = {topic.key: topic for topic in campaign.topics.order_by("pk")}
     run_count = campaign.runs.count()
     known = read_known_grades(batch, paths, topics.keys())
     with gather_runs(batch, paths[Role.RUNS], list(topics)) as late:
-        textless = textless_documents(batch, late, known.gold_documents, paths[Role.DOCUMENTS])
+        textless = store_missing_documents(batch, late, known.gold_documents, paths[Role.DOCUMENTS])
         known.require_gold_text(textless)
         if late.run_names:
-            for key, rankings in tracked(batch, "Pooling late runs", late, len(late)):
+            for key, rankings in with_progress(batch, "Pooling late runs", late, len(late)):
                 add_late_runs(topics[key], rankings, run_count)
     graded = store_known_grades(batch, known)
-    revisit_queues(batch, graded, pools_changed=bool(late.run_names or paths[Role.DOCUMENTS]))
+    refresh_queues(batch, graded, pools_changed=bool(late.run_names or paths[Role.DOCUMENTS]))
     return [
         Run(campaign=campaign, position=position, name=name, is_late=True)
         for position, name in enumerate(late.run_names, run_count)
     ]
 
 
-def textless_documents(
+def store_missing_documents(
     batch: Import, late: GatheredRankings, gold: set[str], paths: list[Path]
 ) -> set[str]:
     """Store the text that is given for documents that lack it, and return the rest."""
@@ -79,7 +79,7 @@ def add_late_runs(topic: Topic, late: TopicRankings, run_count: int) -> None:
     add_to_pool(topic, [key for key in late.candidates(depth) if key not in seen], rankings)
 
 
-def revisit_queues(batch: Import, graded: set[int], *, pools_changed: bool) -> None:
+def refresh_queues(batch: Import, graded: set[int], *, pools_changed: bool) -> None:
     queued = Queue.objects.filter(topic__campaign=batch.campaign).values_list("pk", flat=True)
     for topic in batch.campaign.topics.filter(pk__in=queued):
         if pools_changed:

@@ -1,4 +1,4 @@
-"""Handing files to the worker, and the job that imports them whole or not at all."""
+"""Queue an import for the worker, and run it so that it counts whole or not at all."""
 
 from collections.abc import Mapping, Sequence
 
@@ -15,18 +15,18 @@ from qrelay.errors import InputError
 
 Files = Mapping[str, Sequence[GivenFile]]
 
-MOST_TRIES = 4
+MOST_ATTEMPTS = 4
 
 
 def start_import(campaign: Campaign, files: Files, *, skip_missing: bool = False) -> Import:
-    """Leave the files, keyed by `Upload.Role`, for the worker."""
-    batch = receive(campaign, files, skip_missing)
+    """Store the files, keyed by `Upload.Role`, and queue their import."""
+    batch = create_import(campaign, files, skip_missing)
     enqueue(batch)
     return batch
 
 
 def retry_import(batch: Import, files: Files, *, skip_missing: bool = False) -> None:
-    """New files take the place of their role's; documents that were missing join the others."""
+    """Queue a failed import again. New files replace their role's; missing documents are added."""
     replaced = [role for role, given in files.items() if given]
     if batch.status == Import.Status.MISSING_DOCUMENTS:
         replaced = [role for role in replaced if role != Upload.Role.DOCUMENTS]
@@ -38,7 +38,7 @@ def retry_import(batch: Import, files: Files, *, skip_missing: bool = False) -> 
 
 def import_now(campaign: Campaign, files: Files, *, skip_missing: bool = False) -> Import:
     """Import in this process, which may be the only one that can see the files."""
-    batch = receive(campaign, files, skip_missing)
+    batch = create_import(campaign, files, skip_missing)
     with transaction.atomic():
         enqueue(batch)
         holder = run_imports.claim(campaign.pk)
@@ -50,7 +50,7 @@ def import_now(campaign: Campaign, files: Files, *, skip_missing: bool = False) 
     return batch
 
 
-def receive(campaign: Campaign, files: Files, skip_missing: bool) -> Import:
+def create_import(campaign: Campaign, files: Files, skip_missing: bool) -> Import:
     # Until all its files are stored, the batch is what a crash would leave: a failed one.
     batch = campaign.imports.create(
         status=Import.Status.FAILED,
@@ -79,17 +79,20 @@ def run_imports(campaign_id: int) -> None:
     waiting = Import.objects.filter(campaign_id=campaign_id, status=Import.Status.WAITING)
     for batch in waiting.order_by("pk"):
         try:
-            count_try(batch)
+            count_attempt(batch)
             import_batch(batch)
         except InputError as error:
-            refuse(batch, error)
+            fail_import(batch, error)
 
 
-def count_try(batch: Import) -> None:
-    """Additions are written only once they are known to be sound, so they are seen through."""
-    if batch.tries >= MOST_TRIES and batch.campaign.status == Campaign.Status.DRAFT:
+def count_attempt(batch: Import) -> None:
+    """Count an attempt, and give up on a draft after too many.
+
+    Additions are validated before they are written, so they are retried until they finish.
+    """
+    if batch.tries >= MOST_ATTEMPTS and batch.campaign.status == Campaign.Status.DRAFT:
         raise InputError(
-            f"The import stopped {MOST_TRIES} times before it could finish. "
+            f"The import stopped {MOST_ATTEMPTS} times before it could finish. "
             "Check the worker's log, memory and disk, then try again."
         )
     batch.tries += 1
@@ -114,7 +117,8 @@ def import_batch(batch: Import) -> None:
     discard_uploads(batch)
 
 
-def refuse(batch: Import, error: InputError) -> None:
+def fail_import(batch: Import, error: InputError) -> None:
+    """Mark the import as failed, and discard what it stored."""
     if batch.campaign.status == Campaign.Status.DRAFT:
         clear_track(batch.campaign)
     else:

@@ -1,4 +1,4 @@
-"""Storing the text of pooled documents as a corpus streams past."""
+"""Store the text of pooled documents while streaming through a corpus."""
 
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judging.database.bulk import BATCH_BYTES, BATCH_ROWS, in_batches, insert_new_rows, short_write
-from judging.imports.progress import tracked
+from judging.imports.progress import with_progress
 from judging.models import Document, Import
 from qrelay.data import documents as library
 from qrelay.errors import InputError
@@ -17,7 +17,7 @@ from qrelay.wording import count_of, name_some
 WINDOW = 40
 
 
-class Row(NamedTuple):
+class DocumentRow(NamedTuple):
     campaign_id: int
     key: str
     digest: int
@@ -35,31 +35,32 @@ class MissingDocumentsError(InputError):
 
 
 def store_documents(batch: Import, paths: list[Path], wanted: set[str]) -> set[str]:
-    """Returns the wanted ids that have no text."""
+    """Store the wanted documents that the files hold. Return the ids that were not found."""
     digests: dict[str, int] = {}
-    found = tracked(batch, "Finding documents", read_documents(paths, wanted), len(wanted))
+    found = with_progress(batch, "Finding documents", read_documents(paths, wanted), len(wanted))
     for some in in_batches(nearly_sorted(new_rows(batch, found, digests)), size_of):
         with short_write():
             # Text that assessors may have seen is never replaced.
-            insert_new_rows(Document, Row._fields, some)
+            insert_new_rows(Document, DocumentRow._fields, some)
     if paths:
         batch.note("Documents", f"Found the text of {count_of(len(digests), 'pooled document')}.")
     return wanted - digests.keys()
 
 
-def nearly_sorted(rows: Iterable[Row]) -> Iterator[Row]:
-    """Neighbouring ids share pages of the index, so a batch of them rewrites far fewer."""
+def nearly_sorted(rows: Iterable[DocumentRow]) -> Iterator[DocumentRow]:
+    """Sort rows within large windows, so that each batch touches few pages of the index."""
     for window in in_batches(rows, size_of, WINDOW * BATCH_ROWS, WINDOW * BATCH_BYTES):
         yield from sorted(window)
 
 
-def size_of(row: Row) -> int:
+def size_of(row: DocumentRow) -> int:
     return len(row.text)
 
 
 def new_rows(
     batch: Import, documents: Iterable[library.Document], digests: dict[str, int]
-) -> Iterator[Row]:
+) -> Iterator[DocumentRow]:
+    """Yield a row for each document with text, and refuse an id that has two texts."""
     for document in documents:
         # PostgreSQL cannot store a NUL.
         title, text = (part.replace("\0", "").strip() for part in (document.title, document.text))
@@ -70,7 +71,7 @@ def new_rows(
         )
         if document.id not in digests:
             digests[document.id] = digest
-            yield Row(batch.campaign_id, document.id, digest, document.is_html, title, text)
+            yield DocumentRow(batch.campaign_id, document.id, digest, document.is_html, title, text)
         elif digests[document.id] != digest:
             raise InputError(
                 f"Document {document.id} is given twice, with different texts. Keep one of them."

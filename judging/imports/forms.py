@@ -1,3 +1,5 @@
+"""The forms with which files are uploaded."""
+
 from typing import Any
 
 from django import forms
@@ -8,7 +10,7 @@ from judging.models import Upload
 
 
 class FilesForm(forms.Form):
-    """Its file fields are named after `Upload.Role`."""
+    """An upload of any files. Its file fields are named after `Upload.Role`."""
 
     topics = FilesField(
         many=False, required=False, help_text="TREC, XML, Million Query, TSV, CSV or JSON Lines."
@@ -42,6 +44,8 @@ class FilesForm(forms.Form):
 
 
 class TrackFilesForm(FilesForm):
+    """The first upload of a campaign, which needs topics, runs and documents."""
+
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         for role in (Upload.Role.TOPICS, Upload.Role.RUNS, Upload.Role.DOCUMENTS):
@@ -49,6 +53,8 @@ class TrackFilesForm(FilesForm):
 
 
 class AdditionsForm(FilesForm):
+    """An upload into an open campaign."""
+
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         del self.fields["topics"], self.fields["skip_missing"]

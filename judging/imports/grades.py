@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from uuid import NAMESPACE_OID, uuid5
 
 from judging.database.bulk import in_batches, short_write
-from judging.imports.progress import tracked
+from judging.imports.progress import with_progress
 from judging.kinds import kind_of
 from judging.kinds.base import Grades
 from judging.models import Gold, Import, Judgment, Topic, Upload
@@ -66,7 +66,7 @@ def read_known_grades(
 def read_all(
     batch: Import, paths: list[Path], read: Callable[[Path], ByPair[Value]], topics: Collection[str]
 ) -> ByPair[Value]:
-    """What the files say of the campaign's topics. A later file overrules an earlier one."""
+    """Merge what the files say of the campaign's topics. A later file overrides an earlier one."""
     merged: ByPair[Value] = {}
     for path in paths:
         given = read(path)
@@ -111,10 +111,10 @@ def read_grades(batch: Import, path: Path) -> ByPair[KnownGrade]:
 
 
 def store_known_grades(batch: Import, known: KnownGrades) -> set[int]:
-    """Returns the ids of the topics that gained grades."""
+    """Store grades, gold documents and machine labels. Return the ids of the graded topics."""
     keys = known.graded.keys() | known.machine_labels.keys()
     topics = [topic for topic in batch.campaign.topics.order_by("pk") if topic.key in keys]
-    for topic in tracked(batch, "Storing grades", topics, len(topics)):
+    for topic in with_progress(batch, "Storing grades", topics, len(topics)):
         graded = known.graded.get(topic.key, {})
         # Relevant documents that no run pooled still count towards recall.
         add_to_pool(topic, list(graded))

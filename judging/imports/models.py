@@ -1,3 +1,5 @@
+"""Imports, and the files that wait for them."""
+
 from django.db import models
 
 from judging.campaigns.models import Campaign
@@ -37,6 +39,8 @@ class Import(models.Model):
 
 
 class Upload(models.Model):
+    """One file of an import."""
+
     class Role(models.TextChoices):
         TOPICS = "topics"
         RUNS = "runs"
@@ -56,7 +60,7 @@ class Upload(models.Model):
 
 
 class UploadChunk(models.Model):
-    """Uploads travel through the database, because workers share no disk with the site."""
+    """Part of an uploaded file. It is in the database, as workers share no disk with the site."""
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="chunks")
     content = models.BinaryField()

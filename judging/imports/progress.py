@@ -1,3 +1,5 @@
+"""Report an import's progress."""
+
 import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
@@ -11,7 +13,7 @@ Item = TypeVar("Item")
 REPORT_SECONDS = 1.0
 
 
-def tracked(
+def with_progress(
     batch: Import, doing: str, items: Iterable[Item], total: int | None = None
 ) -> Iterator[Item]:
     """Show how far the import has come, on its page and on a terminal."""

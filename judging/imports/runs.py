@@ -1,8 +1,10 @@
+"""Read an import's runs, check them and describe them."""
+
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from judging.campaigns.limits import MOST_RUNS
-from judging.imports.progress import tracked
+from judging.imports.progress import with_progress
 from judging.kinds import kind_of
 from judging.models import Campaign, Import
 from qrelay.data.rankings import GatheredRankings, gather_rankings
@@ -13,11 +15,11 @@ from qrelay.formats.inspection import compare_topics, describe_run
 
 
 def gather_runs(batch: Import, paths: list[Path], topics: list[str]) -> GatheredRankings:
-    runs = tracked(batch, "Reading runs", read_runs(paths) if paths else [])
-    return gather_rankings(noted(batch, checked(batch.campaign, runs), topics), topics)
+    runs = with_progress(batch, "Reading runs", read_runs(paths) if paths else [])
+    return gather_rankings(describe_runs(batch, check_runs(batch.campaign, runs), topics), topics)
 
 
-def checked(campaign: Campaign, runs: Iterable[Run]) -> Iterator[Run]:
+def check_runs(campaign: Campaign, runs: Iterable[Run]) -> Iterator[Run]:
     names = set(campaign.runs.values_list("name", flat=True))
     for run in runs:
         if run.name in names:
@@ -31,8 +33,8 @@ def checked(campaign: Campaign, runs: Iterable[Run]) -> Iterator[Run]:
         yield run
 
 
-def noted(batch: Import, runs: Iterable[Run], topics: list[str]) -> Iterator[Run]:
-    """A topic that no run answers is not held against each of them."""
+def describe_runs(batch: Import, runs: Iterable[Run], topics: list[str]) -> Iterator[Run]:
+    """Pass the runs through and add a note on each. Topics that no run answers are ignored."""
     answered = set(batch.campaign.topics.values_list("key", flat=True))
     described = []
     for run in runs:

@@ -1,4 +1,4 @@
-"""An organiser hands in files, on the Files page or through the API."""
+"""Submit an organiser's files, from the Files page or the API."""
 
 from judging.imports.batches import retry_import, start_import
 from judging.imports.forms import AdditionsForm, FilesForm, TrackFilesForm
@@ -14,7 +14,7 @@ def files_form(campaign: Campaign) -> type[FilesForm]:
 
 
 def submit_import(organiser: Member, form: FilesForm) -> Import:
-    """Start an import from a valid form. In a draft, the files mend the import that failed."""
+    """Start an import from a valid form. In a draft, retry the failed import with these files."""
     campaign = organiser.campaign
     skip_missing = form.cleaned_data.get("skip_missing", False)
     batch = campaign.imports.order_by("pk").last()
@@ -25,5 +25,5 @@ def submit_import(organiser: Member, form: FilesForm) -> Import:
     else:
         retry_import(batch, form.given, skip_missing=skip_missing)
     names = [file.name or "" for given in form.given.values() for file in given]
-    organiser.audit(f"Handed in {name_some(names) if names else 'the same files again'}")
+    organiser.audit(f"Uploaded {name_some(names) if names else 'the same files again'}")
     return batch

@@ -9,7 +9,7 @@ from judging.campaigns.models import DEFAULT_KIND
 from judging.database.bulk import delete_in_batches, in_batches, short_write
 from judging.imports.documents import MissingDocumentsError, store_documents
 from judging.imports.grades import KnownGrade, read_known_grades, store_known_grades
-from judging.imports.progress import tracked
+from judging.imports.progress import with_progress
 from judging.imports.runs import gather_runs
 from judging.kinds import KINDS, kind_of
 from judging.models import (
@@ -42,7 +42,7 @@ LONGEST_SHORT_QUERY = 6
 
 
 def import_track(batch: Import, paths: Mapping[str, list[Path]]) -> list[Run]:
-    """Returns the runs, unsaved: they count from the moment that they are saved."""
+    """Import the files. Return the runs unsaved, since saving them makes them count."""
     campaign = batch.campaign
     clear_track(campaign)
     for role in (Role.TOPICS, Role.RUNS, Role.DOCUMENTS):
@@ -58,7 +58,7 @@ def import_track(batch: Import, paths: Mapping[str, list[Path]]) -> list[Run]:
     missing = store_documents(batch, paths[Role.DOCUMENTS], pooled | known.gold_documents)
     known.require_gold_text(missing)
     if missing:
-        leave_out(batch, missing, known.graded)
+        drop_textless_documents(batch, missing, known.graded)
     note_empty_topics(batch, topics.keys() - set(campaign.topics.values_list("key", flat=True)))
     store_known_grades(batch, known)
     order_topics(campaign)
@@ -85,7 +85,7 @@ def choose_kind(campaign: Campaign, topics: list[library.Topic]) -> None:
 def store_pools(
     batch: Import, topics: Mapping[str, library.Topic], gathered: GatheredRankings
 ) -> set[str]:
-    """Returns the ids of all pooled documents."""
+    """Store each topic with its rankings and pool. Return the ids of all pooled documents."""
     pooled: set[str] = set()
     rows = topic_rows(batch, topics, gathered)
     for some in in_batches(rows, size_of=lambda row: len(row[1].rankings), rows=100):
@@ -102,7 +102,7 @@ def topic_rows(
     batch: Import, topics: Mapping[str, library.Topic], gathered: GatheredRankings
 ) -> Iterator[Rows]:
     depth = batch.campaign.pool_depth
-    for key, rankings in tracked(batch, "Pooling topics", gathered, len(gathered)):
+    for key, rankings in with_progress(batch, "Pooling topics", gathered, len(gathered)):
         if candidates := rankings.candidates(depth):
             pool = rankings.pool(candidates, depth)
             topic = new_topic(batch.campaign, topics[key], pool)
@@ -125,11 +125,11 @@ def new_topic(campaign: Campaign, topic: library.Topic, pool: Pool) -> Topic:
     )
 
 
-def leave_out(batch: Import, missing: set[str], graded: ByPair[KnownGrade]) -> None:
+def drop_textless_documents(batch: Import, missing: set[str], graded: ByPair[KnownGrade]) -> None:
     """Take documents with no text out of the pools, unless their grade is known already."""
     campaign, left_out = batch.campaign, set()
     keys = dict(campaign.topics.values_list("pk", "key"))
-    for some in in_batches(tracked(batch, "Checking pools", keys, len(keys)), rows=50):
+    for some in in_batches(with_progress(batch, "Checking pools", keys, len(keys)), rows=50):
         changed, emptied = [], []
         for stored in TopicPool.objects.filter(pk__in=some):
             lost = missing.intersection(stored.documents) - graded.get(keys[stored.pk], {}).keys()
@@ -137,7 +137,7 @@ def leave_out(batch: Import, missing: set[str], graded: ByPair[KnownGrade]) -> N
             if len(lost) == len(stored.documents):
                 emptied.append(stored.pk)
             elif lost:
-                changed.append(without(stored, lost))
+                changed.append(shrink_pool(stored, lost))
         if batch.skips_missing_documents:
             with short_write():
                 for stored in changed:
@@ -148,12 +148,12 @@ def leave_out(batch: Import, missing: set[str], graded: ByPair[KnownGrade]) -> N
     if left_out:
         batch.note_omission(
             "Documents",
-            f"Left out of the pools for want of text, and so counted as not relevant: "
+            f"Left out of the pools for lack of text, and so counted as not relevant: "
             f"{count_of(len(left_out), 'document')} ({name_some(sorted(left_out))}).",
         )
 
 
-def without(stored: TopicPool, lost: set[str]) -> TopicPool:
+def shrink_pool(stored: TopicPool, lost: set[str]) -> TopicPool:
     kept = [n for n, document in enumerate(stored.documents) if document not in lost]
     pool = load_pool(stored, depth=0)
     smaller = Pool(tuple(pool.documents[n] for n in kept), pool.ranks[:, kept])
@@ -175,12 +175,13 @@ def note_empty_topics(batch: Import, empty: set[str]) -> None:
 
 
 def order_topics(campaign: Campaign) -> None:
+    """Give each topic its target, and its place in a random order of opening."""
     rng = np.random.default_rng(campaign.seed)
     topics = list(campaign.topics.order_by("pk").values_list("pk", "categories"))
     categories = [repr(sorted(categories.items())) for _, categories in topics]
     targets = deal_targets(len(topics), campaign.targets, rng, categories)
-    dealt = zip(topics, targets, rng.permutation(len(topics)), strict=True)
-    for some in in_batches(dealt, rows=100):
+    assigned = zip(topics, targets, rng.permutation(len(topics)), strict=True)
+    for some in in_batches(assigned, rows=100):
         rows = [Topic(pk=pk, target=target, position=place) for (pk, _), target, place in some]
         with short_write():
             Topic.objects.bulk_update(rows, ["target", "position"])

@@ -1,4 +1,4 @@
-"""Carrying files from the organiser to whichever worker imports them."""
+"""Pass uploaded files to whichever worker imports them."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ def discard_uploads(batch: Import, roles: list[str] = Upload.Role.values) -> Non
 
 @contextmanager
 def files_on_disk(batch: Import) -> Iterator[defaultdict[str, list[Path]]]:
-    """The batch's files by role, each under the name that its owner knows."""
+    """Provide the import's files on disk, by role, under their original names."""
     with TemporaryDirectory(prefix="qrelay-") as scratch:
         paths: defaultdict[str, list[Path]] = defaultdict(list)
         for upload in batch.uploads.order_by("pk"):

@@ -1,3 +1,5 @@
+"""The Files page, and the progress of its imports."""
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render

@@ -1,6 +1,6 @@
-"""Background work. The database records what is owed; a Celery message only says "look now".
+"""Run background jobs. A `Job` row records pending work; a Celery message only wakes a worker.
 
-Work is done at least once, by one worker at a time, so it must be safe to repeat.
+A job runs at least once, on one worker at a time, so it must be idempotent.
 """
 
 import logging
@@ -110,7 +110,7 @@ def background(name: str, *, queue: QueueName) -> Callable[[Work], JobType]:
 
 @contextmanager
 def renewing(held: QuerySet[Job]) -> Iterator[None]:
-    """Keep the lease for as long as this process lives and works."""
+    """Renew the job's lease from a thread until the block ends."""
     finished = threading.Event()
 
     def renew() -> None:
@@ -130,7 +130,7 @@ def renewing(held: QuerySet[Job]) -> Iterator[None]:
 
 
 def run_due_jobs(queue: QueueName | None = None) -> None:
-    """Do the owed work in this process: all of it, or one queue's."""
+    """Run the pending jobs in this process: all of them, or one queue's."""
     current_app.loader.import_default_modules()
     names = [name for name, work in JOB_TYPES.items() if queue in (None, work.queue)]
     while job := Job.objects.due().filter(task__in=names).order_by("held_until").first():

@@ -1,3 +1,5 @@
+"""Job rows, and the workers' heartbeats."""
+
 from datetime import timedelta
 from typing import Self
 
@@ -9,15 +11,15 @@ WORKER_SILENCE = timedelta(seconds=20)
 
 
 class JobQuerySet(models.QuerySet["Job"]):
-    def owed(self) -> Self:
+    def pending(self) -> Self:
         return self.filter(wanted__gt=F("done"))
 
     def due(self) -> Self:
-        return self.owed().filter(held_until__lte=timezone.now())
+        return self.pending().filter(held_until__lte=timezone.now())
 
 
 class Job(models.Model):
-    """Work on one subject. It is owed while it has been wanted more often than done."""
+    """One type of work on one subject. It is pending while `wanted` exceeds `done`."""
 
     task = models.CharField(max_length=100)
     subject_id = models.BigIntegerField()
@@ -49,7 +51,7 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
 
 
 class Worker(models.Model):
-    """When some worker last said that it serves a queue."""
+    """The latest heartbeat of any worker on a queue."""
 
     queue = models.CharField(max_length=20, primary_key=True)
     seen_at = models.DateTimeField()

@@ -13,7 +13,7 @@ Role = Judgment.Role
 
 
 class LogEntry(NamedTuple):
-    """A judgment as a tuple: reports read them by the hundred thousand."""
+    """A `Judgment` as a tuple, since reports read them by the hundred thousand."""
 
     topic_id: int
     document: str
@@ -34,7 +34,7 @@ class LogEntry(NamedTuple):
 
 
 class CurrentJudgments:
-    """One topic's latest answers that were not undone."""
+    """One topic's current answers: the latest by each assessor, unless it was undone."""
 
     def __init__(self, log: Iterable[LogEntry] = ()) -> None:
         self.latest: dict[tuple[str, int | None, str], LogEntry] = {}
@@ -46,18 +46,19 @@ class CurrentJudgments:
                 self.latest[key] = entry
 
     def of(self, role: str) -> dict[str, LogEntry]:
-        """By document, in the order in which they were first answered."""
+        """Return one role's answers by document, in the order of first answering."""
         return {entry.document: entry for entry in self.latest.values() if entry.role == role}
 
     @property
     def asked(self) -> list[str]:
-        """The documents that assessors answered for the strategy."""
+        """The documents that assessors answered at the desk, gold documents aside."""
         return list(self.of(Role.FIRST) | self.of(Role.SECOND))
 
     def official(self, trusted: str = Role.FIRST) -> dict[str, LogEntry]:
-        """A ruling beats the trusted opinion, then the other one, then an import.
+        """Return the answer that counts for each document.
 
-        Any grade beats "cannot judge".
+        An adjudication comes first, then the trusted opinion, the other opinion and an imported
+        grade. Any grade comes before "cannot judge".
         """
         other = Role.SECOND if trusted == Role.FIRST else Role.FIRST
         entries: dict[str, LogEntry] = {}
@@ -67,8 +68,8 @@ class CurrentJudgments:
                     entries[document] = entry
         return entries
 
-    def across(self, pool: TopicPool, trusted: str = Role.FIRST) -> dict[str, LogEntry]:
-        """The official entries, shared with documents identical to one that was shown."""
+    def with_duplicates(self, pool: TopicPool, trusted: str = Role.FIRST) -> dict[str, LogEntry]:
+        """Return the official answers, extended to the duplicates of documents that were shown."""
         entries = self.official(trusted)
         if pool.duplicates is None:
             return entries
@@ -78,7 +79,7 @@ class CurrentJudgments:
 
 
 def read_current_judgments(judgments: QuerySet[Judgment]) -> defaultdict[int, CurrentJudgments]:
-    """By topic id, without the work of assessors who are set aside."""
+    """Read each topic's current judgments, by topic id, without those of excluded assessors."""
     logs: defaultdict[int, list[LogEntry]] = defaultdict(list)
     counted = judgments.exclude(assessor__is_excluded=True).order_by("pk")
     for row in counted.values_list(*LogEntry._fields):

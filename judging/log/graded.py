@@ -19,9 +19,9 @@ class GradedTopic(NamedTuple):
 
 
 def begun_topics(campaign: Campaign, standings: Mapping[int, CurrentJudgments]) -> QuerySet[Topic]:
-    """A topic counts from its first grade: one under way is a smaller sample, but a valid one.
+    """Select the topics that have a grade, and so count in scores and exports.
 
-    Gold grades alone, which wait in a topic for its assessor, do not begin it.
+    An unfinished topic is a smaller sample, but a valid one. Gold grades alone do not count.
     """
     gold = set(Gold.objects.filter(topic__campaign=campaign).values_list("topic", "document"))
 
@@ -38,7 +38,7 @@ def read_graded(
     topics: QuerySet[Topic] | None = None,
     standings: Mapping[int, CurrentJudgments] | None = None,
 ) -> list[GradedTopic]:
-    """The topics that have a grade, in the order of their ids."""
+    """Read the grades that count, for each topic that has one, in the order of topic ids."""
     topics = campaign.topics.all() if topics is None else topics
     if standings is None:
         standings = read_current_judgments(Judgment.objects.filter(topic__in=topics))
@@ -53,12 +53,12 @@ def read_graded(
 def graded_entries(
     pool: TopicPool, standing: CurrentJudgments, trusted: str = Role.FIRST
 ) -> dict[str, LogEntry]:
-    entries = standing.across(pool, trusted)
+    entries = standing.with_duplicates(pool, trusted)
     return {key: entries[key] for key in sorted(entries) if entries[key].grade is not None}
 
 
 def plain_qrels(graded: Iterable[GradedTopic]) -> Qrels:
-    """In a session, the grades for the reformulation."""
+    """Build qrels with one grade per document. For a session, that of the reformulation."""
     return Qrels(
         {
             topic.key: {document: entry.code for document, entry in entries.items()}

@@ -40,7 +40,7 @@ def build_topic_state(
     positions = {document: position for position, document in enumerate(pool.documents)}
     grades = np.full(len(pool), UNJUDGED, np.int16)
     grades[stored.textless] = CANNOT_JUDGE
-    for document, entry in current.across(stored, trusted).items():
+    for document, entry in current.with_duplicates(stored, trusted).items():
         grades[positions[document]] = entry.code
     asked = dict.fromkeys(current.asked)
     return TopicState(

@@ -1,4 +1,4 @@
-"""The topics that are waiting for an assessor."""
+"""Queries for the topics that are waiting for an assessor."""
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
@@ -6,12 +6,13 @@ from django.utils import timezone
 from judging.log.current import Role
 from judging.models import Assignment, Campaign, Judgment, Member, Topic
 
-# Neighbouring Fibonacci numbers: steps of this size spread any stretch of positions evenly
-# round the circle, so a share of the circle is nearly the same share of the first few topics.
-STEP, CIRCLE = 987, 1597
+# Fibonacci hashing gives a low-discrepancy sequence, so a share of the hash values is nearly the
+# same share of any first few topics.
+MULTIPLIER, MODULUS = 987, 1597
 
 
 def held(is_second_opinion: bool) -> Exists:
+    """Test whether the outer query's topic has an assignment that has not expired."""
     live = Q(expires_at=None) | Q(expires_at__gte=timezone.now())
     return Exists(assignments().filter(live, is_second_opinion=is_second_opinion, ended_at=None))
 
@@ -35,7 +36,7 @@ def unfinished_topics(campaign: Campaign) -> QuerySet[Topic]:
 
 
 def available_topics(campaign: Campaign) -> QuerySet[Topic]:
-    """Ready to be judged: those that somebody began, then the others in the campaign's order."""
+    """Select the topics that an assessor can take: abandoned ones first, then in order."""
     topics = unfinished_topics(campaign).filter(~held(False))
     topics = topics.alias(is_begun=Exists(first_opinions()))
     if campaign.develops_topics:
@@ -44,7 +45,7 @@ def available_topics(campaign: Campaign) -> QuerySet[Topic]:
 
 
 def undeveloped_topics(campaign: Campaign) -> QuerySet[Topic]:
-    """Queries that an assessor has yet to make into topics."""
+    """Select the queries that still need a description from an assessor."""
     if not campaign.develops_topics:
         return Topic.objects.none()
     topics = unfinished_topics(campaign).filter(description="")
@@ -52,13 +53,14 @@ def undeveloped_topics(campaign: Campaign) -> QuerySet[Topic]:
 
 
 def topics_owed_second_opinion(campaign: Campaign) -> QuerySet[Topic]:
+    """Select the finished topics that were drawn for a second opinion and still lack it."""
     given = assignments().filter(
         is_second_opinion=True, is_complete=True, assessor__is_excluded=False
     )
     return (
         selected_topics(campaign)
-        .alias(lot=(F("position") * STEP + campaign.seed % CIRCLE) % CIRCLE)
-        .filter(lot__lt=round(campaign.second_opinion_share * CIRCLE))
+        .alias(hashed=(F("position") * MULTIPLIER + campaign.seed % MODULUS) % MODULUS)
+        .filter(hashed__lt=round(campaign.second_opinion_share * MODULUS))
         .filter(Exists(first_opinions()), ~Exists(given))
         .exclude(finished_at=None)
         .order_by("position")

@@ -1,4 +1,4 @@
-"""A script as a judge: it reads a topic's pool and gives labels, which are never judgments."""
+"""Give a machine judge a topic's documents and store its labels, which are never judgments."""
 
 from collections.abc import Mapping
 
@@ -12,7 +12,7 @@ from qrelay.wording import name_some
 
 
 def unlabelled_documents(topic: Topic, count: int) -> list[Document]:
-    """The first `count` pooled documents that have text and no machine label."""
+    """List the first `count` pooled documents that have text and no machine label."""
     waiting = [key for key in topic.pool.documents if key not in topic.pool.machine_labels]
     found: list[Document] = []
     for start in range(0, len(waiting), count):
@@ -25,15 +25,15 @@ def unlabelled_documents(topic: Topic, count: int) -> list[Document]:
 
 @transaction.atomic
 def give_machine_labels(organiser: Member, topic: Topic, labels: Mapping[str, float]) -> None:
-    if strangers := sorted(labels.keys() - set(topic.pool.documents)):
+    if unpooled := sorted(labels.keys() - set(topic.pool.documents)):
         raise InputError(
-            f"The pool of topic {topic} lacks {name_some(strangers)}. No label was stored."
+            f"The pool of topic {topic} lacks {name_some(unpooled)}. No label was stored."
         )
     campaign = organiser.campaign
     store_machine_labels(topic, labels)
     campaign.strategy_states.all().delete()
     prepare_topics.request(campaign.pk)
-    # One line for a whole sitting, which may take thousands of requests.
+    # One audit entry for a whole series of requests, which may be thousands.
     line = "Gave machine labels through the API"
     if campaign.audit_entries.values_list("who", "what").last() != (organiser.name, line):
         organiser.audit(line)

@@ -1,4 +1,4 @@
-"""Spending more judgments on finished topics, where they help most."""
+"""Top-ups: further judgments on finished topics, allocated where they help most."""
 
 from django.db import transaction
 from django.db.models import F
@@ -14,6 +14,7 @@ from qrelay.strategies.adaptive import allocate_top_up
 
 @transaction.atomic
 def top_up(campaign: Campaign, count: int) -> None:
+    """Request a top-up of `count` judgments, which the worker distributes among topics."""
     if not campaign.topics.exclude(finished_at=None).exists():
         raise InputError("A top-up adds judgments to finished topics, and none is finished yet.")
     # Topics that a top-up reopens are under way, and nothing would stop them later.

@@ -1,4 +1,4 @@
-"""Choosing which of the topics that nobody has begun will be judged."""
+"""Choose which of the topics that nobody has begun will be judged."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,7 @@ Ids = NDArray[np.int64]
 
 
 def draw_from_strata(ids: Ids, count: int, rng: np.random.Generator) -> Ids:
-    """One from each of `count` equal bands of hardness."""
+    """Draw one topic from each of `count` equal strata of hardness."""
     return np.array([rng.choice(band) for band in np.array_split(ids, count)])
 
 
@@ -34,7 +34,7 @@ def untouched_topics(campaign: Campaign) -> QuerySet[Topic]:
 
 @transaction.atomic
 def select_topics(campaign: Campaign, rule: str, count: int) -> int:
-    """Returns how many were chosen. They keep their shuffled order of opening."""
+    """Select `count` topics by a rule, and return how many there were. Their order stays."""
     untouched = untouched_topics(campaign)
     ids = np.array(untouched.order_by("hardness", "pk").values_list("pk", flat=True))
     count = min(count, len(ids))

@@ -48,7 +48,7 @@ class Topic(TrackedModel):
 
 
 class TopicRuns(models.Model):
-    """Every run's whole list for the topic: a `qrelay.data.rankings.TopicRankings`."""
+    """Every run's ranking for one topic, as the bytes of a `TopicRankings`."""
 
     topic = models.OneToOneField(Topic, models.CASCADE, primary_key=True, related_name="runs")
     rankings = models.BinaryField()

@@ -1,4 +1,4 @@
-"""Changing a topic's stored pool. It only grows, so positions in it stay valid."""
+"""Store, load and extend a topic's pool. It only grows, so positions in it stay valid."""
 
 import zlib
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,7 @@ from qrelay.data.rankings import TopicRankings
 def add_to_pool(
     topic: Topic, documents: Sequence[str], rankings: TopicRankings | None = None
 ) -> None:
-    """Append those that it lacks. New `rankings` give it their runs too."""
+    """Append the documents that the pool lacks. New `rankings` replace its ranks too."""
     stored = TopicPool.objects.filter(topic=topic)
     pooled = stored.values_list("documents", flat=True).get()
     grown = list(dict.fromkeys([*pooled, *documents]))
@@ -44,7 +44,7 @@ def inspect_documents(topic: Topic) -> None:
 
 @transaction.atomic
 def store_machine_labels(topic: Topic, labels: Mapping[str, float]) -> None:
-    """Evidence for the model of relevance, never judgments. A new label replaces an old one."""
+    """Store machine labels for the relevance model. A new label replaces an old one."""
     stored = TopicPool.objects.select_for_update().only("machine_labels").get(topic=topic)
     stored.machine_labels.update(labels)
     stored.save(update_fields=["machine_labels"])

@@ -1,3 +1,5 @@
+"""API operations that create campaigns and import files."""
+
 from datetime import datetime
 from typing import Literal
 
@@ -13,7 +15,7 @@ from judging.kinds import KINDS
 from qrelay.errors import InputError
 from qrelay.strategies import STRATEGIES
 from qrelay_site.api.schemas import replies
-from qrelay_site.api.tokens import ANYONE, MEMBER, ORGANISER, OWNER, Call, members_of_token
+from qrelay_site.api.tokens import ANYONE, MEMBER, ORGANISER, OWNER, ApiRequest, members_of_token
 
 router = Router(tags=["Campaigns"])
 
@@ -23,7 +25,7 @@ NO_FILES: list[UploadedFile] = []
 
 
 class Design(Schema, extra="forbid"):
-    """What is left out takes the default of the New campaign page."""
+    """A new campaign. What is left out takes the default of the New campaign page."""
 
     name: str = Field(min_length=1, max_length=100)
     kind: Kind | None = None
@@ -54,27 +56,27 @@ class Import(Schema):
 
 
 @router.get("", auth=ANYONE, response=replies(list[Campaign]))
-def list_campaigns(request: Call) -> list[models.Campaign]:
+def list_campaigns(request: ApiRequest) -> list[models.Campaign]:
     return [member.campaign for member in members_of_token(request.auth).order_by("campaign")]
 
 
 @router.post("", auth=OWNER, response=replies(Campaign, 201))
 @transaction.atomic
-def create_draft(request: Call, design: Design) -> Status:
-    """It opens when its first import, of topics, runs and documents, is done."""
+def create_draft(request: ApiRequest, design: Design) -> Status:
+    """Create a draft campaign. It opens once topics, runs and documents are imported."""
     campaign = create_campaign(**design.model_dump(mode="json"))
     add_creator(campaign, request.auth).audit("Created the campaign")
     return Status(201, campaign)
 
 
 @router.get("/{int:campaign_id}", auth=MEMBER, response=replies(Campaign))
-def show_campaign(request: Call, campaign_id: int) -> models.Campaign:
+def show_campaign(request: ApiRequest, campaign_id: int) -> models.Campaign:
     return request.auth.campaign
 
 
 @router.post("/{int:campaign_id}/imports", auth=ORGANISER, response=replies(Import, 202))
 def upload_files(
-    request: Call,
+    request: ApiRequest,
     campaign_id: int,
     topics: File[UploadedFile | None] = None,
     runs: Files = NO_FILES,
@@ -84,7 +86,7 @@ def upload_files(
     gold: Files = NO_FILES,
     skip_missing: Form[bool] = False,
 ) -> Status:
-    """The worker imports the files whole or not at all. Ask for the import until it has ended."""
+    """Queue an import, which counts whole or not at all. Poll the import until it has ended."""
     form = files_form(request.auth.campaign)({"skip_missing": skip_missing}, request.FILES)
     if unread := sorted(request.FILES.keys() - form.fields.keys()):
         raise InputError(f"{unread[0]}: this campaign takes only {', '.join(form.fields)}.")
@@ -96,5 +98,5 @@ def upload_files(
 
 
 @router.get("/{int:campaign_id}/imports/{int:import_id}", auth=ORGANISER, response=replies(Import))
-def show_import(request: Call, campaign_id: int, import_id: int) -> models.Import:
+def show_import(request: ApiRequest, campaign_id: int, import_id: int) -> models.Import:
     return get_object_or_404(request.auth.campaign.imports, pk=import_id)

@@ -9,7 +9,7 @@ from judging.desk.idle import explain_idleness
 from judging.desk.prefetch import next_document
 from judging.desk.submissions import Submission, Text, record_judgment
 from qrelay_site.api.schemas import ShownDocument, Topic, replies
-from qrelay_site.api.tokens import PERSON, Call
+from qrelay_site.api.tokens import PERSON, ApiRequest
 
 router = Router(tags=["Judging"], auth=PERSON)
 
@@ -35,7 +35,7 @@ class Receipt(Schema):
 
 
 @router.post("/{int:campaign_id}/next", response=replies(Next))
-def take_next_document(request: Call, campaign_id: int) -> dict[str, object]:
+def take_next_document(request: ApiRequest, campaign_id: int) -> dict[str, object]:
     """Takes a topic if you have none. It gives the same document until you answer."""
     assignment = take_topic(request.auth)
     if assignment and (document := next_document(assignment)):
@@ -45,7 +45,7 @@ def take_next_document(request: Call, campaign_id: int) -> dict[str, object]:
 
 
 @router.post("/{int:campaign_id}/judgments", response=replies(Receipt))
-def submit_judgment(request: Call, campaign_id: int, answer: Answer) -> models.Judgment:
+def submit_judgment(request: ApiRequest, campaign_id: int, answer: Answer) -> models.Judgment:
     """A person's answer, acknowledged once it is committed. Models give machine labels."""
     submission = Submission(**answer.model_dump(exclude={"topic"}))
     return record_judgment(find_assignment(request.auth, answer.topic), submission)

@@ -1,3 +1,5 @@
+"""API operations for a machine judge."""
+
 from typing import Annotated
 
 from django.db.models import QuerySet
@@ -9,7 +11,7 @@ from judging.desk.submissions import Text
 from judging.selection.machine_labels import give_machine_labels, unlabelled_documents
 from qrelay.data.topics import canonical_topic
 from qrelay_site.api.schemas import ShownDocument, Topic, replies
-from qrelay_site.api.tokens import LABELLER, Call
+from qrelay_site.api.tokens import LABELLER, ApiRequest
 
 router = Router(tags=["Machine labels"], auth=LABELLER)
 
@@ -17,7 +19,7 @@ router = Router(tags=["Machine labels"], auth=LABELLER)
 Label = Annotated[float, Field(ge=-1e9, le=1e9, strict=True)]
 
 
-class Asked(Schema):
+class UnlabelledQuery(Schema):
     topic: Text
     count: int = Field(50, ge=1, le=500)
 
@@ -27,7 +29,7 @@ class Labels(Schema, extra="forbid"):
     labels: dict[str, Label] = Field(description="By document id. Higher is more relevant.")
 
 
-class Stored(Schema):
+class StoredCount(Schema):
     stored: int
 
 
@@ -40,19 +42,21 @@ def find_topic(member: models.Member, key: str) -> models.Topic:
 
 
 @router.get("/{int:campaign_id}/topics", response=replies(list[Topic]))
-def list_topics(request: Call, campaign_id: int) -> QuerySet[models.Topic]:
-    """Those selected for judging, in the order in which they open."""
+def list_topics(request: ApiRequest, campaign_id: int) -> QuerySet[models.Topic]:
+    """List the topics that are selected for judging, in the order in which they open."""
     return ready_topics(request.auth).filter(is_selected=True).order_by("position")
 
 
 @router.get("/{int:campaign_id}/unlabelled", response=replies(list[ShownDocument]))
-def list_unlabelled(request: Call, campaign_id: int, asked: Query[Asked]) -> list[models.Document]:
-    """Some of a topic's pooled documents that have no machine label. Label them and ask again."""
-    return unlabelled_documents(find_topic(request.auth, asked.topic), asked.count)
+def list_unlabelled(
+    request: ApiRequest, campaign_id: int, query: Query[UnlabelledQuery]
+) -> list[models.Document]:
+    """List some pooled documents that have no machine label. Label them and ask again."""
+    return unlabelled_documents(find_topic(request.auth, query.topic), query.count)
 
 
-@router.post("/{int:campaign_id}/machine-labels", response=replies(Stored))
-def submit_machine_labels(request: Call, campaign_id: int, given: Labels) -> Stored:
-    """They guide the picks and the model of relevance, and are never exported as judgments."""
+@router.post("/{int:campaign_id}/machine-labels", response=replies(StoredCount))
+def submit_machine_labels(request: ApiRequest, campaign_id: int, given: Labels) -> StoredCount:
+    """Store machine labels. They inform picks and estimates, and are never judgments."""
     give_machine_labels(request.auth, find_topic(request.auth, given.topic), given.labels)
-    return Stored(stored=len(given.labels))
+    return StoredCount(stored=len(given.labels))

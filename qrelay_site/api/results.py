@@ -11,7 +11,7 @@ from evaluation.findings import RunFacts, read_board
 from evaluation.snapshots import ESTIMATES
 from evaluation.views.exports import attach
 from qrelay_site.api.schemas import replies
-from qrelay_site.api.tokens import ORGANISER, Call
+from qrelay_site.api.tokens import ORGANISER, ApiRequest
 
 router = Router(tags=["Results"], auth=ORGANISER)
 
@@ -56,7 +56,7 @@ def scores_of(board: Board, runs: list[RunFacts]) -> Scores:
 
 
 @router.get("/{int:campaign_id}/estimates", response=replies(Estimates))
-def show_estimates(request: Call, campaign_id: int) -> Estimates:
+def show_estimates(request: ApiRequest, campaign_id: int) -> Estimates:
     """What the dashboard shows: the worker's latest snapshot."""
     campaign = request.auth.campaign
     reading = ESTIMATES.read(campaign)
@@ -77,7 +77,7 @@ def show_estimates(request: Call, campaign_id: int) -> Estimates:
     response=replies(None),
     openapi_extra={"responses": {200: {"content": {"text/plain": {}}, "description": "The file."}}},
 )
-def export(request: Call, campaign_id: int, name: Format) -> HttpResponseBase:
+def export(request: ApiRequest, campaign_id: int, name: Format) -> HttpResponseBase:
     """The same file as `qrelay export` and the Export page give."""
     content = download(request.auth.campaign, name)
     return attach(content, "text/plain; charset=utf-8", EXPORTS[name].file)

@@ -1,4 +1,4 @@
-"""What several operations send."""
+"""Schemas that several operations share."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Who may call what. It is settled before the request's body is read."""
+"""Authorise API calls by their token, before the request's body is read."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,14 +9,14 @@ from django.urls import resolve
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
-from judging.accounts.access import members_of_account, present_members
-from judging.accounts.credentials import note_use, verify
+from judging.accounts.access import active_members, members_of_account
+from judging.accounts.credentials import record_use, verify
 from judging.accounts.owners import may_create_campaigns
 from judging.models import Credential, Member
 
 
-class Call(HttpRequest):
-    """`auth` is what the operation's check returned."""
+class ApiRequest(HttpRequest):
+    """A request whose `auth` is what the operation's check returned."""
 
     auth: Any
 
@@ -28,12 +28,12 @@ class Token(HttpBearer):
 
     def authenticate(self, request: HttpRequest, secret: str) -> object:
         token = verify(Credential.Kind.TOKEN, secret.strip())
-        note_use(token)
+        record_use(token)
         return self.check(request, token)
 
 
 def members_of_token(token: Credential) -> QuerySet[Member]:
-    own = present_members().filter(pk=token.member_id or 0)
+    own = active_members().filter(pk=token.member_id or 0)
     members = members_of_account(token.owner) if token.owner else own
     return members.filter(campaign__deleted_at=None)
 

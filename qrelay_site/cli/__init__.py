@@ -11,37 +11,39 @@ import click
 from qrelay.errors import InputError
 
 
-class Entry(NamedTuple):
+class CommandInfo(NamedTuple):
     summary: str
     needs_site: bool = False
 
 
 COMMANDS = {
-    "demo": Entry("Serve a sample campaign.", needs_site=True),
-    "serve": Entry("Run the site and, with no broker, the worker.", needs_site=True),
-    "worker": Entry("Run a Celery worker, for Redis deployments.", needs_site=True),
-    "create": Entry("Import files and open a campaign.", needs_site=True),
-    "add": Entry("Add late runs, qrels or machine labels to a campaign.", needs_site=True),
-    "invite": Entry("Print a sign-in link.", needs_site=True),
-    "owner": Entry("Print a sign-in link for someone who creates campaigns.", needs_site=True),
-    "export": Entry("Write a campaign's qrels, prels and more.", needs_site=True),
-    "release": Entry("Freeze a campaign into a checksummed bundle.", needs_site=True),
-    "token": Entry("Print a token for the API.", needs_site=True),
-    "backup": Entry("Write everything to one archive.", needs_site=True),
-    "restore": Entry("Fill an empty site from a backup.", needs_site=True),
-    "inspect": Entry("Check a file and say what it holds."),
-    "evaluate": Entry("Score runs against judgments."),
-    "simulate": Entry("Replay a judged track with any strategy and budget."),
-    "hardness": Entry("Predict how hard each topic is, from the runs alone."),
-    "reliability": Entry("Say how stable a table of scores is."),
-    "baseline": Entry("Rank a corpus for the topics."),
-    "calibrate": Entry("Rewrite a run's scores as probabilities of relevance."),
+    "demo": CommandInfo("Serve a sample campaign.", needs_site=True),
+    "serve": CommandInfo("Run the site and, with no broker, the worker.", needs_site=True),
+    "worker": CommandInfo("Run a Celery worker, for Redis deployments.", needs_site=True),
+    "create": CommandInfo("Import files and open a campaign.", needs_site=True),
+    "add": CommandInfo("Add late runs, qrels or machine labels to a campaign.", needs_site=True),
+    "invite": CommandInfo("Print a sign-in link.", needs_site=True),
+    "owner": CommandInfo(
+        "Print a sign-in link for someone who creates campaigns.", needs_site=True
+    ),
+    "export": CommandInfo("Write a campaign's qrels, prels and more.", needs_site=True),
+    "release": CommandInfo("Freeze a campaign into a checksummed bundle.", needs_site=True),
+    "token": CommandInfo("Print a token for the API.", needs_site=True),
+    "backup": CommandInfo("Write everything to one archive.", needs_site=True),
+    "restore": CommandInfo("Fill an empty site from a backup.", needs_site=True),
+    "inspect": CommandInfo("Check a file and say what it holds."),
+    "evaluate": CommandInfo("Score runs against judgments."),
+    "simulate": CommandInfo("Replay a judged track with any strategy and budget."),
+    "hardness": CommandInfo("Predict how hard each topic is, from the runs alone."),
+    "reliability": CommandInfo("Say how stable a table of scores is."),
+    "baseline": CommandInfo("Rank a corpus for the topics."),
+    "calibrate": CommandInfo("Rewrite a run's scores as probabilities of relevance."),
 }
 
 
 @contextmanager
-def _loading_for_good() -> Iterator[None]:
-    """Modules last as long as the process, so looking for garbage among them is wasted time."""
+def _without_garbage_collection() -> Iterator[None]:
+    """Pause garbage collection during imports: modules live as long as the process."""
     gc.disable()
     try:
         yield
@@ -57,7 +59,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         if name not in COMMANDS:
             return None
-        with _loading_for_good():
+        with _without_garbage_collection():
             if COMMANDS[name].needs_site:
                 import_module("qrelay_site.operations.startup").load_site()
             return getattr(import_module(f"qrelay_site.cli.commands.{name}"), name)

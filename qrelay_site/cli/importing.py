@@ -1,4 +1,4 @@
-"""What `create` and `add` share."""
+"""The file options and the import step that `create` and `add` share."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -24,7 +24,7 @@ FILE_OPTIONS = {
 
 
 def file_options(*, required: bool) -> Callable[[Any], Any]:
-    """The command gets them all as one argument, `files`."""
+    """Add an option for each role of file. The command gets them all as `files`."""
 
     def gather(context: click.Context, option: click.Parameter, paths: tuple[Path]) -> None:
         role, _ = FILE_OPTIONS[option.opts[0]]

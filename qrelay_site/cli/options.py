@@ -37,7 +37,7 @@ class CommaSeparated(click.ParamType):
 
 
 class GreedyCommand(click.Command):
-    """Lets a repeatable option take many values, so that `--runs runs/*` works."""
+    """A command whose repeatable options take many values, so that `--runs runs/*` works."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         return super().parse_args(ctx, list(self._repeat_flags(args)))

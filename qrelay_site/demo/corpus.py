@@ -28,7 +28,7 @@ Definition = ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def read_docstrings() -> list[Document]:
-    """One document for each module, class, function and method that is public and explained."""
+    """Make a document of each public module, class, function and method with a docstring."""
     root = Path(sysconfig.get_path("stdlib"))
     documents = {}
     for module in MODULES:
@@ -51,7 +51,7 @@ def _documents(name: str, node: ast.Module | Definition) -> Iterator[Document]:
 
 
 def _definitions(node: ast.AST) -> Iterator[Definition]:
-    """Those under an `if` or a `try` too: that is where platforms differ."""
+    """Yield a node's definitions, including platform-specific ones under `if` or `try`."""
     for child in ast.iter_child_nodes(node):
         if isinstance(child, Definition):
             yield child

@@ -1,4 +1,4 @@
-"""The start of every process that does background work."""
+"""Set up the processes that do background work."""
 
 import multiprocessing
 import os
@@ -29,6 +29,6 @@ def exit_with_parent() -> None:
 
 
 def exit_at_once_when_stopped() -> None:
-    """Nothing is worth waiting for: acknowledged writes are committed, and owed work resumes."""
+    """Exit at once on SIGINT or SIGTERM: writes are committed, and pending jobs resume."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: os._exit(0))

@@ -54,7 +54,7 @@ children: dict[str, ChildWorker] = {}
 
 
 class PortableTask(Task):
-    """Goes to the broker or to a child. With neither, its job waits for the next sweep."""
+    """A task that is sent to the broker or a child process, or else waits for a sweep."""
 
     def apply_async(self, args: Any = None, kwargs: Any = None, **options: Any) -> None:
         if settings.CELERY_BROKER_URL:

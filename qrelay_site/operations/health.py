@@ -1,4 +1,4 @@
-"""For monitors: does each part that the site depends on answer?"""
+"""The health check, for monitors and load balancers."""
 
 from collections.abc import Callable
 
@@ -46,7 +46,7 @@ def passes(check: Callable[[], bool]) -> bool:
 @never_cache
 @require_safe
 def health(request: HttpRequest) -> JsonResponse:
-    """`?only=database` suits a load balancer: the desk can work without the other two."""
+    """Check the database, the broker and the workers. The desk needs `?only=database`."""
     only = request.GET.get("only", "")
     parts = {name: passes(CHECKS[name]) for name in ([only] if only in CHECKS else CHECKS)}
     return JsonResponse(parts, status=200 if all(parts.values()) else 503)

@@ -1,3 +1,5 @@
+"""The site's secret key, kept in the data folder."""
+
 import secrets
 from pathlib import Path
 
@@ -5,7 +7,7 @@ from filelock import FileLock
 
 
 def load_secret_key(data_folder: Path) -> str:
-    """The site's key, made on first start and readable by its owner alone."""
+    """Read the site's key, creating it on first start in a file that only its owner can read."""
     path = data_folder / "secret-key"
     with FileLock(data_folder / "secret-key.lock"):
         path.touch(mode=0o600)

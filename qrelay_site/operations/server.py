@@ -69,7 +69,7 @@ def bind(host: str, port: int) -> waitress.server.TcpWSGIServer:
 
 
 def remember_address(host: str, port: int) -> str:
-    """Links that other commands print lead to the server last started."""
+    """Store the server's address, for the links that other commands print."""
     name = LOOPBACK if host in EVERY_INTERFACE else f"[{host}]" if ":" in host else host
     settings.ALLOWED_HOSTS.append(name)
     address = settings.PUBLIC_URL or f"http://{name}:{port}"

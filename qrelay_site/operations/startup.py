@@ -1,4 +1,4 @@
-"""Getting Django and its database ready, for any process that needs the site."""
+"""Set up Django and migrate its database, for any process that needs the site."""
 
 import os
 from importlib import import_module

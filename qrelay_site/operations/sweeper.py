@@ -1,4 +1,4 @@
-"""Resends the work that the database says is owed, so that no lost message matters."""
+"""Resend the messages of pending jobs, so that a lost message loses no work."""
 
 import logging
 import threading
@@ -21,6 +21,8 @@ RESEND_SECONDS = 5.0
 
 
 class Sweeper(threading.Thread):
+    """A thread that requests stale reports, resends pending jobs and records a heartbeat."""
+
     def __init__(self, queues: Collection[str]) -> None:
         super().__init__(name="sweeper", daemon=True)
         self.queues = queues

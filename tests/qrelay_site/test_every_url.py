@@ -77,7 +77,7 @@ class World:
         judge(self.assessor, 3)
         self.browsers["organiser"].post(reverse("exports", args=[self.campaign.pk]))
         run_due_jobs()
-        assert list(Job.objects.owed().values_list("task", "error")) == []
+        assert list(Job.objects.pending().values_list("task", "error")) == []
         self.judgment = Judgment.objects.first()
         self.ids = {
             "person_id": self.assessor.pk,

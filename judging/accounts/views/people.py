@@ -1,3 +1,5 @@
+"""The pages that manage members, their links and API tokens, and the audit log."""
+
 from collections.abc import Callable
 from functools import partial
 
@@ -11,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from judging.accounts.access import member_view, organiser_view, sign_in_member
-from judging.accounts.credentials import LINK_LIFE, OWN_LINK_LIFE, issue_link, issue_token
+from judging.accounts.credentials import LINK_LIFETIME, OWN_LINK_LIFETIME, issue_link, issue_token
 from judging.accounts.forms import InvitationForm, TokenForm
 from judging.accounts.members import (
     admit_newcomers,
@@ -53,12 +55,13 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def show_links(request: HttpRequest, organiser: Member, people: list[Member]) -> HttpResponse:
+    """Issue a new link to each person, and show the links this once."""
     links = [(person, issue_link(person, maker=organiser)) for person in people]
     if organiser in people:
         # The link that they came in by may just have been revoked.
         sign_in_member(request, organiser, organiser.credentials.latest("pk"))
     table = "".join(csv_lines([("name", "link"), *((str(name), link) for name, link in links)]))
-    context = {"links": links, "table": table, "days": LINK_LIFE.days}
+    context = {"links": links, "table": table, "days": LINK_LIFETIME.days}
     return render(request, "people/links.html", context)
 
 
@@ -134,5 +137,5 @@ def revoke_token(request: HttpRequest, member: Member, token_id: int) -> HttpRes
 @member_view
 @never_cache
 def account(request: HttpRequest, member: Member) -> HttpResponse:
-    link = issue_link(member, OWN_LINK_LIFE) if request.method == "POST" else None
+    link = issue_link(member, OWN_LINK_LIFETIME) if request.method == "POST" else None
     return render(request, "people/account.html", {"link": link})

@@ -1,3 +1,5 @@
+"""The pages that sign a visitor in and out."""
+
 from importlib import import_module
 from types import ModuleType
 
@@ -8,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from judging.accounts.access import sign_in_account, sign_in_member, start_page
-from judging.accounts.credentials import AuthenticationError, note_use, verify
+from judging.accounts.credentials import AuthenticationError, record_use, verify
 from judging.models import Credential
 
 
@@ -30,7 +32,7 @@ def join(request: HttpRequest) -> HttpResponse:
         link = posted_link(request)
     except AuthenticationError as error:
         return sign_in_page(request, error)
-    note_use(link)
+    record_use(link)
     if link.member:
         sign_in_member(request, link.member, link)
         return redirect(start_page(link.member))
@@ -65,7 +67,7 @@ def start_single_sign_on(request: HttpRequest) -> HttpResponse:
 @require_safe
 def finish_single_sign_on(request: HttpRequest) -> HttpResponse:
     try:
-        sign_in_account(request, single_sign_on().account_vouched_for(request))
+        sign_in_account(request, single_sign_on().authenticate_account(request))
     except AuthenticationError as error:
         return sign_in_page(request, error)
     return redirect("home")

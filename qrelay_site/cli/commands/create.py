@@ -25,7 +25,7 @@ from qrelay_site.operations.startup import migrate_database
     "--budget",
     "targets",
     metavar="N[,N...]",
-    help=f"Judgments a topic.  [default: {DEFAULT_TARGET}]",
+    help=f"Judgments per topic.  [default: {DEFAULT_TARGET}]",
 )
 @min_grade_option
 @click.option("--grades", metavar="LABEL,LABEL...", help="From grade 0.  [default: four grades]")

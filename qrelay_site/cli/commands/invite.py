@@ -1,6 +1,6 @@
 import click
 
-from judging.accounts.credentials import LINK_LIFE, issue_link
+from judging.accounts.credentials import LINK_LIFETIME, issue_link
 from judging.accounts.members import COMMAND_LINE, admit
 from judging.campaigns.lookup import find_campaign
 from judging.models import Member
@@ -22,5 +22,5 @@ def invite(name: str, user: str, organiser: bool) -> None:
     member.campaign.audit_entries.create(
         who=COMMAND_LINE, what=f"Invited {member} as {member.role}"
     )
-    click.echo(f"For {member}, {member.role} of {name}, for {LINK_LIFE.days} days:", err=True)
+    click.echo(f"For {member}, {member.role} of {name}, for {LINK_LIFETIME.days} days:", err=True)
     click.echo(issue_link(member))

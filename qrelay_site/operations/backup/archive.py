@@ -20,7 +20,7 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 
 
-class Table(NamedTuple):
+class ArchivedTable(NamedTuple):
     model: str
     columns: list[str]
     rows: int
@@ -29,7 +29,7 @@ class Table(NamedTuple):
 
 class Manifest(NamedTuple):
     migrations: set[tuple[str, str]]
-    tables: list[Table]
+    tables: list[ArchivedTable]
 
 
 def file_name(model: str) -> str:
@@ -37,13 +37,15 @@ def file_name(model: str) -> str:
 
 
 def as_text(value: Any) -> str:
-    """In the form that the field's `to_python` reads."""
+    """Convert a value that JSON lacks to text that its field's `to_python` reads."""
     if isinstance(value, bytes | memoryview):
         return base64.b64encode(value).decode()
     return value.isoformat() if isinstance(value, date) else str(value)
 
 
-def write_table(archive: ZipFile, model: str, columns: list[str], rows: Iterable[Any]) -> Table:
+def write_table(
+    archive: ZipFile, model: str, columns: list[str], rows: Iterable[Any]
+) -> ArchivedTable:
     encode = json.JSONEncoder(default=as_text, separators=(",", ":")).encode
     digest, count = hashlib.sha256(), 0
     with archive.open(file_name(model), "w", force_zip64=True) as file:
@@ -52,7 +54,7 @@ def write_table(archive: ZipFile, model: str, columns: list[str], rows: Iterable
             file.write(line)
             digest.update(line)
             count += 1
-    return Table(model, columns, count, digest.hexdigest())
+    return ArchivedTable(model, columns, count, digest.hexdigest())
 
 
 def write_manifest(archive: ZipFile, manifest: Manifest) -> None:
@@ -66,7 +68,7 @@ def write_manifest(archive: ZipFile, manifest: Manifest) -> None:
     archive.writestr(MANIFEST, json.dumps(content, indent=1))
 
 
-def read_lines(archive: ZipFile, table: Table) -> Iterator[bytes]:
+def read_lines(archive: ZipFile, table: ArchivedTable) -> Iterator[bytes]:
     with archive.open(file_name(table.model)) as file:
         yield from file
 
@@ -89,7 +91,7 @@ def verify_archive(path: Path) -> Manifest:
                 f"{path.name} has format {content['format']}, and this qrelay reads format "
                 f"{FORMAT}. Install qrelay {content['qrelay']} or later."
             )
-        tables = [Table(**table) for table in content["tables"]]
+        tables = [ArchivedTable(**table) for table in content["tables"]]
         for table in tables:
             digest = hashlib.sha256()
             for line in read_lines(archive, table):

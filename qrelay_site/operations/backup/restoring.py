@@ -1,3 +1,5 @@
+"""Restore a backup into an empty site."""
+
 import json
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,7 +14,12 @@ from tqdm import tqdm
 
 from judging.database.bulk import in_batches
 from qrelay.errors import InputError
-from qrelay_site.operations.backup.archive import Manifest, Table, read_lines, verify_archive
+from qrelay_site.operations.backup.archive import (
+    ArchivedTable,
+    Manifest,
+    read_lines,
+    verify_archive,
+)
 from qrelay_site.operations.backup.schema import Migrations, has_campaigns
 
 
@@ -32,7 +39,7 @@ def restore_backup(path: Path) -> None:
 
 
 def drop_unused_tables() -> None:
-    """A site that was started, but never given a campaign, has nothing to lose."""
+    """Drop the tables of a site that has no campaign, and refuse any other site."""
     if has_campaigns():
         raise InputError(
             "This site already has campaigns, and nothing was changed. "
@@ -63,8 +70,8 @@ def load_tables(path: Path, manifest: Manifest) -> None:
             cursor.execute(statement)
 
 
-def insert_rows(model: type[Model], table: Table, lines: Iterable[bytes]) -> None:
-    """By SQL, because saving a model would stamp it with today's date."""
+def insert_rows(model: type[Model], table: ArchivedTable, lines: Iterable[bytes]) -> None:
+    """Insert rows by SQL, because saving a model would overwrite their timestamps."""
     # Not the proxy, which costs a look-up for every value.
     database = connections[DEFAULT_DB_ALIAS]
     by_column = {field.attname: field for field in model._meta.concrete_fields}

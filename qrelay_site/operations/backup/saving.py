@@ -1,3 +1,5 @@
+"""Write a backup while the site goes on working."""
+
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +15,12 @@ from django.utils import timezone
 from tqdm import tqdm
 
 from qrelay.errors import InputError
-from qrelay_site.operations.backup.archive import Manifest, Table, write_manifest, write_table
+from qrelay_site.operations.backup.archive import (
+    ArchivedTable,
+    Manifest,
+    write_manifest,
+    write_table,
+)
 from qrelay_site.operations.backup.schema import Migrations
 
 # Django makes the first two again. A session's row would sign in whoever read the archive.
@@ -56,7 +63,7 @@ def write_archive(file: IO[bytes]) -> None:
         write_manifest(archive, Manifest(migrations.applied, tables))
 
 
-def save_table(archive: ZipFile, model: type[Model]) -> Table:
+def save_table(archive: ZipFile, model: type[Model]) -> ArchivedTable:
     name, fields = model._meta.label_lower, model._meta.concrete_fields
     columns = [field.attname for field in fields]
     has_large_rows = any(isinstance(field, BinaryField) for field in fields)
@@ -68,7 +75,7 @@ def save_table(archive: ZipFile, model: type[Model]) -> Table:
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Every query sees the database as the first one did, and no writer waits."""
+    """Read the database as of one moment, without blocking writers."""
     with connection.cursor() as cursor:
         cursor.execute(BEGIN_SNAPSHOT[connection.vendor])
         try:
@@ -79,7 +86,7 @@ def snapshot() -> Iterator[None]:
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[IO[bytes]]:
-    """Readable by its owner alone, and under its name only once all of it is on the disk."""
+    """Write a private file atomically: it gets its name only once it is all on the disk."""
     file = NamedTemporaryFile(dir=path.parent, prefix=".", suffix=".partial", delete=False)  # noqa: SIM115
     try:
         with file:

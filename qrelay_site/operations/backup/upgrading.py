@@ -1,3 +1,5 @@
+"""Migrate the database, after backing it up."""
+
 import logging
 
 from django.core.management import call_command
@@ -14,7 +16,7 @@ def migrate_after_backup() -> None:
 
 
 def prepare_upgrade() -> bool:
-    """Whether the database has to be migrated. If so, what it holds has been backed up."""
+    """Back up the database if it needs migrating, and say whether it does."""
     migrations = Migrations()
     migrations.require_known(migrations.applied, "The database")
     if migrations.pending and has_campaigns():

@@ -167,7 +167,7 @@ def test_signing_in_needs_the_csrf_token(north):
     response = use_link(Client(enforce_csrf_checks=True), invite(north, "ann"))
 
     assert response.status_code == 403
-    assert "gone stale" in response.text
+    assert "has expired" in response.text
 
 
 def test_revoked_owner_loses_links_and_sessions(client, north):

@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from judging.accounts.members import admit, invite
-from judging.deletion.lifecycle import GRACE, purge_campaign, request_purges
+from judging.deletion.lifecycle import GRACE_PERIOD, purge_campaign, request_purges
 from judging.jobs.background import run_due_jobs
 from judging.models import Campaign
 from tests.support.visitors import can_open, signed_in, use_link
@@ -50,13 +50,13 @@ def test_deleted_campaign_is_closed_to_all_and_comes_back_whole(client, campaign
     assessor = signed_in(invitation)
     judge(admit(campaign, "ann"), 3)
 
-    assert "Bring it back" in delete(link, campaign).text
+    assert "Restore" in delete(link, campaign).text
     assert not can_open(assessor, "account", campaign)
     assert not can_open(signed_in(link), "people", campaign)
     assert use_link(client, invitation).status_code == 401
     assert assessor.post(reverse("undelete-campaign", args=[campaign.pk])).status_code == 404
 
-    let_time_pass(campaign, GRACE - timedelta(hours=1))
+    let_time_pass(campaign, GRACE_PERIOD - timedelta(hours=1))
     undelete(link, campaign)
 
     assert can_open(assessor, "account", campaign)
@@ -73,7 +73,7 @@ def test_campaign_comes_back_under_another_name_if_its_own_was_taken(campaign, l
 
 
 def test_undo_is_refused_once_the_time_is_up(campaign, link):
-    let_time_pass(campaign, GRACE + timedelta(minutes=1))
+    let_time_pass(campaign, GRACE_PERIOD + timedelta(minutes=1))
 
     assert undelete(link, campaign).status_code == 404
 
@@ -88,6 +88,6 @@ def test_purge_erases_all_of_the_campaign_and_nothing_else(make_campaign, judge)
     judge(admit(doomed, "ann"), 10)
 
     purge_campaign.request(kept.pk)
-    let_time_pass(doomed, GRACE + timedelta(days=1))
+    let_time_pass(doomed, GRACE_PERIOD + timedelta(days=1))
 
     assert count_rows() == before

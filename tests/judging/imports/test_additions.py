@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from judging.imports.additions import import_additions
-from judging.imports.batches import import_now, receive
+from judging.imports.batches import create_import, import_now
 from judging.imports.uploads import files_on_disk
 from judging.jobs.background import run_due_jobs
 from judging.log.topic_states import load_topic_states
@@ -92,7 +92,7 @@ def test_interrupted_addition_counts_no_run_and_doubles_nothing_when_repeated(
         "runs": write(tmp_path, "late.txt", "1 Q0 D1-1 1 2 late\n"),
         "qrels": write(tmp_path, "q.txt", "1 0 D1-1 1\n"),
     }
-    batch = receive(campaign, files, skip_missing=False)
+    batch = create_import(campaign, files, skip_missing=False)
 
     for _ in range(2):
         with files_on_disk(batch) as paths:

@@ -4,6 +4,8 @@ import pytest
 from django.utils import timezone
 
 from judging.jobs.background import JobType
+from judging.models import Job
+from qrelay_site.operations.sweeper import Sweeper
 
 pytestmark = pytest.mark.django_db
 
@@ -70,3 +72,14 @@ def test_failed_work_records_why_and_waits_before_another_try(work):
 
     assert not work.job(1).owed().exists()
     assert work.job(1).get().error == ""
+
+
+def test_a_job_of_an_unknown_type_holds_up_no_other(work, monkeypatch):
+    sent = []
+    monkeypatch.setattr(work, "send", sent.append)
+    Job.objects.create(task="from_a_later_version", subject_id=1)
+    work.request(2)
+
+    Sweeper(["reports"]).sweep(now=0)
+
+    assert sent == [2]
