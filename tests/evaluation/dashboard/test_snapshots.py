@@ -10,7 +10,7 @@ from judging.models import Worker
 
 
 def is_owed(campaign):
-    return ESTIMATES.work.job(campaign.pk).owed().exists()
+    return ESTIMATES.work.job(campaign.pk).pending().exists()
 
 
 def stored_parts(campaign):

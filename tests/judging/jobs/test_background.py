@@ -64,13 +64,13 @@ def test_failed_work_records_why_and_waits_before_another_try(work):
     work.task(1)
     work.task(1)
     assert work.calls == [1]
-    assert "ZeroDivisionError" in work.job(1).owed().get().error
+    assert "ZeroDivisionError" in work.job(1).pending().get().error
 
     work.during = lambda: None
     let_time_pass(work)
     work.task(1)
 
-    assert not work.job(1).owed().exists()
+    assert not work.job(1).pending().exists()
     assert work.job(1).get().error == ""
 
 
