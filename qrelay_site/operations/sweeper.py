@@ -43,7 +43,7 @@ class Sweeper(threading.Thread):
     def sweep(self, now: float) -> None:
         request_stale_snapshots()
         self.sent_at = {key: at for key, at in self.sent_at.items() if now - at < RESEND_SECONDS}
-        # During a rolling upgrade, a newer version may request work that this one lacks.
+        # A row with an unknown name must not hold up the others.
         for job in Job.objects.due().filter(task__in=JOB_TYPES):
             if (job.pk, job.done) not in self.sent_at:
                 JOB_TYPES[job.task].send(job.subject_id)

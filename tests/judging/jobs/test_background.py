@@ -77,7 +77,7 @@ def test_failed_work_records_why_and_waits_before_another_try(work):
 def test_a_job_of_an_unknown_type_holds_up_no_other(work, monkeypatch):
     sent = []
     monkeypatch.setattr(work, "send", sent.append)
-    Job.objects.create(task="from_a_later_version", subject_id=1)
+    Job.objects.create(task="no_such_job", subject_id=1)
     work.request(2)
 
     Sweeper(["reports"]).sweep(now=0)
