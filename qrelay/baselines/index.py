@@ -14,7 +14,7 @@ from scipy import sparse
 
 from qrelay.baselines.terms import Analyser, split_words
 from qrelay.errors import InputError
-from qrelay.formats.sources import list_files
+from qrelay.formats.io.files import list_files
 
 MOST_DOCUMENTS = 2_000_000
 MOST_GIGABYTES = 8

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from qrelay.baselines.signatures import SignatureFile
 from qrelay.baselines.terms import ENGLISH_STOP_WORDS, split_words
-from qrelay.formats.query_logs import LogLine
+from qrelay.formats.tables.query_logs import LogLine
 
 SESSION_SECONDS = 600
 # More than this in ten minutes is a program, or many people behind one address.

@@ -1,9 +1,9 @@
 """One set of readers for the pages, the command line and the library."""
 
-from qrelay.formats.document_files import read_documents
-from qrelay.formats.qrels_files import read_machine_labels, read_qrels
-from qrelay.formats.run_sets import read_run, read_runs
-from qrelay.formats.topic_files import read_topics
+from qrelay.formats.documents.reader import read_documents
+from qrelay.formats.qrels.reader import read_machine_labels, read_qrels
+from qrelay.formats.runs.reader import read_run, read_runs
+from qrelay.formats.topics.reader import read_topics
 
 __all__ = [
     "read_documents",

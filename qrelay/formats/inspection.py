@@ -12,7 +12,7 @@ from qrelay.data.pools import DEEPEST_RANK, DEFAULT_DEPTH
 from qrelay.data.qrels import Qrels
 from qrelay.data.runs import Run
 from qrelay.data.topics import Topic
-from qrelay.formats.numbers import parse_numbers
+from qrelay.formats.tables.numbers import parse_numbers
 from qrelay.wording import count_of, name_some
 
 

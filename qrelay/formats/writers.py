@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from qrelay.data.qrels import Qrels, QrelsKind
 from qrelay.data.runs import Run
 from qrelay.data.topics import Topic, sort_topics
-from qrelay.formats.dialects import is_number
+from qrelay.formats.tables.numbers import is_number
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 

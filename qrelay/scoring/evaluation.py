@@ -10,7 +10,7 @@ from qrelay.data.runs import Run
 from qrelay.data.topics import canonical_topic
 from qrelay.errors import InputError
 from qrelay.formats import read_machine_labels, read_qrels, read_runs
-from qrelay.formats.run_sets import map_runs
+from qrelay.formats.runs.reader import map_runs
 from qrelay.measures import Measure, parse_measure
 from qrelay.scoring.results import Results, RunScores
 from qrelay.scoring.scorers import METHODS, Measures, make_scorer

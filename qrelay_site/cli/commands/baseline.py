@@ -16,7 +16,7 @@ from qrelay.data.runs import Run
 from qrelay.data.topics import Topic
 from qrelay.errors import InputError
 from qrelay.formats import read_documents, read_topics
-from qrelay.formats.query_logs import read_query_log
+from qrelay.formats.tables.query_logs import read_query_log
 from qrelay.formats.writers import run_lines
 from qrelay.wording import name_some
 from qrelay_site.cli.options import EXISTING_PATH, GreedyCommand

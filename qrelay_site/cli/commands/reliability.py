@@ -11,7 +11,7 @@ from qrelay.analysis.reliability import (
     assess_reliability,
     drop_weakest_runs,
 )
-from qrelay.formats.score_tables import read_score_table
+from qrelay.formats.tables.score_matrix import read_score_matrix
 from qrelay_site.cli.options import EXISTING_PATH, json_option
 
 SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
@@ -36,7 +36,7 @@ def reliability(scores: Path, drop_weakest: float, as_json: bool, **options: Any
 
     SCORES is a table with topics in rows and runs in columns.
     """
-    table = read_score_table(scores)
+    table = read_score_matrix(scores)
     report = assess_reliability(drop_weakest_runs(table.scores, drop_weakest), **options)
     for note in table.notes:
         click.echo(note, err=True)

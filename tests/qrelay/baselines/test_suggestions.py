@@ -1,5 +1,5 @@
 from qrelay.baselines.suggestions import AssociationRules, split_sessions
-from qrelay.formats.query_logs import LogLine
+from qrelay.formats.tables.query_logs import LogLine
 
 
 def anchors(*pages):

@@ -10,7 +10,10 @@ from qrelay.errors import InputError
 from qrelay.formats import inspection, read_documents, read_qrels, read_runs, read_topics
 from qrelay.formats.writers import qrels_lines
 from qrelay.scoring.evaluation import evaluate
-from tests.qrelay.formats import test_documents, test_qrels, test_runs, test_topics
+from tests.qrelay.formats.documents import test_documents
+from tests.qrelay.formats.qrels import test_qrels
+from tests.qrelay.formats.runs import test_runs
+from tests.qrelay.formats.topics import test_topics
 from tests.support.files import RESAVED, tarred, write
 
 ROUNDS = int(os.environ.get("QRELAY_FUZZ_ROUNDS", 600))

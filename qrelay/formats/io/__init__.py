@@ -1,0 +1,1 @@
+"""Input shared by all readers: files and archives, text, CSV and JSON."""

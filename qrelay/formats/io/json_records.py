@@ -1,0 +1,111 @@
+"""JSON as the field writes it: tables keyed by topic, and records in lines or in an array."""
+
+import codecs
+import io
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from qrelay.errors import InputError
+from qrelay.formats.io import limits
+from qrelay.formats.io.fields import Roles, find_roles
+from qrelay.formats.io.files import InputFile
+from qrelay.formats.io.text import decode, peek_text, read_blocks, read_growing
+from qrelay.wording import shorten
+
+Record = dict[str, Any]
+_START = re.compile(r'\{\s*["}]|\[\s*[{\]]')
+_BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
+
+
+def is_json(source: InputFile) -> bool:
+    return bool(_START.match(peek_text(source)))
+
+
+def read_records(
+    source: InputFile,
+    roles: Roles,
+    skip: Callable[[bytes], bool] | None = None,
+    most: int | None = None,
+) -> Iterator[tuple[int, Record]]:
+    """Each object with its line. `skip` may rule out a line of JSON Lines before it is parsed."""
+    if re.match(r'\{[ \t]*"(?![^\n]*[\[{,:][ \t\r]*\n)', peek_text(source)):
+        values = _read_json_lines(source, skip, most)
+    else:
+        values = _read_json_stream(source, most)
+    for line, value in values:
+        for record in _unwrap(value, roles):
+            if not isinstance(record, dict):
+                raise source.error(f"found {shorten(repr(record))}, not a JSON object.", line)
+            yield line, record
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, list):
+        return "\n".join(item for item in value if isinstance(item, str))
+    return "" if value is None or isinstance(value, dict) else str(value)
+
+
+def _unwrap(value: Any, roles: Roles) -> list[Any]:
+    """Open `{"topics": [...]}`, `{id: text}` and `{id: {...}}`."""
+    if not isinstance(value, dict) or find_roles(tuple(value)[:50], roles):
+        return [value]
+    lists = [item for item in value.values() if isinstance(item, list)]
+    if len(lists) == 1:
+        return lists[0]
+    return [
+        {"id": id_, **item} if isinstance(item, dict) else {"id": id_, "text": item}
+        for id_, item in value.items()
+    ]
+
+
+def _read_json_lines(
+    source: InputFile, skip: Callable[[bytes], bool] | None, most: int | None
+) -> Iterator[tuple[int, Any]]:
+    decoder = json.JSONDecoder(strict=False)
+    blocks = read_blocks(source, limits.DOCUMENT_BYTES, most)
+    for number, line in enumerate((line for block in blocks for line in io.BytesIO(block)), 1):
+        if not (skip and skip(line)) and not line.isspace():
+            yield number, parse_json(source, decode(line).strip("\ufeff\r\n"), number, decoder)
+
+
+def _read_json_stream(source: InputFile, most: int | None) -> Iterator[tuple[int, Any]]:
+    """The objects of an array, or objects one after another, without holding the whole file."""
+    decoder = json.JSONDecoder(strict=False)
+    text, line = "", 1
+    chunks = read_growing(source, lambda: len(text), most)
+    for chunk in codecs.iterdecode(chunks, "utf-8", "replace"):
+        text, position = text + chunk, 0
+        while True:
+            start = _BETWEEN_RECORDS.match(text, position).end()  # type: ignore[union-attr]
+            line += text.count("\n", position, start)
+            try:
+                value, position = decoder.raw_decode(text, start)
+            except (ValueError, RecursionError):
+                break
+            yield line, value
+            line += text.count("\n", start, position)
+        text = text[start:]
+        if len(text) > limits.DOCUMENT_BYTES:
+            raise source.error(
+                f"this object is broken, or over {limits.DOCUMENT_BYTES // limits.MB} MB, "
+                "which is the limit. Write one object to a line.",
+                line,
+            )
+    if text:
+        parse_json(source, text, line, decoder)
+
+
+def parse_json(source: InputFile, text: str, first_line: int, decoder: json.JSONDecoder) -> Any:
+    try:
+        return decoder.decode(text)
+    except json.JSONDecodeError as error:
+        problem = f"this is not valid JSON ({error.msg}, column {error.colno})."
+        raise source.error(problem, first_line + error.lineno - 1) from error
+    except RecursionError as error:
+        raise source.error("the JSON is nested too deeply.", first_line) from error
+    except InputError:
+        raise
+    except ValueError as error:
+        raise source.error("the JSON holds a number that is too long.", first_line) from error

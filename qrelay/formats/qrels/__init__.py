@@ -1,0 +1,1 @@
+"""Readers of relevance judgments and machine labels."""

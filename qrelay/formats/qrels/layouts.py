@@ -1,0 +1,80 @@
+"""Tell which column of a file of judgments holds what."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qrelay.formats.io.fields import QRELS_ROLES
+from qrelay.formats.tables.numbers import parse_numbers
+from qrelay.formats.tables.reader import Columns, TableReader
+
+Layout = Mapping[str, int]
+LAYOUT = "Judgments have the columns: topic, 0, document, grade."
+PRELS_METHODS = (0, 1, 2, 4)
+# Grades, subtopics and strata take fewer values than this, and smaller ones.
+_FEW = 100
+_TOP_GRADE = 4
+_TAKEN_FOR_STRATA = (
+    "Column 4 has no 0, so it is read as the stratum and column 5 as the grade. "
+    "If that is wrong, add a header."
+)
+
+
+def load_judgments(table: TableReader) -> tuple[Columns, Layout]:
+    if table.roles:
+        return table.load(range(table.width)), table.roles
+    columns = table.load(range(min(table.width, 5)))
+    layout = _guess_layout(columns)
+    table.confirm_guess(layout, QRELS_ROLES)
+    return columns, layout
+
+
+def _guess_layout(columns: Columns) -> Layout:
+    width = len(columns.cells)
+    if width == 3 or _has_documents_second(columns):
+        layout = {"topic": 0, "document": 1, "grade": 2}
+        is_prels = width == 5 and _mostly(np.isfinite(parse_numbers(columns.cells[4])))
+        return {**layout, "method": 3, "probability": 4} if is_prels else layout
+    layout = {"topic": 0, "subtopic": 1, "document": 2, "grade": 3}
+    if width == 5 and _has_strata(columns):
+        return {"topic": 0, "document": 2, "stratum": 3, "grade": 4}
+    return layout
+
+
+def _has_documents_second(columns: Columns) -> bool:
+    """As prels have, where other files have an iteration or a subtopic."""
+    second, third, *later = (parse_numbers(columns.cells[n][:500]) for n in list(columns.cells)[1:])
+    names = {cell.upper() for cell in columns.cells[1][:500].tolist()}
+    if names <= {b"0", b"Q0"} or not _mostly(abs(third) < _FEW):
+        return False
+    if len(later) == 2 and _mostly((later[1] > 0) & (later[1] <= 1)):
+        return True
+    return len(names) > 1 and not _mostly(second < _FEW)
+
+
+def _has_strata(columns: Columns) -> bool:
+    """Whether a fifth column holds sample_eval's grades, or is an extra to pass over."""
+    strata, grades = parse_numbers(columns.cells[3]), parse_numbers(columns.cells[4])
+    if not _mostly((abs(grades) < _FEW) & (np.round(grades) == grades)):
+        return False
+    if not _mostly(np.isfinite(strata)):
+        return True
+    # Strata count from 1. Grades are few, and include 0 or the -1 of what was not sampled.
+    if np.nanmin(strata) > 0 and grades.min() <= 0 and grades.max() <= _TOP_GRADE:
+        if -1 not in grades:
+            columns.table.notes.append(_TAKEN_FOR_STRATA)
+        return True
+    if not np.ptp(grades) and (grades[0] > 0 or np.nanmin(strata) == 0):
+        return False
+    if (grades > 0).all() and (np.nanmin(strata) <= 0 or grades.max() > _TOP_GRADE):
+        return False
+    raise columns.table.source.error(
+        "either column 4 or column 5 could be the grade. Add a header that says which, "
+        "such as: topic, iteration, document, stratum, grade."
+    )
+
+
+def _mostly(flags: NDArray[np.bool_]) -> bool:
+    """A few bad cells should be refused by their line, not change the layout."""
+    return bool(flags.mean() > 0.5)

@@ -1,0 +1,131 @@
+"""Read one run: TREC's six columns, MS MARCO's three, named columns, or JSON."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qrelay.data.ids import Ids, hash_pairs
+from qrelay.data.runs import Run
+from qrelay.formats.io.fields import RUN_ROLES
+from qrelay.formats.io.files import InputFile
+from qrelay.formats.io.json_records import is_json
+from qrelay.formats.tables.json_tables import read_json_table
+from qrelay.formats.tables.numbers import is_number
+from qrelay.formats.tables.reader import Columns, TableReader, open_table
+from qrelay.wording import shorten
+
+_LAYOUT = "A run's columns are: topic, Q0, document, rank, score, run name."
+_TREC = {"topic": 0, "document": 2, "rank": 3, "score": 4}
+
+
+def read_tag(source: InputFile) -> str:
+    """The name that the run gives itself, if any, from its first lines alone."""
+    if is_json(source):
+        return ""
+    table = open_table(source, RUN_ROLES, _LAYOUT)
+    return _tag(table, _find_layout(table))
+
+
+def parse_run(source: InputFile, *, with_ranks: bool = True) -> Run:
+    """The run, named by its tag, which may be empty. Ranks beside scores are only reported on."""
+    if is_json(source):
+        return Run.from_scores("", read_json_table(source, "score"))
+    table = open_table(source, RUN_ROLES, _LAYOUT)
+    layout = _find_layout(table)
+    if not table.roles:
+        guessed = {"rank": 2, "score": layout.get("other", 2)} if layout["document"] == 1 else {}
+        table.confirm_guess({**guessed, **layout}, RUN_ROLES)
+    if "score" in layout and not with_ranks:
+        layout = {role: index for role, index in layout.items() if role != "rank"}
+    columns = table.load(index for role, index in layout.items() if role != "tag")
+    topics, topic_numbers = columns.topics(layout["topic"])
+    documents = columns.documents(layout["document"])
+    scores = _read_scores(columns, layout, topic_numbers)
+    _refuse_repeats(columns, topics, topic_numbers, documents)
+    ranks = columns.cells[layout["rank"]] if "rank" in layout else None
+    run = Run.from_rows(_tag(table, layout), topics, topic_numbers, documents, scores, ranks)
+    return replace(run, notes=tuple(table.notes))
+
+
+def _tag(table: TableReader, layout: Mapping[str, int]) -> str:
+    return "".join(table.dialect.first_row[layout["tag"] :][:1]) if "tag" in layout else ""
+
+
+def _find_layout(table: TableReader) -> Mapping[str, int]:
+    """The column of each role. "order" is a column that may hold either ranks or scores."""
+    if table.roles.keys() & {"rank", "score"}:
+        return table.roles
+    row = table.dialect.first_row
+    if table.roles:
+        if table.width == 3 and sorted(table.roles.values()) == [0, 1]:
+            return {**table.roles, "order": 2}
+        header = shorten(", ".join(table.dialect.header))
+        raise table.source.error(f"the header ({header}) names no score or rank. {_LAYOUT}")
+    has_iteration = row[1].upper() in ("0", "Q0")
+    if table.width >= 6:
+        return {**_TREC, "tag": 5}
+    if table.width == 5 and (has_iteration or is_number(row[4])):
+        return _TREC if is_number(row[4]) else {"topic": 0, "document": 2, "order": 3, "tag": 4}
+    if table.width == 4 and (has_iteration or not is_number(row[2])):
+        raise table.source.error(
+            f"found 4 fields, as in a file of judgments. {_LAYOUT}", table.dialect.skipped + 1
+        )
+    if table.width == 3 or not is_number(row[3]):
+        return {"topic": 0, "document": 1, "order": 2}
+    tag = {"tag": 4} if table.width == 5 else {}
+    return {"topic": 0, "document": 1, "order": 2, "other": 3, **tag}
+
+
+def _read_scores(
+    columns: Columns, layout: Mapping[str, int], topics: NDArray[np.intp]
+) -> NDArray[np.float64]:
+    if "score" in layout:
+        return columns.numbers(layout["score"], "score", _LAYOUT)
+    if "rank" in layout:
+        return -columns.numbers(layout["rank"], "rank", _LAYOUT)
+    values = columns.numbers(layout["order"], "rank or score", _LAYOUT)
+    if not _are_ranks(columns, values, topics):
+        return values
+    if "other" in layout:
+        scores = columns.numbers(layout["other"], "score", _LAYOUT)
+        if np.ptp(scores):
+            return scores
+    columns.table.notes.append(f"Column {layout['order'] + 1} is read as ranks: lowest first.")
+    return -values
+
+
+def _are_ranks(columns: Columns, values: NDArray[np.float64], topics: NDArray[np.intp]) -> bool:
+    """Ranks are whole numbers that count up within each topic."""
+    if (values % 1 != 0).any() or values.min() < 0:
+        return False
+    order = np.argsort(topics, kind="stable")
+    steps = np.diff(values[order])[np.diff(topics[order]) == 0]
+    if (steps <= 0).all() or (steps > 0).all():
+        return bool((steps > 0).any())
+    order = np.lexsort((values, topics))
+    if np.mean(np.diff(values[order])[np.diff(topics[order]) == 0] == 1) > 0.9:
+        raise columns.table.source.error(
+            "its whole numbers are out of order, so they could be ranks or scores. "
+            "Add a header that says which, such as: topic, document, rank."
+        )
+    return False
+
+
+def _refuse_repeats(
+    columns: Columns, topics: list[str], topic_numbers: NDArray[np.intp], documents: Ids
+) -> None:
+    hashes = hash_pairs(topic_numbers, documents)
+    ordered = np.sort(hashes)
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    first_rows: dict[tuple[int, bytes], int] = {}
+    for row in np.flatnonzero(np.isin(hashes, repeated)).tolist():
+        first = first_rows.setdefault((topic_numbers[row], documents[row]), row)
+        if first != row:
+            raise columns.error(
+                row,
+                f"topic {shorten(topics[topic_numbers[row]])} already has the document "
+                f"{shorten(documents[row].decode())}, on line {columns.lines[first]}. "
+                "Keep one of the two lines.",
+            )
