@@ -64,14 +64,15 @@ def measure(site: Site, runs: int, topics: int, strategy: str) -> None:
     # Models can be imported only once Django is set up.
     from benchmarks.judged_campaign import invent_campaign, log_judgment, sign_in
     from evaluation.models import Snapshot
-    from evaluation.snapshots import ESTIMATES, SECTIONS
+    from evaluation.results.report import ESTIMATES
+    from evaluation.tasks import LIVE_REPORTS
 
     campaign = invent_campaign(runs, topics, strategy)
     started = time.process_time()
     ESTIMATES.take_snapshot(campaign.pk)
     seconds = time.process_time() - started
     site.start()
-    wait_for(lambda: all(section.read(campaign) for section in SECTIONS), seconds=600)
+    wait_for(lambda: all(report.read(campaign) for report in LIVE_REPORTS), seconds=600)
 
     print("| | Median (ms) | Slowest (ms) | Size (kB) |\n|---|---|---|---|")
     cookie, topic = sign_in(campaign), campaign.topics.earliest("pk").pk

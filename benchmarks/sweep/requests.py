@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from benchmarks.sweep.scene import Scene
 from benchmarks.sweep.stopwatch import Outcome, Rows, Stopwatch
-from evaluation.exports import EXPORTS
+from evaluation.exports.formats import EXPORTS
 from judging.accounts.credentials import issue_link, issue_token
 from judging.accounts.owners import owner_account, owner_link
 from judging.desk.sync import outbox_owner
@@ -107,7 +107,7 @@ def address_of(scene: Scene, name: str, parameters: tuple[str, ...], visit: Visi
     } | (visit.parameters or {})
     path = reverse(name, kwargs={key: values[key] for key in parameters})
     queries = {
-        "settle": f"?document={opinion.document}",
+        "adjudicate": f"?document={opinion.document}",
         "api:list_unlabelled": f"?topic={opinion.topic.key}",
     }
     return path + queries.get(name, "")
@@ -164,13 +164,13 @@ def visits(scene: Scene) -> dict[str, Visit]:
         "undelete-campaign": Visit(form={}, given={"deleted_at": timezone.now()}),
         "top-up": Visit(form={"judgments": 100}),
         "cutoff": Visit(form={"cutoff": 20}),
-        "set-aside": Visit(form=assessor),
+        "exclude": Visit(form=assessor),
         "restore": Visit(form=assessor),
         **{f"select, {rule}": Visit(form={"count": 5, "rule": rule}) for rule in RULES},
         **{
             f"export, {name}": Visit(parameters={"name": name})
             for name, export in EXPORTS.items()
-            if not export.refusal(scene.campaign)
+            if not export.explain_unavailable(scene.campaign)
         },
     }
 

@@ -5,8 +5,8 @@ from itertools import compress
 from operator import attrgetter
 from typing import NamedTuple
 
-from evaluation.cost.ledger import JUDGING, Stint, add_up, group_by
-from evaluation.findings import ALL_TOPICS, categorise
+from evaluation.cost.time_entries import JUDGING, TimeEntry, group_by, sum_effort
+from evaluation.scores.categories import ALL_TOPICS, categorise
 from judging.budget.spending import Effort
 from judging.log.current import CurrentJudgments
 from judging.models import Overhead, Topic
@@ -26,32 +26,32 @@ class TopicCost(NamedTuple):
     relevant: int
 
 
-class Tally(NamedTuple):
+class GroupCost(NamedTuple):
     topics: int
-    seconds_a_judgment: float | None
+    seconds_per_judgment: float | None
     share_relevant: float | None
 
 
 class CategoryCost(NamedTuple):
     name: str
-    overall: Tally
-    by_target: dict[int, Tally]
+    overall: GroupCost
+    by_target: dict[int, GroupCost]
     # Mean seconds a topic, by step. Empty if none of its topics was developed at the desk.
     overhead: dict[str, float]
 
 
 def cost_categories(
     topics: Sequence[Topic],
-    ledger: Sequence[Stint],
-    standings: Mapping[int, CurrentJudgments],
+    time_entries: Sequence[TimeEntry],
+    current_by_topic: Mapping[int, CurrentJudgments],
     min_grade: int,
 ) -> Iterator[CategoryCost]:
-    """Those that have had any work, then all topics together."""
-    work = group_by(ledger, attrgetter("topic_id"))
+    """Those that have had any entries, then all topics together."""
+    entries = group_by(time_entries, attrgetter("topic_id"))
     costs = {
-        topic.pk: cost_topic(topic, work[topic.pk], standings[topic.pk], min_grade)
+        topic.pk: cost_topic(topic, entries[topic.pk], current_by_topic[topic.pk], min_grade)
         for topic in topics
-        if topic.pk in work
+        if topic.pk in entries
     }
     members = {name: list(compress(topics, among)) for name, among in categorise(topics).items()}
     for name, some in (members | {ALL_TOPICS: list(topics)}).items():
@@ -60,20 +60,20 @@ def cost_categories(
 
 
 def cost_topic(
-    topic: Topic, work: list[Stint], standing: CurrentJudgments, min_grade: int
+    topic: Topic, entries: list[TimeEntry], current: CurrentJudgments, min_grade: int
 ) -> TopicCost:
-    steps = group_by(work, attrgetter("step"))
-    judging = add_up(steps.pop(JUDGING, []))
-    overhead = {step: sum(stint.seconds for stint in stints) for step, stints in steps.items()}
-    official = standing.official()
-    grades = [official[key].code for key in standing.asked if official[key].grade is not None]
+    steps = group_by(entries, attrgetter("step"))
+    judging = sum_effort(steps.pop(JUDGING, []))
+    overhead = {step: sum(entry.seconds for entry in entries) for step, entries in steps.items()}
+    official = current.official()
+    grades = [official[key].code for key in current.asked if official[key].grade is not None]
     relevant = sum(grade >= min_grade for grade in grades)
     return TopicCost(topic.target, judging, overhead, len(grades), relevant)
 
 
 def cost_category(name: str, topics: list[TopicCost]) -> CategoryCost:
     by_target = {
-        target: tally([topic for topic in topics if topic.target == target])
+        target: summarise_group([topic for topic in topics if topic.target == target])
         for target in sorted({topic.target for topic in topics})
     }
     developed = [topic.overhead for topic in topics if topic.overhead]
@@ -82,13 +82,13 @@ def cost_category(name: str, topics: list[TopicCost]) -> CategoryCost:
         for step in Overhead.Step.values
         if developed
     }
-    return CategoryCost(name, tally(topics), by_target, overhead)
+    return CategoryCost(name, summarise_group(topics), by_target, overhead)
 
 
-def tally(topics: list[TopicCost]) -> Tally:
+def summarise_group(topics: list[TopicCost]) -> GroupCost:
     judging = sum((topic.judging for topic in topics), Effort())
     graded = sum(topic.graded for topic in topics)
-    return Tally(
+    return GroupCost(
         len(topics),
         judging.pace if judging.judgments else None,
         sum(topic.relevant for topic in topics) / graded if graded else None,
@@ -98,9 +98,9 @@ def tally(topics: list[TopicCost]) -> Tally:
 def measure_timings(all_topics: CategoryCost, spent: Effort) -> Timings | None:
     """For planning. None until there are enough of our own."""
     seconds = {
-        target: tally.seconds_a_judgment
-        for target, tally in all_topics.by_target.items()
-        if target and tally.seconds_a_judgment
+        target: summarise_group.seconds_per_judgment
+        for target, summarise_group in all_topics.by_target.items()
+        if target and summarise_group.seconds_per_judgment
     }
     if not seconds or spent.judgments < LEAST_JUDGMENTS_TO_TIME:
         return None

@@ -14,39 +14,41 @@ from judging.selection.availability import held, topics_owed_second_opinion, unf
 RECENT = timedelta(days=7)
 
 
-class Day(NamedTuple):
+class DailyEffort(NamedTuple):
     date: date
     effort: Effort
 
 
-class Forecast(NamedTuple):
+class CostForecast(NamedTuple):
     # By the topics under way.
     owed: Effort
     final: Effort
     topics_to_open: int
     topics_past_budget: int
     # These two are None until something is judged.
-    judgments_a_day: float | None
+    judgments_per_day: float | None
     days_left: int | None
 
 
-def forecast_end(campaign: Campaign, spent: Effort, days: Sequence[Day]) -> Forecast:
+def forecast_end(campaign: Campaign, spent: Effort, days: Sequence[DailyEffort]) -> CostForecast:
     """Topics open in their order, for as long as the next one fits into the budget."""
     owed = commitments(campaign, spent.pace)
     rate = spent.money / spent.hours if spent.hours else campaign.hourly_rate
     waiting = unfinished_topics(campaign).exclude(pk__in=topics_under_way(campaign))
     final, opened = spent + owed, 0
-    for needed, is_new in work_to_come(campaign, waiting):
+    for needed, is_new in list_future_assignments(campaign, waiting):
         price = Effort.priced(needed, needed * spent.pace, rate)
         if not (final + price).fits(campaign):
             break
         final, opened = final + price, opened + is_new
-    daily = recent_judgments_a_day(days)
+    daily = measure_daily_pace(days)
     days_left = math.ceil((final.judgments - spent.judgments) / daily) if daily else None
-    return Forecast(owed, final, opened, waiting.count() - opened, daily, days_left)
+    return CostForecast(owed, final, opened, waiting.count() - opened, daily, days_left)
 
 
-def work_to_come(campaign: Campaign, waiting: QuerySet[Topic]) -> Iterator[tuple[int, bool]]:
+def list_future_assignments(
+    campaign: Campaign, waiting: QuerySet[Topic]
+) -> Iterator[tuple[int, bool]]:
     """The judgments of each assignment, and whether it opens a topic or is a second opinion."""
     owed_again = topics_owed_second_opinion(campaign).filter(~held(True))
     for needed in judgments_needed(owed_again).values():
@@ -61,8 +63,8 @@ def work_to_come(campaign: Campaign, waiting: QuerySet[Topic]) -> Iterator[tuple
             yield needed, False
 
 
-def recent_judgments_a_day(days: Sequence[Day]) -> float | None:
-    """Over the last week of work, by the calendar: nights and days off will come again."""
+def measure_daily_pace(days: Sequence[DailyEffort]) -> float | None:
+    """Over the last week of entries, by the calendar: nights and days off will come again."""
     worked = [day for day in days if day.effort.judgments]
     if not worked:
         return None

@@ -5,11 +5,12 @@ from datetime import datetime
 from operator import attrgetter
 from typing import NamedTuple
 
+from evaluation.caching.reports import Report
 from evaluation.cost.categories import CategoryCost, cost_categories, measure_timings
-from evaluation.cost.forecast import Day, Forecast, forecast_end
-from evaluation.cost.ledger import Stint, add_up, group_by, read_ledger
-from evaluation.cost.wording import answer_cost
-from evaluation.record import Record
+from evaluation.cost.forecast import CostForecast, DailyEffort, forecast_end
+from evaluation.cost.time_entries import TimeEntry, group_by, read_time_entries, sum_effort
+from evaluation.cost.wording import describe_cost
+from evaluation.scores.campaign_data import CampaignData
 from judging.budget.spending import Effort
 from judging.models import Campaign, Topic
 from qrelay.analysis.planning import Timings
@@ -17,7 +18,7 @@ from qrelay.analysis.planning import Timings
 CURVE_POINTS = 200
 
 
-class Share(NamedTuple):
+class CostShare(NamedTuple):
     """The part of the spending that went to one assessor, or to the topics of one target."""
 
     name: str
@@ -25,48 +26,52 @@ class Share(NamedTuple):
     effort: Effort
 
 
-class Moment(NamedTuple):
+class SpendingPoint(NamedTuple):
     at: datetime
     spent: Effort
 
 
-class Cost(NamedTuple):
-    answer: str
+class CostSummary(NamedTuple):
+    sentence: str
     spent: Effort
-    forecast: Forecast
-    by_assessor: list[Share]
-    by_target: list[Share]
-    days: list[Day]
-    curve: list[Moment]
+    forecast: CostForecast
+    by_assessor: list[CostShare]
+    by_target: list[CostShare]
+    days: list[DailyEffort]
+    curve: list[SpendingPoint]
     categories: list[CategoryCost]
     timings: Timings | None
 
 
-def report_cost(campaign: Campaign) -> Cost:
-    record = Record(campaign)
-    ledger = read_ledger(record)
-    topics = read_topics_as_dealt(campaign)
-    spent = add_up(ledger)
-    by_date = group_by(ledger, lambda stint: stint.at.date())
-    days = [Day(date, add_up(stints)) for date, stints in by_date.items()]
+def report_cost(campaign: Campaign) -> CostSummary:
+    data = CampaignData(campaign)
+    time_entries = read_time_entries(data)
+    topics = read_topics_with_initial_targets(campaign)
+    spent = sum_effort(time_entries)
+    by_date = group_by(time_entries, lambda entry: entry.at.date())
+    days = [DailyEffort(date, sum_effort(entries)) for date, entries in by_date.items()]
     forecast = forecast_end(campaign, spent, days)
-    categories = list(cost_categories(topics, ledger, record.standings, campaign.min_grade))
+    categories = list(
+        cost_categories(topics, time_entries, data.current_by_topic, campaign.min_grade)
+    )
     names = dict(campaign.members.values_list("pk", "name"))
-    by_name = group_by(ledger, lambda stint: names[stint.assessor_id])
-    return Cost(
-        answer=answer_cost(campaign, spent, forecast),
+    by_name = group_by(time_entries, lambda entry: names[entry.assessor_id])
+    return CostSummary(
+        sentence=describe_cost(campaign, spent, forecast),
         spent=spent,
         forecast=forecast,
-        by_assessor=[share_of(name, by_name[name]) for name in sorted(by_name, key=str.casefold)],
-        by_target=split_by_target(topics, ledger),
+        by_assessor=[
+            total_share(name, by_name[name]) for name in sorted(by_name, key=str.casefold)
+        ],
+        by_target=split_by_target(topics, time_entries),
         days=days,
-        curve=list(trace_spending(ledger)),
+        curve=list(trace_spending(time_entries)),
         categories=categories,
         timings=measure_timings(categories[-1], spent) if categories else None,
     )
 
 
-def read_topics_as_dealt(campaign: Campaign) -> list[Topic]:
+def read_topics_with_initial_targets(campaign: Campaign) -> list[Topic]:
     """A target grows when documents return to the pool, but the topic stays in its group."""
     topics = list(campaign.topics.only("campaign", "target", "categories"))
     for topic in topics:
@@ -74,20 +79,31 @@ def read_topics_as_dealt(campaign: Campaign) -> list[Topic]:
     return topics
 
 
-def share_of(name: str, stints: Sequence[Stint]) -> Share:
-    return Share(name, len(set(map(attrgetter("topic_id"), stints)) - {None}), add_up(stints))
+def total_share(name: str, entries: Sequence[TimeEntry]) -> CostShare:
+    return CostShare(
+        name, len(set(map(attrgetter("topic_id"), entries)) - {None}), sum_effort(entries)
+    )
 
 
-def split_by_target(topics: Sequence[Topic], ledger: Sequence[Stint]) -> list[Share]:
+def split_by_target(topics: Sequence[Topic], time_entries: Sequence[TimeEntry]) -> list[CostShare]:
     targets: dict[int | None, int] = {topic.pk: topic.target for topic in topics}
-    groups = group_by(ledger, lambda stint: targets.get(stint.topic_id, 0))
-    return [share_of(str(target or "No topic"), groups[target]) for target in sorted(groups)]
+    groups = group_by(time_entries, lambda entry: targets.get(entry.topic_id, 0))
+    return [total_share(str(target or "No topic"), groups[target]) for target in sorted(groups)]
 
 
-def trace_spending(ledger: Sequence[Stint]) -> Iterator[Moment]:
-    spent, step = Effort(), len(ledger) // CURVE_POINTS + 1
-    for start in range(0, len(ledger), step):
-        stints = ledger[start : start + step]
-        yield Moment(stints[0].at, spent)
-        spent += add_up(stints)
-        yield Moment(stints[-1].at, spent)
+def trace_spending(time_entries: Sequence[TimeEntry]) -> Iterator[SpendingPoint]:
+    spent, step = Effort(), len(time_entries) // CURVE_POINTS + 1
+    for start in range(0, len(time_entries), step):
+        entries = time_entries[start : start + step]
+        yield SpendingPoint(entries[0].at, spent)
+        spent += sum_effort(entries)
+        yield SpendingPoint(entries[-1].at, spent)
+
+
+COST = Report("cost", CostSummary, report_cost)
+
+
+def read_measured_timings(campaign: Campaign) -> Timings | None:
+    """Read the campaign's own timings from the cached report. None until it has enough."""
+    cached = COST.read(campaign)
+    return cached.content.timings if cached else None

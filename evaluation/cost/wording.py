@@ -1,6 +1,6 @@
-"""Cost in words."""
+"""CostSummary in words."""
 
-from evaluation.cost.forecast import Forecast
+from evaluation.cost.forecast import CostForecast
 from judging.budget.spending import Effort
 from judging.models import Campaign
 from qrelay.wording import count_of
@@ -8,7 +8,7 @@ from qrelay.wording import count_of
 Unit = Campaign.Unit
 
 
-def write_amount(amount: float, unit: str, currency: str) -> str:
+def format_amount(amount: float, unit: str, currency: str) -> str:
     if unit == Unit.JUDGMENTS:
         return count_of(int(amount), "judgment")
     if unit == Unit.MONEY:
@@ -19,35 +19,35 @@ def write_amount(amount: float, unit: str, currency: str) -> str:
     return count_of(round(seconds / 60), "minute") if seconds >= 60 else count_of(seconds, "second")
 
 
-def write_effort(effort: Effort, unit: str, campaign: Campaign) -> str:
-    return write_amount(effort.amount(unit), unit, campaign.currency)
+def format_effort(effort: Effort, unit: str, campaign: Campaign) -> str:
+    return format_amount(effort.amount(unit), unit, campaign.currency)
 
 
-def answer_cost(campaign: Campaign, spent: Effort, forecast: Forecast) -> str:
+def describe_cost(campaign: Campaign, spent: Effort, forecast: CostForecast) -> str:
     """What has it cost? In one sentence."""
-    return f"{describe_spending(campaign, spent)}; {describe_outlook(campaign, spent, forecast)}."
+    return f"{describe_spending(campaign, spent)}; {describe_forecast(campaign, spent, forecast)}."
 
 
 def describe_spending(campaign: Campaign, spent: Effort) -> str:
     if spent == Effort():
         return "Nothing has been spent yet"
-    judgments, hours, money = (write_effort(spent, unit, campaign) for unit in Unit)
+    judgments, hours, money = (format_effort(spent, unit, campaign) for unit in Unit)
     sentence = f"{judgments} took {hours}" + (f" and cost {money}" if spent.money else "")
     if campaign.budget:
         sentence += f", {spent.amount(campaign.budget_unit) / campaign.budget:.0%} of the budget"
     return sentence
 
 
-def describe_outlook(campaign: Campaign, spent: Effort, forecast: Forecast) -> str:
+def describe_forecast(campaign: Campaign, spent: Effort, forecast: CostForecast) -> str:
     final, left_out = forecast.final, count_of(forecast.topics_past_budget, "topic")
     if final.judgments == spent.judgments:
         if forecast.topics_past_budget:
             return f"the budget has no room for another topic, which leaves {left_out} unjudged"
         return "no topic is left to judge"
-    total = write_effort(final, Unit.MONEY if final.money else Unit.HOURS, campaign)
-    outlook = f"expect about {total} in all"
+    total = format_effort(final, Unit.MONEY if final.money else Unit.HOURS, campaign)
+    sentence = f"expect about {total} in all"
     if forecast.days_left:
-        outlook += f", within {count_of(forecast.days_left, 'more day')}"
+        sentence += f", within {count_of(forecast.days_left, 'more day')}"
     if forecast.topics_past_budget:
-        outlook += f", with {left_out} past the budget"
-    return outlook
+        sentence += f", with {left_out} past the budget"
+    return sentence

@@ -1,1 +1,1 @@
-"""The tables and plots of the dashboard's pages, made from a snapshot."""
+"""What all pages share: rendering, downloads, live updates and action forms."""

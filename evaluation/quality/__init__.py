@@ -1,1 +1,1 @@
-"""Whether the grades can be trusted, and what an organiser can do where they cannot."""
+"""The quality of the judgments: agreement, assessors' accuracy and the effect on the ranking."""

@@ -1,16 +1,16 @@
-"""Each assessor's speed and accuracy. Work that is set aside is looked at too."""
+"""Each assessor's speed and accuracy. AssessorStats that is set aside is looked at too."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from statistics import fmean, median
 from typing import NamedTuple
 
-from evaluation.record import Record
+from evaluation.scores.campaign_data import CampaignData
 from judging.budget.totals import OPINION
 from judging.log.current import CurrentJudgments, LogEntry, Role
 from judging.models import Gold, Judgment
 
-# A flag needs this much evidence.
+# A flag needs this many answers.
 LEAST_JUDGMENTS = 20
 LEAST_CHECKS = 5
 # Too fast: a median under this many seconds, or under this share of the colleagues' median.
@@ -20,7 +20,7 @@ LEAST_SHARE_OF_COLLEAGUES = 0.25
 LEAST_ACCURACY = 2 / 3
 
 
-class Work(NamedTuple):
+class AssessorStats(NamedTuple):
     assessor_id: int
     judgments: int
     median_seconds: float | None
@@ -40,21 +40,21 @@ class Work(NamedTuple):
         return ["too fast"] * self.is_fast + ["inaccurate"] * self.is_inaccurate
 
 
-def assess_assessors(record: Record) -> list[Work]:
-    known = Gold.objects.filter(topic__campaign=record.campaign)
+def assess_assessors(data: CampaignData) -> list[AssessorStats]:
+    known = Gold.objects.filter(topic__campaign=data.campaign)
     gold = {(check.topic_id, check.document): check.grade for check in known}
-    seconds = first_sight_seconds(record)
-    works = [
-        assess_work(assessor, entries, seconds[assessor], gold, record.campaign.min_grade)
-        for assessor, entries in standing_grades(record).items()
+    seconds = read_first_answer_seconds(data)
+    all_stats = [
+        summarise_assessor(assessor, entries, seconds[assessor], gold, data.campaign.min_grade)
+        for assessor, entries in read_current_grades(data).items()
     ]
-    return list(flag_haste(works))
+    return list(flag_fast_assessors(all_stats))
 
 
-def standing_grades(record: Record) -> dict[int, list[LogEntry]]:
+def read_current_grades(data: CampaignData) -> dict[int, list[LogEntry]]:
     """By assessor."""
     logs = defaultdict(list)
-    log = record.log.filter(role__in=[Role.FIRST, Role.SECOND, Role.CHECK]).order_by("pk")
+    log = data.log.filter(role__in=[Role.FIRST, Role.SECOND, Role.CHECK]).order_by("pk")
     for assessor, topic, *entry in log.values_list("assessor", "topic", *LogEntry._fields):
         logs[assessor, topic].append(LogEntry(*entry))
     grades: defaultdict[int, list[LogEntry]] = defaultdict(list)
@@ -64,10 +64,10 @@ def standing_grades(record: Record) -> dict[int, list[LogEntry]]:
     return grades
 
 
-def first_sight_seconds(record: Record) -> dict[int, list[float]]:
+def read_first_answer_seconds(data: CampaignData) -> dict[int, list[float]]:
     """By assessor. Correcting a slip is quick, and no sign of haste."""
     seconds: defaultdict[int, dict[tuple[int, str], float]] = defaultdict(dict)
-    opinions = record.log.filter(OPINION).order_by("pk")
+    opinions = data.log.filter(OPINION).order_by("pk")
     for assessor, topic, document, spent in opinions.values_list(
         "assessor", "topic", "document", "active_seconds"
     ):
@@ -75,20 +75,20 @@ def first_sight_seconds(record: Record) -> dict[int, list[float]]:
     return defaultdict(list, {pk: list(times.values()) for pk, times in seconds.items()})
 
 
-def assess_work(
+def summarise_assessor(
     assessor_id: int,
     entries: list[LogEntry],
     seconds: list[float],
     gold: dict[tuple[int, str], int],
     min_grade: int,
-) -> Work:
+) -> AssessorStats:
     grades = [entry.code for entry in entries if entry.role != Role.CHECK]
     checks = [
         (entry.code, gold[entry.topic_id, entry.document])
         for entry in entries
         if entry.role == Role.CHECK and (entry.topic_id, entry.document) in gold
     ]
-    return Work(
+    return AssessorStats(
         assessor_id,
         judgments=len(grades),
         median_seconds=median(seconds) if seconds else None,
@@ -99,17 +99,17 @@ def assess_work(
     )
 
 
-def share_true(facts: list[bool]) -> float | None:
-    return fmean(facts) if facts else None
+def share_true(summary: list[bool]) -> float | None:
+    return fmean(summary) if summary else None
 
 
-def flag_haste(works: list[Work]) -> Iterator[Work]:
+def flag_fast_assessors(all_stats: list[AssessorStats]) -> Iterator[AssessorStats]:
     timed = {
-        work.assessor_id: work.median_seconds or 0
-        for work in works
-        if work.judgments >= LEAST_JUDGMENTS
+        stats.assessor_id: stats.median_seconds or 0
+        for stats in all_stats
+        if stats.judgments >= LEAST_JUDGMENTS
     }
-    for work in works:
-        others = [seconds for pk, seconds in timed.items() if pk != work.assessor_id]
+    for stats in all_stats:
+        others = [seconds for pk, seconds in timed.items() if pk != stats.assessor_id]
         least = max(LEAST_SECONDS, LEAST_SHARE_OF_COLLEAGUES * median(others or [0]))
-        yield work._replace(is_fast=timed.get(work.assessor_id, least) < least)
+        yield stats._replace(is_fast=timed.get(stats.assessor_id, least) < least)

@@ -5,16 +5,17 @@ from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from evaluation.quality.assessors import Work, assess_assessors
-from evaluation.quality.opinions import Pair, pair_opinions
+from evaluation.caching.reports import Report
+from evaluation.quality.assessors import AssessorStats, assess_assessors
+from evaluation.quality.opinions import OpinionPair, pair_opinions
 from evaluation.quality.sensitivity import Sensitivity, compare_rankings
-from evaluation.record import Record
+from evaluation.scores.campaign_data import CampaignData
 from judging.log.current import CurrentJudgments
 from judging.models import Campaign
 from qrelay.analysis.agreement import Agreement, measure_agreement
 
 
-class Accord(NamedTuple):
+class PairAgreement(NamedTuple):
     """The figures of an `Agreement`, for one pair of assessors or for all."""
 
     assessor_ids: tuple[int, ...]
@@ -25,59 +26,64 @@ class Accord(NamedTuple):
     alpha: float | None
 
 
-class Dispute(NamedTuple):
-    """A topic's disagreements that nobody has settled."""
+class TopicDisagreements(NamedTuple):
+    """A topic's disagreements that nobody has adjudicated."""
 
     topic_id: int
     documents: int
     # Those of them that are about whether the document is relevant at all.
-    splits: int
+    on_relevance: int
 
 
-class Quality(NamedTuple):
-    overall: Accord
-    by_pair: list[Accord]
+class QualitySummary(NamedTuple):
+    overall: PairAgreement
+    by_pair: list[PairAgreement]
     # Rows are first opinions, columns second ones.
     confusion: list[list[int]]
-    disputes: list[Dispute]
-    settled: int
+    disagreements: list[TopicDisagreements]
+    adjudicated: int
     sensitivity: Sensitivity | None
-    assessors: list[Work]
+    assessors: list[AssessorStats]
     cannot_judge: int
 
     @property
-    def unsettled(self) -> int:
-        return sum(dispute.documents for dispute in self.disputes)
+    def unadjudicated(self) -> int:
+        return sum(disagreement.documents for disagreement in self.disagreements)
 
     @property
-    def splits(self) -> int:
-        return sum(dispute.splits for dispute in self.disputes)
+    def on_relevance(self) -> int:
+        return sum(disagreement.on_relevance for disagreement in self.disagreements)
 
 
-def report_quality(campaign: Campaign) -> Quality:
-    record = Record(campaign)
-    standings = record.standings
-    by_topic = {pk: list(pair_opinions(standing)) for pk, standing in standings.items()}
+def report_quality(campaign: Campaign) -> QualitySummary:
+    data = CampaignData(campaign)
+    current_by_topic = data.current_by_topic
+    by_topic = {pk: list(pair_opinions(current)) for pk, current in current_by_topic.items()}
     by_topic = {pk: pairs for pk, pairs in by_topic.items() if pairs}
     pairs = [pair for pairs in by_topic.values() for pair in pairs]
-    overall = agree(campaign, pairs)
-    return Quality(
-        overall=accord((), overall),
-        by_pair=[accord(ids, agree(campaign, some)) for ids, some in by_assessors(pairs).items()],
+    overall = measure_opinion_agreement(campaign, pairs)
+    return QualitySummary(
+        overall=summarise_agreement((), overall),
+        by_pair=[
+            summarise_agreement(ids, measure_opinion_agreement(campaign, some))
+            for ids, some in group_by_assessors(pairs).items()
+        ],
         confusion=overall.confusion.tolist(),
-        disputes=find_disputes(by_topic, campaign.min_grade),
-        settled=sum(pair.ruling is not None for pair in pairs),
-        sensitivity=compare_rankings(record, by_topic.keys()),
-        assessors=assess_assessors(record),
-        cannot_judge=count_refusals(standings.values()),
+        disagreements=count_disagreements(by_topic, campaign.min_grade),
+        adjudicated=sum(pair.adjudication is not None for pair in pairs),
+        sensitivity=compare_rankings(data, by_topic.keys()),
+        assessors=assess_assessors(data),
+        cannot_judge=count_cannot_judge(current_by_topic.values()),
     )
 
 
-def count_refusals(standings: Iterable[CurrentJudgments]) -> int:
-    return sum(entry.grade is None for each in standings for entry in each.official().values())
+def count_cannot_judge(current_by_topic: Iterable[CurrentJudgments]) -> int:
+    return sum(
+        entry.grade is None for each in current_by_topic for entry in each.official().values()
+    )
 
 
-def agree(campaign: Campaign, pairs: Sequence[Pair]) -> Agreement:
+def measure_opinion_agreement(campaign: Campaign, pairs: Sequence[OpinionPair]) -> Agreement:
     return measure_agreement(
         [pair.first.code for pair in pairs],
         [pair.second.code for pair in pairs],
@@ -86,23 +92,34 @@ def agree(campaign: Campaign, pairs: Sequence[Pair]) -> Agreement:
     )
 
 
-def accord(assessor_ids: tuple[int, ...], agreement: Agreement) -> Accord:
-    return Accord(assessor_ids, *(getattr(agreement, name) for name in Accord._fields[1:]))
+def summarise_agreement(assessor_ids: tuple[int, ...], agreement: Agreement) -> PairAgreement:
+    return PairAgreement(
+        assessor_ids, *(getattr(agreement, name) for name in PairAgreement._fields[1:])
+    )
 
 
-def by_assessors(pairs: Sequence[Pair]) -> dict[tuple[int, ...], list[Pair]]:
+def group_by_assessors(pairs: Sequence[OpinionPair]) -> dict[tuple[int, ...], list[OpinionPair]]:
     """Each pair is turned so that one person is always on the same side, as kappa needs."""
     assessor_of = attrgetter("assessor_id")
-    groups: defaultdict[tuple[int, ...], list[Pair]] = defaultdict(list)
+    groups: defaultdict[tuple[int, ...], list[OpinionPair]] = defaultdict(list)
     for pair in pairs:
         one, other = sorted(pair[:2], key=assessor_of)
-        groups[assessor_of(one), assessor_of(other)].append(Pair(one, other, pair.ruling))
+        groups[assessor_of(one), assessor_of(other)].append(
+            OpinionPair(one, other, pair.adjudication)
+        )
     return dict(sorted(groups.items()))
 
 
-def find_disputes(by_topic: dict[int, list[Pair]], min_grade: int) -> list[Dispute]:
+def count_disagreements(
+    by_topic: dict[int, list[OpinionPair]], min_grade: int
+) -> list[TopicDisagreements]:
     return [
-        Dispute(pk, len(unsettled), sum(pair.splits(min_grade) for pair in unsettled))
+        TopicDisagreements(
+            pk, len(unadjudicated), sum(pair.on_relevance(min_grade) for pair in unadjudicated)
+        )
         for pk, pairs in sorted(by_topic.items())
-        if (unsettled := [pair for pair in pairs if pair.is_open])
+        if (unadjudicated := [pair for pair in pairs if pair.is_open])
     ]
+
+
+QUALITY = Report("quality", QualitySummary, report_quality)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evaluation.boards import Board, Method
-from evaluation.estimates import estimate_topics
-from evaluation.record import Record
+from evaluation.scores.campaign_data import CampaignData
+from evaluation.scores.estimates import estimate_topics
+from evaluation.scores.tables import ScoreTable, ScoringMethod
 from judging.log.current import CurrentJudgments, Role
 from judging.log.topic_states import load_topic_states
 from qrelay.analysis.correlation import kendall_tau
@@ -18,7 +18,7 @@ SAME_RANKING = 0.9
 MOST_TOPICS = 100
 
 
-class RunScores(NamedTuple):
+class OpinionScores(NamedTuple):
     name: str
     first: float
     second: float
@@ -27,49 +27,49 @@ class RunScores(NamedTuple):
 
 
 class Sensitivity(NamedTuple):
-    method: Method
+    method: ScoringMethod
     topics: int
     # None where either set of grades ties all the runs.
     tau: float | None
-    runs: list[RunScores]
+    runs: list[OpinionScores]
 
     @property
     def is_stable(self) -> bool:
         return self.tau is not None and self.tau >= SAME_RANKING
 
 
-def compare_rankings(record: Record, topic_ids: Collection[int]) -> Sensitivity | None:
+def compare_rankings(data: CampaignData, topic_ids: Collection[int]) -> Sensitivity | None:
     """On those topics alone: the others have one opinion, and could only make the two agree."""
-    runs = list(record.campaign.runs.all())
+    runs = list(data.campaign.runs.all())
     if not topic_ids or len(runs) < 2:
         return None
-    shuffled = record.campaign.topics.filter(pk__in=topic_ids).order_by("position")
+    shuffled = data.campaign.topics.filter(pk__in=topic_ids).order_by("position")
     topic_ids = list(shuffled.values_list("pk", flat=True)[:MOST_TOPICS])
-    first, second = (score_by(record, topic_ids, role) for role in (Role.FIRST, Role.SECOND))
+    first, second = (score_by(data, topic_ids, role) for role in (Role.FIRST, Role.SECOND))
     values, others, second_order = first.estimate.value, second.estimate.value, second.order
     scores = [
-        RunScores(
-            runs[first.runs[place]].name,
-            float(values[place]),
-            float(others[place]),
+        OpinionScores(
+            runs[first.runs[index]].name,
+            float(values[index]),
+            float(others[index]),
             rank,
-            second_order.index(place) + 1,
+            second_order.index(index) + 1,
         )
-        for rank, place in enumerate(first.order, 1)
+        for rank, index in enumerate(first.order, 1)
     ]
     tau = float(kendall_tau(values, others)) if np.ptp(values) and np.ptp(others) else None
     return Sensitivity(first.method, len(topic_ids), tau, scores)
 
 
-def score_by(record: Record, topic_ids: Collection[int], trusted: str) -> Board:
-    campaign = record.campaign
-    standings = {pk: without_rulings(record.standings[pk]) for pk in topic_ids}
+def score_by(data: CampaignData, topic_ids: Collection[int], trusted: str) -> ScoreTable:
+    campaign = data.campaign
+    current_by_topic = {pk: drop_adjudications(data.current_by_topic[pk]) for pk in topic_ids}
     topics = campaign.topics.filter(pk__in=topic_ids).order_by("pk")
-    begun = list(load_topic_states(campaign, topics, trusted, standings))
-    return estimate_topics(campaign, begun, standings, trusted, most_boards=1).boards[0]
+    begun = list(load_topic_states(campaign, topics, trusted, current_by_topic))
+    return estimate_topics(campaign, begun, current_by_topic, trusted, most_tables=1).tables[0]
 
 
-def without_rulings(standing: CurrentJudgments) -> CurrentJudgments:
+def drop_adjudications(current: CurrentJudgments) -> CurrentJudgments:
     return CurrentJudgments(
-        entry for entry in standing.latest.values() if entry.role != Role.ADJUDICATION
+        entry for entry in current.latest.values() if entry.role != Role.ADJUDICATION
     )

@@ -4,12 +4,10 @@ from typing import Literal
 from django.http import HttpResponseBase
 from ninja import Field, Router, Schema
 
-from evaluation.boards import Board
-from evaluation.downloads import download
-from evaluation.exports import EXPORTS
-from evaluation.findings import RunFacts, read_board
-from evaluation.snapshots import ESTIMATES
-from evaluation.views.exports import attach
+from evaluation.exports.downloads import attach, download
+from evaluation.exports.formats import EXPORTS
+from evaluation.results.report import ESTIMATES, RunSummary, read_score_table
+from evaluation.scores.tables import ScoreTable
 from qrelay_site.api.schemas import replies
 from qrelay_site.api.tokens import ORGANISER, ApiRequest
 
@@ -40,35 +38,35 @@ class Estimates(Schema):
     boards: list[Scores] = Field(default=[], description="The dashboard's headline comes first.")
 
 
-def scores_of(board: Board, runs: list[RunFacts]) -> Scores:
-    estimate, has_doubt = board.estimate, board.method.has_doubt
+def scores_of(table: ScoreTable, runs: list[RunSummary]) -> Scores:
+    estimate, has_intervals = table.estimate, table.method.has_intervals
     scores = {}
-    for place in board.order:
-        run = runs[board.runs[place]]
+    for index in table.order:
+        run = runs[table.runs[index]]
         scores[run.name] = Score(
-            estimate=estimate.value[place],
-            low=estimate.low[place] if has_doubt else None,
-            high=estimate.high[place] if has_doubt else None,
+            estimate=estimate.value[index],
+            low=estimate.low[index] if has_intervals else None,
+            high=estimate.high[index] if has_intervals else None,
             is_late=run.is_late,
             unjudged=run.unjudged,
         )
-    return Scores(measure=board.method.measure, estimator=board.method.estimator, runs=scores)
+    return Scores(measure=table.method.measure, estimator=table.method.estimator, runs=scores)
 
 
 @router.get("/{int:campaign_id}/estimates", response=replies(Estimates))
 def show_estimates(request: ApiRequest, campaign_id: int) -> Estimates:
     """What the dashboard shows: the worker's latest snapshot."""
     campaign = request.auth.campaign
-    reading = ESTIMATES.read(campaign)
-    if reading is None:
+    cached = ESTIMATES.read(campaign)
+    if cached is None:
         return Estimates(is_current=False)
-    findings = reading.content
+    results = cached.content
     return Estimates(
-        is_current=ESTIMATES.freshness(campaign, reading).is_current,
-        computed_at=reading.snapshot.computed_at,
-        topics=len(findings.topics),
-        judged=findings.judged,
-        boards=[scores_of(read_board(reading, way), findings.runs) for way in findings.methods],
+        is_current=ESTIMATES.check_freshness(campaign, cached).is_current,
+        computed_at=cached.snapshot.computed_at,
+        topics=len(results.topics),
+        judged=results.judged,
+        boards=[scores_of(read_score_table(cached, way), results.runs) for way in results.methods],
     )
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from evaluation.snapshots import request_stale_snapshots
+from evaluation.tasks import request_stale_snapshots
 from judging.accounts.owners import add_creator
 from judging.campaigns.creation import create_campaign
 from judging.desk.replay import replay_grades

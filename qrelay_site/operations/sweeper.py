@@ -9,7 +9,7 @@ from celery import current_app
 from django.db import close_old_connections
 from django.utils import timezone
 
-from evaluation.snapshots import request_stale_snapshots
+from evaluation.tasks import request_stale_snapshots
 from judging.deletion.lifecycle import request_purges
 from judging.jobs.background import JOB_TYPES
 from judging.models import Job, Worker

@@ -32,8 +32,8 @@ PAGES = [
     (ORGANISERS, "people audit-log tokens revoke-token new-link promote demote revoke remove"),
     (ORGANISERS, "assignments release-topic"),
     (ORGANISERS, "dashboard runs run top-up cutoff topics topic select reliability planning"),
-    (ORGANISERS, "freshness cost quality set-aside restore cannot-judge"),
-    (ORGANISERS, "disagreements settle next-disagreement exports export release"),
+    (ORGANISERS, "freshness cost quality exclude restore cannot-judge"),
+    (ORGANISERS, "disagreements adjudicate next-disagreement exports export release"),
 ]
 OPERATIONS = [
     (SIGNED_IN | {"machine judge"}, "api:list_campaigns"),
@@ -172,7 +172,7 @@ def test_each_operation_admits_those_that_its_rule_names_and_no_others(world):
 def test_our_ids_are_worth_nothing_in_another_campaign(world):
     ids = world.ids
     form = {"assessor": ids["person_id"], "topic": ids["topic_id"], "topics": "1", "grade": 3}
-    form |= {"assignment": ids["assignment_id"], "refusal": world.judgment.pk}
+    form |= {"assignment": ids["assignment_id"], "answer": world.judgment.pk}
     world.scripts["other organiser"].get("/api/campaigns")
     before = world.state()
 

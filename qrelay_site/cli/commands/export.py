@@ -2,8 +2,8 @@ from typing import TextIO
 
 import click
 
-from evaluation.exports import EXPORTS
-from evaluation.record import Record
+from evaluation.exports.formats import EXPORTS
+from evaluation.scores.campaign_data import CampaignData
 from judging.campaigns.lookup import find_campaign
 from qrelay_site.cli.options import output_option
 from qrelay_site.operations.startup import migrate_database
@@ -17,5 +17,5 @@ def export(name: str, kind: str, output: TextIO) -> None:
     """Write a file of campaign NAME, from its judgments as they stand now."""
     migrate_database()
     # Before the output is touched, so that a refusal empties no file.
-    lines = EXPORTS[kind].write(Record(find_campaign(name)))
+    lines = EXPORTS[kind].write(CampaignData(find_campaign(name)))
     output.writelines(lines)

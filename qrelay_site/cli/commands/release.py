@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from evaluation.release.store import freeze, read_bundle
+from evaluation.exports.releases import freeze, read_bundle
 from judging.accounts.members import COMMAND_LINE
 from judging.campaigns.lookup import find_campaign
 from qrelay_site.operations.startup import migrate_database

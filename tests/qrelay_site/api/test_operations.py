@@ -5,7 +5,7 @@ import pytest
 import pytrec_eval
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from evaluation.snapshots import ESTIMATES
+from evaluation.results.report import ESTIMATES
 from judging.accounts.credentials import issue_token
 from judging.accounts.members import admit
 from judging.accounts.owners import owner_account

@@ -1,0 +1,43 @@
+"""What organisers enter on the cost and quality pages."""
+
+from typing import Any
+
+from django import forms
+
+from evaluation.quality.page import name_grades
+from judging.campaigns.limits import LONGEST_TEXT
+from judging.kinds import kind_of
+from judging.models import Topic
+
+
+class AdjudicationForm(forms.Form):
+    """Cleans to the fields of a judgment that the kind of track has."""
+
+    first_query_grade = forms.TypedChoiceField(
+        label="Grade for the first query", coerce=int, widget=forms.RadioSelect
+    )
+    grade = forms.TypedChoiceField(coerce=int, widget=forms.RadioSelect)
+    subtopics = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
+    note = forms.CharField(
+        required=False, max_length=LONGEST_TEXT, widget=forms.Textarea({"rows": 2})
+    )
+
+    def __init__(self, topic: Topic, data: Any = None, initial: Any = None) -> None:
+        super().__init__(data, initial=initial)
+        kind, grades = kind_of(topic.campaign), list(enumerate(name_grades(topic.campaign)))
+        covered = [(subtopic.id, subtopic.text) for subtopic in topic.subtopics]
+        choices: dict[str, list[Any]] = {
+            "grade": grades,
+            "first_query_grade": grades if kind.has_reformulation else [],
+            "subtopics": covered if kind.has_subtopics else [],
+        }
+        for name, offered in choices.items():
+            if offered and isinstance(field := self.fields[name], forms.ChoiceField):
+                field.choices = offered
+            else:
+                del self.fields[name]
+
+    def clean_subtopics(self) -> list[str]:
+        if self.cleaned_data["subtopics"] and self.cleaned_data.get("grade") == 0:
+            raise forms.ValidationError("A document that covers a subtopic needs a grade above 0.")
+        return self.cleaned_data["subtopics"]

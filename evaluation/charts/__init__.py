@@ -1,0 +1,1 @@
+"""Tables and plots. Plots are SVG templates, so they follow the page's colours and width."""

@@ -1,0 +1,39 @@
+"""The zip file. It holds no date and no release number, so one campaign gives the same bytes."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from evaluation.exports.formats import EXPORTS
+from evaluation.exports.release_report import render_report
+from evaluation.scores.campaign_data import CampaignData
+from judging.database.bulk import in_batches
+
+UNIX = 3
+READABLE_FILE = 0o100644 << 16
+
+
+def write_bundle(data: CampaignData, file: IO[bytes]) -> None:
+    exports = [
+        export
+        for export in EXPORTS.values()
+        if export.is_public and not export.explain_unavailable(data.campaign)
+    ]
+    with ZipFile(file, "w") as bundle:
+        sums = {e.file: add_file(bundle, e.file, e.write(data)) for e in exports}
+        sums["report.html"] = add_file(bundle, "report.html", [render_report(data, exports)])
+        add_file(bundle, "SHA256SUMS", [f"{sums[name]}  {name}\n" for name in sorted(sums)])
+
+
+def add_file(bundle: ZipFile, name: str, lines: Iterable[str]) -> str:
+    """Returns its checksum."""
+    entry, checksum = ZipInfo(name), hashlib.sha256()
+    entry.compress_type = ZIP_DEFLATED
+    entry.create_system, entry.external_attr = UNIX, READABLE_FILE
+    with bundle.open(entry, "w", force_zip64=True) as file:
+        for some in in_batches(lines):
+            content = "".join(some).encode()
+            checksum.update(content)
+            file.write(content)
+    return checksum.hexdigest()

@@ -1,0 +1,87 @@
+"""The export formats. Each file is written from the judgment log on request."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from evaluation.exports import csv_files, trec_files
+from evaluation.scores.campaign_data import CampaignData
+from judging.kinds import KINDS
+from judging.models import Campaign
+from qrelay.errors import InputError
+from qrelay.strategies import STRATEGIES
+
+
+class Export(NamedTuple):
+    file: str
+    about: str
+    lines: Callable[[CampaignData], Iterable[str]]
+    # The kinds of track that have it.
+    kinds: tuple[str, ...] = tuple(KINDS)
+    needs_sample: bool = False
+    # Whether a release holds it.
+    is_public: bool = True
+
+    def explain_unavailable(self, campaign: Campaign) -> str:
+        """Why the campaign has no such file. Empty if it has."""
+        if campaign.kind not in self.kinds:
+            kinds = " or ".join(KINDS[kind].label.lower() for kind in self.kinds)
+            return f"Only {kinds} campaigns have {self.file}. Export qrels instead."
+        if self.needs_sample and "statap" not in STRATEGIES[campaign.strategy].estimators:
+            return (
+                f"The {campaign.strategy} strategy draws no random sample, so its judgments have "
+                "no inclusion probabilities. Export probabilities or qrels instead."
+            )
+        return ""
+
+    def write(self, data: CampaignData) -> Iterable[str]:
+        if reason := self.explain_unavailable(data.campaign):
+            raise InputError(reason)
+        return self.lines(data)
+
+
+EXPORTS = {
+    "qrels": Export(
+        "qrels.txt", "The grade of each judged document, as trec_eval reads it.", trec_files.qrels
+    ),
+    "prels": Export(
+        "prels.txt",
+        "The sampled judgments and their inclusion probabilities, as NIST’s statAP script reads "
+        "them. Grades below the least relevant one are written as 0.",
+        trec_files.prels,
+        needs_sample=True,
+    ),
+    "probabilities": Export(
+        "probabilities.txt",
+        "Each pooled document’s probability of relevance, from which qrelay evaluate gives the "
+        "model’s scores again.",
+        trec_files.probabilities,
+        kinds=tuple(name for name, kind in KINDS.items() if kind.exports_probabilities),
+    ),
+    **{
+        own.name: Export(f"{own.name}.txt", own.description, trec_files.kind_qrels, kinds=(name,))
+        for name, kind in KINDS.items()
+        if (own := kind.qrels_export)
+    },
+    "topics": Export("topics.txt", "The topics, in TREC’s format.", trec_files.topics),
+    "scores": Export(
+        "scores.csv",
+        "Each run’s score by every measure and estimator, with its interval.",
+        csv_files.scores,
+    ),
+    "topic-scores": Export(
+        "topic-scores.csv",
+        "The leading estimate for each topic and run, as qrelay reliability reads it.",
+        csv_files.topic_scores,
+    ),
+    "timings": Export(
+        "timings.csv",
+        "The active seconds of each step of the work, with no names and no dates.",
+        csv_files.timings,
+    ),
+    "log": Export(
+        "log.csv",
+        "Every answer ever given or imported, with names, times and notes.",
+        csv_files.log,
+        is_public=False,
+    ),
+}

@@ -1,0 +1,84 @@
+"""Judgments and topics, in the formats that the field's programs read."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from evaluation.scores.campaign_data import CampaignData
+from judging.kinds import kind_of
+from judging.log.graded import plain_qrels
+from judging.models import Topic
+from qrelay.data import topics as library
+from qrelay.data.probabilities import Probabilities
+from qrelay.data.qrels import Draw, Forecast, Qrels, QrelsKind
+from qrelay.data.topic_state import UNJUDGED, TopicState
+from qrelay.estimators.statap import prels_of
+from qrelay.formats.writers import qrels_lines, topic_lines
+from qrelay.relevance import fit_relevance
+
+
+def qrels(data: CampaignData) -> Iterator[str]:
+    return qrels_lines(plain_qrels(data.graded))
+
+
+def prels(data: CampaignData) -> Iterator[str]:
+    return qrels_lines(sampled_qrels(data.states))
+
+
+def kind_qrels(data: CampaignData) -> Iterator[str]:
+    campaign = data.campaign
+    return qrels_lines(kind_of(campaign).build_qrels(data.graded, campaign.min_grade))
+
+
+def probabilities(data: CampaignData) -> Iterator[str]:
+    """A topic at a time, under one header: a large track has millions of pooled documents."""
+    if not (states := data.states):
+        return
+    chances = fit_relevance(states).chances
+    by_key = {state.topic: (state, some) for state, some in zip(states, chances, strict=True)}
+    for count, key in enumerate(library.sort_topics(by_key)):
+        yield from islice(qrels_lines(forecast_qrels(*by_key[key])), min(count, 1), None)
+
+
+def forecast_qrels(state: TopicState, chances: Probabilities) -> Qrels:
+    documents = state.pool.documents
+    grades = np.maximum(state.grades, UNJUDGED).tolist()
+    forecasts = map(Forecast, chances.relevant.tolist(), map(tuple, chances.at_least.tolist()))
+    return Qrels(
+        {state.topic: dict(zip(documents, grades, strict=True))},
+        QrelsKind.PROBABILITIES,
+        probabilities={state.topic: dict(zip(documents, forecasts, strict=True))},
+    )
+
+
+def topics(data: CampaignData) -> Iterator[str]:
+    """Where assessors write the topics, the queries that nobody chose are left out."""
+    chosen = {topic.key: topic for topic in data.campaign.topics.all()}
+    if data.campaign.develops_topics:
+        judged = {topic.key for topic, _ in data.graded}
+        chosen = {key: topic for key, topic in chosen.items() if topic.description or key in judged}
+    return topic_lines(library_topic(chosen[key]) for key in library.sort_topics(chosen))
+
+
+def library_topic(topic: Topic) -> library.Topic:
+    return library.Topic(
+        topic.key,
+        topic.query,
+        topic.description,
+        topic.narrative,
+        subtopics=tuple(library.Subtopic(one.id, one.text) for one in topic.subtopics),
+        reformulation=topic.reformulation,
+    )
+
+
+def sampled_qrels(topics: Iterable[TopicState]) -> Qrels:
+    """Prels. NIST's script takes any grade above 0 as relevant, so lesser grades become 0."""
+    grades: dict[str, dict[str, int]] = {}
+    draws: dict[str, dict[str, Draw]] = {}
+    for state in topics:
+        for document, grade, method, pi in prels_of(state):
+            relevant = grade >= state.min_grade
+            grades.setdefault(state.topic, {})[document] = grade if relevant else 0
+            draws.setdefault(state.topic, {})[document] = Draw(method, pi)
+    return Qrels(grades, QrelsKind.PRELS, draws=draws)

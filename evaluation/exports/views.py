@@ -1,0 +1,69 @@
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.text import slugify
+
+from evaluation.exports.downloads import attach, download
+from evaluation.exports.formats import EXPORTS
+from evaluation.exports.models import Release
+from evaluation.exports.releases import NOTHING_JUDGED, freeze_release, read_bundle
+from evaluation.pages.rendering import render_page
+from judging.accounts.access import organiser_view
+from judging.models import Job, Judgment, Member, Worker
+from qrelay.errors import InputError
+
+
+@organiser_view
+def list_exports(request: HttpRequest, member: Member) -> HttpResponse:
+    campaign = member.campaign
+    grades = Judgment.objects.filter(topic__campaign=campaign, answer=Judgment.Answer.GRADE)
+    has_grades = grades.exclude(assessor__is_excluded=True).exists()
+    if request.method == "POST":
+        ask_for_release(request, member, has_grades)
+        return redirect("exports", campaign.pk)
+    releases = Release.objects.frozen().filter(campaign=campaign).select_related("campaign")
+    context = {
+        "has_grades": has_grades,
+        "exports": [
+            (name, export, export.explain_unavailable(campaign))
+            for name, export in EXPORTS.items()
+            if campaign.kind in export.kinds
+        ],
+        "freezing": (Job.objects.pending() & freeze_release.job(campaign.pk)).first(),
+        "has_worker": Worker.objects.alive().exists(),
+        "releases": releases.reverse(),
+    }
+    return render_page(request, campaign, "exports/exports.html", context)
+
+
+@transaction.atomic
+def ask_for_release(request: HttpRequest, organiser: Member, has_grades: bool) -> None:
+    if has_grades:
+        organiser.audit("Asked for a release")
+        freeze_release.request(organiser.campaign_id)
+    else:
+        messages.error(request, NOTHING_JUDGED)
+
+
+@organiser_view
+def download_export(request: HttpRequest, member: Member, name: str) -> HttpResponseBase:
+    if name not in EXPORTS:
+        raise Http404
+    campaign, export = member.campaign, EXPORTS[name]
+    try:
+        content = download(campaign, name)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("exports", campaign.pk)
+    kind = "text/csv" if export.file.endswith(".csv") else "text/plain"
+    file = f"{slugify(campaign.name) or 'campaign'}-{export.file}"
+    return attach(content, f"{kind}; charset=utf-8", file)
+
+
+@organiser_view
+def download_release(request: HttpRequest, member: Member, number: int) -> HttpResponseBase:
+    release = get_object_or_404(Release, campaign=member.campaign, number=number)
+    response = attach(read_bundle(release), "application/zip", release.file)
+    response["Content-Length"] = release.size
+    return response

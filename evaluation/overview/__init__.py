@@ -1,0 +1,1 @@
+"""The campaign's front page: reliability, cost and the next step."""

@@ -1,0 +1,28 @@
+"""Is the result reliable yet, what has it cost, and what should be judged next?"""
+
+from evaluation.cost.report import COST
+from evaluation.overview.conclusions import conclude_cost, conclude_next_step
+from evaluation.reliability.conclusion import conclude_reliability
+from evaluation.results.dashboard import Dashboard
+from evaluation.scores.ranking_plot import plot_ranking
+from judging.models import Campaign
+
+MOST_RUNS = 20
+
+
+def build_overview_page(dashboard: Dashboard) -> dict[str, object]:
+    campaign, results = dashboard.campaign, dashboard.results
+    cost = COST.read(campaign)
+    past_budget = cost.content.forecast.topics_past_budget if cost else 0
+    is_paused = campaign.status == Campaign.Status.PAUSED
+    page: dict[str, object] = {
+        "reliable": conclude_reliability(results),
+        "cost": conclude_cost(campaign, cost.content if cost else None),
+        "next_step": conclude_next_step(results, is_paused, past_budget),
+        "simulated": campaign.members.filter(is_simulated=True, is_excluded=False),
+    }
+    if results.methods:
+        page["ranking"] = plot_ranking(
+            dashboard.headline, results.runs, dashboard.run_link, MOST_RUNS
+        )
+    return page

@@ -1,0 +1,36 @@
+"""Small forms that change a campaign from a report page, and report back in a message."""
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest
+
+from judging.models import Campaign, Member
+from qrelay.errors import InputError
+
+LARGEST_COUNT = 1_000_000
+
+
+class ActionForm(forms.Form):
+    """A form for one action on a campaign."""
+
+    def apply(self, campaign: Campaign) -> str:
+        """Carry out the action, and describe it for the audit log."""
+        raise NotImplementedError
+
+
+def submit_action(request: HttpRequest, organiser: Member, form: ActionForm) -> None:
+    """Apply the form if it is valid, and add a message with the outcome or the errors."""
+    if not form.is_valid():
+        for field in form:
+            for problem in field.errors:
+                messages.error(request, f"{field.label}: {problem}")
+        return
+    try:
+        with transaction.atomic():
+            outcome = form.apply(organiser.campaign)
+            organiser.audit(outcome)
+    except InputError as error:
+        messages.error(request, str(error))
+    else:
+        messages.success(request, f"{outcome}.")

@@ -1,0 +1,109 @@
+"""The quality page's tables and plot."""
+
+from collections.abc import Mapping
+from operator import attrgetter, itemgetter
+
+from evaluation.caching.reports import CachedReport
+from evaluation.charts.chart import GREY, Axis, Chart, Series
+from evaluation.charts.tables import COUNT, SCORE, SHARE, Column, DataTable
+from evaluation.pages.rendering import Context
+from evaluation.quality.assessors import AssessorStats
+from evaluation.quality.report import PairAgreement, QualitySummary
+from evaluation.quality.sensitivity import Sensitivity
+from judging.models import Campaign, Member
+
+COEFFICIENT = ".2f"
+
+
+def build_quality_page(campaign: Campaign, cached: CachedReport[QualitySummary]) -> Context:
+    quality, members = cached.content, campaign.members.in_bulk()
+    flagged = [members[stats.assessor_id] for stats in quality.assessors if stats.flags]
+    context: Context = {
+        "quality": quality,
+        "flagged": [member.name for member in flagged if not member.is_excluded],
+        "assessors": tabulate_assessors(quality, members),
+        "agreement": tabulate_agreement(quality, members),
+        "confusion": tabulate_confusion(quality, campaign),
+    }
+    if quality.sensitivity:
+        context["rankings"] = tabulate_rankings(quality.sensitivity)
+        context["chart"] = plot_rankings(quality.sensitivity)
+    return context
+
+
+def name_grades(campaign: Campaign) -> list[str]:
+    return [f"{grade} {label}" for grade, label in enumerate(campaign.grade_labels)]
+
+
+def tabulate_assessors(quality: QualitySummary, members: Mapping[int, Member]) -> DataTable:
+    def name(stats: AssessorStats) -> str:
+        return members[stats.assessor_id].name
+
+    def state(stats: AssessorStats) -> str:
+        member = members[stats.assessor_id]
+        return "set aside" if member.is_excluded else "simulated" * member.is_simulated
+
+    columns = [
+        Column("Assessor", name, badge=state),
+        Column("Flags", lambda stats: ", ".join(stats.flags) or None),
+        Column("Judgments", attrgetter("judgments"), COUNT),
+        Column("Median seconds", attrgetter("median_seconds"), ",.1f"),
+        Column("Share relevant", attrgetter("share_relevant"), SHARE),
+        Column("Gold checks", attrgetter("checks"), COUNT),
+        Column("Gold: relevance right", attrgetter("accuracy"), SHARE),
+        Column("Gold: grade right", attrgetter("exact"), SHARE),
+    ]
+    all_stats = sorted(
+        quality.assessors, key=lambda stats: (not stats.flags, name(stats).casefold())
+    )
+    return DataTable("assessors", "Assessors", columns, all_stats)
+
+
+def tabulate_agreement(quality: QualitySummary, members: Mapping[int, Member]) -> DataTable:
+    def names(agreement: PairAgreement) -> str:
+        return " and ".join(sorted(members[pk].name for pk in agreement.assessor_ids)) or "All"
+
+    columns = [
+        Column("Assessors", names),
+        Column("Documents", attrgetter("documents"), COUNT),
+        Column("Same grade", attrgetter("same_grade"), SHARE),
+        Column("Kappa", attrgetter("kappa"), COEFFICIENT),
+        Column("Kappa on relevance", attrgetter("binary_kappa"), COEFFICIENT),
+        Column("Alpha", attrgetter("alpha"), COEFFICIENT),
+    ]
+    return DataTable("agreement", "Agreement", columns, [*quality.by_pair, quality.overall])
+
+
+def tabulate_confusion(quality: QualitySummary, campaign: Campaign) -> DataTable:
+    grades = name_grades(campaign)
+    columns = [
+        Column("First opinion", itemgetter(0)),
+        *(Column(grade, itemgetter(index), COUNT) for index, grade in enumerate(grades, 1)),
+    ]
+    rows = [(grade, *counts) for grade, counts in zip(grades, quality.confusion, strict=True)]
+    return DataTable("confusion", "First opinion against second", columns, rows)
+
+
+def tabulate_rankings(sensitivity: Sensitivity) -> DataTable:
+    columns = [
+        Column("Run", attrgetter("name")),
+        Column("By first opinions", attrgetter("first"), SCORE),
+        Column("Rank", attrgetter("first_rank"), COUNT),
+        Column("By second opinions", attrgetter("second"), SCORE),
+        Column("Rank by second", attrgetter("second_rank"), COUNT),
+    ]
+    title = f"{sensitivity.method.measure} by whose grades are used"
+    return DataTable("rankings-by-opinion", title, columns, sensitivity.runs)
+
+
+def plot_rankings(sensitivity: Sensitivity) -> Chart:
+    first = [run.first for run in sensitivity.runs]
+    second = [run.second for run in sensitivity.runs]
+    ends = [min(first + second), max(first + second)]
+    return Chart(
+        "scores-by-opinion",
+        "Each run’s score, by either opinion",
+        Axis(f"{sensitivity.method.measure} by first opinions"),
+        Axis("By second opinions"),
+        [Series("A run", first, second, "dots"), Series("No change", ends, ends, "dashes", GREY)],
+    )

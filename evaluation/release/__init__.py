@@ -1,1 +1,0 @@
-"""Freezing a campaign into a bundle that others can cite and reuse."""

@@ -1,0 +1,86 @@
+"""What every page of the dashboard starts from."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.http import HttpRequest
+from django.urls import reverse
+
+from evaluation.caching.reports import CachedReport
+from evaluation.pages.rendering import Context, read_report_context
+from evaluation.results.report import ESTIMATES, CampaignResults, read_score_table
+from evaluation.scores.tables import ScoreTable, ScoringMethod
+from judging.models import Campaign
+
+
+@dataclass
+class Dashboard:
+    """A snapshot, seen by the measure and the estimator that the page was asked for."""
+
+    campaign: Campaign
+    cached: CachedReport[CampaignResults]
+    asked: Mapping[str, object]
+
+    def ask(self, name: str) -> str:
+        # PostgreSQL refuses text with a NUL in it.
+        return str(self.asked.get(name, "")).replace("\0", "").strip()
+
+    @property
+    def results(self) -> CampaignResults:
+        return self.cached.content
+
+    @cached_property
+    def method(self) -> ScoringMethod:
+        """The nearest to what was asked, and so the headline by default. It needs a judgment."""
+        return max(
+            self.results.methods,
+            key=lambda method: (
+                method.measure == self.ask("measure"),
+                method.estimator == self.ask("estimator"),
+            ),
+        )
+
+    @cached_property
+    def table(self) -> ScoreTable:
+        return read_score_table(self.cached, self.method)
+
+    @cached_property
+    def headline(self) -> ScoreTable:
+        return read_score_table(self.cached, self.results.methods[0])
+
+    @cached_property
+    def tables(self) -> list[ScoreTable]:
+        """By the same estimator, for each measure."""
+        methods = [each for each in self.results.methods if each.estimator == self.method.estimator]
+        return [read_score_table(self.cached, method) for method in methods]
+
+    @property
+    def measures(self) -> list[str]:
+        return list(dict.fromkeys(method.measure for method in self.results.methods))
+
+    @property
+    def estimators(self) -> list[ScoringMethod]:
+        return [each for each in self.results.methods if each.measure == self.method.measure]
+
+    @property
+    def has_late_runs(self) -> bool:
+        return any(run.is_late for run in self.results.runs)
+
+    def run_link(self, position: int) -> str:
+        return reverse("run", args=[self.campaign.pk, position])
+
+    def topic_link(self, topic_id: int) -> str:
+        return reverse("topic", args=[self.campaign.pk, topic_id])
+
+
+def read_results_context(
+    request: HttpRequest, campaign: Campaign, build_page: Callable[[Dashboard], Context]
+) -> Context:
+    """Call `read_report_context` for a page that shows the campaign's results."""
+
+    def build(campaign: Campaign, cached: CachedReport[CampaignResults]) -> Context:
+        dashboard = Dashboard(campaign, cached, request.GET)
+        return {"dashboard": dashboard, "results": dashboard.results, **build_page(dashboard)}
+
+    return read_report_context(ESTIMATES, campaign, build)

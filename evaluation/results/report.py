@@ -1,0 +1,139 @@
+"""All that a snapshot holds besides its tables: what is too slow to work out for a page."""
+
+from collections.abc import Sequence
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from evaluation.caching.reports import CachedReport, Report, WithParts
+from evaluation.results.analysis import CategoryReliability, assess_groups, correlate_hardness
+from evaluation.results.progress import Progress, measure_progress
+from evaluation.scores.estimates import CampaignEstimates, estimate_campaign
+from evaluation.scores.kind_measures import to_library_results
+from evaluation.scores.tables import JUDGED, ScoreTable, ScoringMethod
+from judging.kinds import kind_of
+from judging.models import Campaign, Topic
+from qrelay.analysis.hardness_study import Correlation
+from qrelay.analysis.planning import Variances, measure_variances
+from qrelay.analysis.stopping import StopSignal, stop_signal
+from qrelay.data import topics as library
+from qrelay.data.topic_state import TopicState
+from qrelay.relevance import MachineAgreement, machine_agreement
+from qrelay.scoring.sessions import HistoryEffect
+
+
+class RunSummary(NamedTuple):
+    position: int
+    name: str
+    is_late: bool
+    # The share of its top ranks, down to the cutoff, that nobody has graded.
+    unjudged: float | None
+
+
+class TopicSummary(NamedTuple):
+    id: int
+    key: str
+    hardness: float
+    judged: int
+    relevant: int
+
+
+class CampaignResults(NamedTuple):
+    cutoff: int
+    progress: Progress
+    runs: list[RunSummary]
+    # Those that count, in the order of every table's rows.
+    topics: list[TopicSummary]
+    # Of the tables, the headline first. What follows is about the headline.
+    methods: list[ScoringMethod]
+    # None for a single run, and for a measure that cannot say what unjudged documents hide.
+    signal: StopSignal | None = None
+    groups: Sequence[CategoryReliability] = ()
+    variances: Variances | None = None
+    correlations: Sequence[Correlation] = ()
+    machine_labels: MachineAgreement | None = None
+    history: Sequence[HistoryEffect] = ()
+
+    @property
+    def judged(self) -> int:
+        return sum(topic.judged for topic in self.topics)
+
+    @property
+    def relevant(self) -> int:
+        return sum(topic.relevant for topic in self.topics)
+
+    @property
+    def unjudged(self) -> float:
+        """The mean share of a run's top ranks."""
+        return float(np.mean([run.unjudged or 0 for run in self.runs]))
+
+
+def report_estimates(campaign: Campaign) -> WithParts[CampaignResults]:
+    estimates = estimate_campaign(campaign)
+    tables = {str(table.method): table.to_bytes() for table in estimates.tables}
+    return WithParts(analyse_estimates(campaign, estimates), tables)
+
+
+def read_score_table(cached: CachedReport[CampaignResults], method: ScoringMethod) -> ScoreTable:
+    return ScoreTable.from_bytes(method, cached.part(str(method)))
+
+
+def analyse_estimates(campaign: Campaign, estimates: CampaignEstimates) -> CampaignResults:
+    runs, topics, states, tables = estimates
+    unjudged = measure_unjudged_shares(states, len(runs), campaign.cutoff)
+    results = CampaignResults(
+        campaign.cutoff,
+        measure_progress(campaign),
+        [RunSummary(run.position, run.name, run.is_late, unjudged[run.position]) for run in runs],
+        list(map(describe_topic, topics, states)),
+        [table.method for table in tables],
+    )
+    if not tables:
+        return results
+    headline, method = tables[0], tables[0].method
+    depths = [topic.judged for topic in compress(results.topics, headline.scored)]
+    estimate = headline.estimate._replace(by_topic=headline.topic_scores)
+    signal = stop_signal(
+        estimate, confidence=campaign.stop_confidence, weights=headline.topic_weights
+    )
+    return results._replace(
+        signal=signal if method.has_intervals or not results.unjudged else None,
+        groups=list(assess_groups(headline, topics, campaign.seed)),
+        variances=(
+            measure_variances(estimate, depths, method.estimator) if method.has_intervals else None
+        ),
+        correlations=correlate_hardness(headline, states, campaign.seed),
+        machine_labels=machine_agreement(states),
+        history=find_history(campaign, estimates),
+    )
+
+
+def find_history(campaign: Campaign, estimates: CampaignEstimates) -> list[HistoryEffect]:
+    kind = kind_of(campaign)
+    if not kind.measures:
+        return []
+    tables = [table for table in estimates.tables if table.method.estimator == JUDGED]
+    topics = (library.Topic(t.key, t.query, categories=t.categories) for t in estimates.topics)
+    results = to_library_results(tables, estimates.runs, estimates.topics)
+    return kind.test_history(results, topics, campaign.cutoff) if tables else []
+
+
+def describe_topic(topic: Topic, state: TopicState) -> TopicSummary:
+    judged, relevant = int(state.judged.sum()), int(state.relevant.sum())
+    return TopicSummary(topic.pk, topic.key, topic.hardness, judged, relevant)
+
+
+def measure_unjudged_shares(
+    states: Sequence[TopicState], run_count: int, cutoff: int
+) -> list[float | None]:
+    listed, judged = np.zeros((2, run_count))
+    for topic in states:
+        listed += np.minimum(topic.pool.ranks.max(axis=1, initial=0), cutoff)
+        ranks = topic.pool.ranks[:, topic.judged]
+        judged += ((ranks > 0) & (ranks <= cutoff)).sum(axis=1)
+    pairs = zip(judged.tolist(), listed.tolist(), strict=True)
+    return [1 - some / total if total else None for some, total in pairs]
+
+
+ESTIMATES = Report("estimates", CampaignResults, report_estimates)

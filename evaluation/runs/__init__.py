@@ -1,0 +1,1 @@
+"""The pages that list the runs and show one run."""

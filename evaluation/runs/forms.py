@@ -1,0 +1,26 @@
+"""The forms by which an organiser steers a campaign from the dashboard."""
+
+from django import forms
+
+from evaluation.pages.forms import LARGEST_COUNT, ActionForm
+from judging.campaigns.settings import set_cutoff
+from judging.models import Campaign
+from judging.selection.top_ups import top_up
+from qrelay.wording import count_of
+
+
+class TopUpForm(ActionForm):
+    judgments = forms.IntegerField(min_value=1, max_value=LARGEST_COUNT, initial=100)
+
+    def apply(self, campaign: Campaign) -> str:
+        count = self.cleaned_data["judgments"]
+        top_up(campaign, count)
+        return f"Asked for a top-up of {count_of(count, 'judgment')}"
+
+
+class CutoffForm(ActionForm):
+    cutoff = forms.IntegerField(label="Ranks", min_value=1, max_value=1000)
+
+    def apply(self, campaign: Campaign) -> str:
+        set_cutoff(campaign, self.cleaned_data["cutoff"])
+        return f"Set the measures' cutoff to {campaign.cutoff}"

@@ -1,0 +1,1 @@
+"""The runs' scores, computed from the pools and the judgment log."""

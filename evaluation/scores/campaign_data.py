@@ -1,0 +1,68 @@
+"""A campaign as of one moment, so that files made together agree while judging goes on."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import Max, QuerySet
+
+from evaluation.scores.estimates import CampaignEstimates, estimate_topics
+from evaluation.scores.tables import NamedRun, ScoreTable
+from judging.log.current import CurrentJudgments, read_current_judgments
+from judging.log.graded import GradedTopic, begun_topics, read_graded
+from judging.log.topic_states import load_topic_states
+from judging.models import Campaign, Judgment, Topic
+from qrelay.data.topic_state import TopicState
+
+
+class CampaignScores(NamedTuple):
+    """What a snapshot keeps of the estimates."""
+
+    runs: Sequence[NamedRun]
+    # Their keys, in the order of every table's rows.
+    topics: list[str]
+    tables: list[ScoreTable]
+
+
+class CampaignData:
+    """Each view of the log is worked out when it is first asked for."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        # Read first, so that a change made meanwhile leaves the result stale.
+        self.revision = campaign.read_revision()
+        self.campaign = Campaign.objects.get(pk=campaign.pk)
+        last = Judgment.objects.aggregate(last=Max("pk", default=0))["last"]
+        self.log = Judgment.objects.filter(topic__campaign=campaign, pk__lte=last)
+
+    @cached_property
+    def current_by_topic(self) -> defaultdict[int, CurrentJudgments]:
+        return read_current_judgments(self.log)
+
+    @cached_property
+    def topics(self) -> QuerySet[Topic]:
+        """Those that count, in scores and in files alike."""
+        return begun_topics(self.campaign, self.current_by_topic)
+
+    @cached_property
+    def graded(self) -> list[GradedTopic]:
+        return read_graded(self.campaign, self.topics, self.current_by_topic)
+
+    @cached_property
+    def begun(self) -> list[tuple[Topic, TopicState]]:
+        return list(
+            load_topic_states(self.campaign, self.topics, current_by_topic=self.current_by_topic)
+        )
+
+    @property
+    def states(self) -> list[TopicState]:
+        return [state for _, state in self.begun]
+
+    @cached_property
+    def estimates(self) -> CampaignEstimates:
+        return estimate_topics(self.campaign, self.begun, self.current_by_topic)
+
+    @cached_property
+    def scores(self) -> CampaignScores:
+        runs, topics, _, tables = self.estimates
+        return CampaignScores(runs, [topic.key for topic in topics], tables)

@@ -1,0 +1,116 @@
+"""A table is the runs' scores by one measure and one estimator."""
+
+import io
+from collections.abc import Callable
+from typing import NamedTuple, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qrelay.analysis.reliability import topic_covariance
+from qrelay.estimators import ESTIMATORS
+from qrelay.estimators.confidence import expected_tau
+from qrelay.estimators.estimate import Estimate
+
+MAP = "MAP"
+WEIGHTED_MAP = "Weighted MAP"
+MODEL = "model"
+STATAP = "statap"
+JUDGED = "judged"
+
+
+class ScoringMethod(NamedTuple):
+    measure: str
+    estimator: str
+
+    def __str__(self) -> str:
+        return f"{self.measure} by {self.estimator}"
+
+    @property
+    def estimator_title(self) -> str:
+        return ESTIMATORS[self.estimator].title
+
+    @property
+    def measure_in_prose(self) -> str:
+        return "weighted MAP" if self.measure == WEIGHTED_MAP else self.measure
+
+    @property
+    def topic_measure(self) -> str:
+        """What the measure is called on a single topic."""
+        return "AP" if self.measure in (MAP, WEIGHTED_MAP) else self.measure
+
+    @property
+    def has_intervals(self) -> bool:
+        """Whether it says anything of what the unjudged documents could change."""
+        return self.estimator != JUDGED
+
+
+class ScoreTable(NamedTuple):
+    method: ScoringMethod
+    # The position in the campaign of each run of `estimate`.
+    runs: NDArray[np.intp]
+    # Each topic's weight in the mean.
+    weights: NDArray[np.float64]
+    # Which topics have scores of their own in `estimate.by_topic`.
+    scored: NDArray[np.bool_]
+    estimate: Estimate
+
+    @property
+    def order(self) -> list[int]:
+        """Places in `estimate`, best run first."""
+        return np.argsort(-self.estimate.value, kind="stable").tolist()
+
+    @property
+    def topic_scores(self) -> NDArray[np.float64]:
+        """Scored topics by runs."""
+        return self.estimate.by_topic[self.scored]
+
+    @property
+    def topic_weights(self) -> NDArray[np.float64]:
+        return self.weights[self.scored]
+
+    @property
+    def by_uncertainty_source(self) -> dict[str, Estimate]:
+        """The estimate with each source about its ranking that can be told."""
+        by_uncertainty_source = {}
+        if len(self.runs) > 1 and self.method.has_intervals:
+            by_uncertainty_source["unjudged"] = self.estimate
+        if len(self.runs) > 1 and self.scored.sum() > 1:
+            covariance = topic_covariance(self.topic_scores, self.topic_weights)
+            by_uncertainty_source["topics"] = self.estimate._replace(covariance=covariance)
+        return by_uncertainty_source
+
+    @property
+    def expected_taus(self) -> dict[str, float]:
+        return {
+            source: expected_tau(estimate)
+            for source, estimate in self.by_uncertainty_source.items()
+        }
+
+    def index_by_row(self, values: NDArray[np.float64]) -> Callable[[int], float | None]:
+        """Looks up a topic's value, if it has scores of its own."""
+        return lambda row: float(values[row]) if self.scored[row] else None
+
+    def index_of(self, position: int) -> int:
+        return self.runs.tolist().index(position)
+
+    def to_bytes(self) -> bytes:
+        stream = io.BytesIO()
+        for array in (self.runs, self.weights, self.scored, *self.estimate):
+            np.save(stream, array, allow_pickle=False)
+        return stream.getvalue()
+
+    @classmethod
+    def from_bytes(cls, method: ScoringMethod, content: bytes) -> Self:
+        stream = io.BytesIO(content)
+        runs, weights, scored = (np.load(stream) for _ in range(3))
+        estimate = Estimate(*(np.load(stream) for _ in Estimate._fields))
+        return cls(method, runs, weights, scored, estimate)
+
+
+class NamedRun(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def is_late(self) -> bool: ...

@@ -1,0 +1,1 @@
+"""The pages that list the topics and show one topic."""

@@ -1,0 +1,20 @@
+"""The form that selects the topics to judge."""
+
+from django import forms
+
+from evaluation.pages.forms import LARGEST_COUNT, ActionForm
+from judging.models import Campaign
+from judging.selection.topic_subsets import RULES, select_topics
+from qrelay.wording import count_of
+
+
+class SelectionForm(ActionForm):
+    count = forms.IntegerField(label="How many", min_value=0, max_value=LARGEST_COUNT)
+    rule = forms.ChoiceField(
+        label="Which", choices=[(name, label) for name, (label, _) in RULES.items()]
+    )
+
+    def apply(self, campaign: Campaign) -> str:
+        count = select_topics(campaign, **self.cleaned_data)
+        label, _ = RULES[self.cleaned_data["rule"]]
+        return f"Selected {count_of(count, 'topic')} still to judge: {label.lower()}"

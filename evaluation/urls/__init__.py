@@ -1,3 +1,0 @@
-from evaluation.urls import dashboard, reports
-
-urlpatterns = [*dashboard.urlpatterns, *reports.urlpatterns]

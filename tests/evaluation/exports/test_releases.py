@@ -1,0 +1,92 @@
+import hashlib
+import io
+import re
+from zipfile import ZipFile
+
+import pytest
+
+from evaluation.exports.bundle import write_bundle
+from evaluation.exports.releases import freeze, read_bundle
+from evaluation.models import Release
+from evaluation.scores.campaign_data import CampaignData
+from judging.jobs.background import run_due_jobs
+from qrelay.errors import InputError
+from tests.support.answers import answer_next
+
+
+@pytest.fixture
+def ana(make_campaign, add_member, judge):
+    campaign = make_campaign("<b>Mills</b>", strategy="statap", min_grade=2, hourly_rate=31.5)
+    ana = add_member(campaign, "Anastasia")
+    answer_next(ana, answer="cannot", reason="Private remark")
+    judge(ana, 19)
+    return ana
+
+
+def unpack(content):
+    with ZipFile(io.BytesIO(content)) as bundle:
+        return {name: bundle.read(name).decode() for name in bundle.namelist()}
+
+
+def files_of(release):
+    return unpack(b"".join(read_bundle(release)))
+
+
+def test_one_step_on_the_page_freezes_a_checksummed_bundle(ana, organise, export):
+    organiser = organise(ana.campaign)
+
+    organiser.post("exports")
+    run_due_jobs()
+
+    content = organiser.get("release", 1).getvalue()
+    assert hashlib.sha256(content).hexdigest() in organiser.get("exports").text
+    files = unpack(content)
+    sums = dict(line.split("  ")[::-1] for line in files.pop("SHA256SUMS").splitlines())
+    assert sums == {name: hashlib.sha256(text.encode()).hexdigest() for name, text in files.items()}
+    assert files["prels.txt"] == export(ana.campaign, "prels")
+
+
+def test_only_a_changed_campaign_gets_a_new_number(ana, judge):
+    first = freeze(ana.campaign)
+    before = files_of(first)
+
+    assert freeze(ana.campaign) == first
+    judge(ana, 1)
+
+    assert freeze(ana.campaign).number == Release.objects.count() == 2
+    assert files_of(first) == before
+
+
+def test_a_release_names_nobody_and_stands_alone(ana):
+    files = files_of(freeze(ana.campaign))
+
+    assert not re.search("Anastasia|Private remark", "".join(files.values()))
+    assert {line.split(",")[3] for line in files["timings.csv"].splitlines()} == {"assessor", "A1"}
+    assert not re.search(r"<script|<link|src=|href=|<b>", files["report.html"])
+
+
+def test_the_report_states_the_method_and_what_was_left_out(ana):
+    report = files_of(freeze(ana.campaign))["report.html"]
+
+    assert "<th>Seed</th><td>7</td>" in report
+    assert "3 topics: not judged by the time of this release" in report
+    assert "1 document: answered “cannot judge”" in report
+    assert 'short of their target</th><td class="number">1<' in report
+    assert "qrelay evaluate prels.txt RUN" in report
+
+
+def test_judgments_that_arrive_meanwhile_reach_none_of_the_files(ana, judge):
+    quiet, busy = io.BytesIO(), io.BytesIO()
+    write_bundle(CampaignData(ana.campaign), quiet)
+    data = CampaignData(ana.campaign)
+
+    judge(ana, 9)
+    write_bundle(data, busy)
+
+    assert unpack(busy.getvalue()) == unpack(quiet.getvalue())
+
+
+def test_nothing_judged_is_nothing_to_release(campaign, organise):
+    with pytest.raises(InputError, match="Nothing is judged"):
+        freeze(campaign)
+    assert "nothing to release" in organise(campaign).post("exports").text

@@ -1,0 +1,234 @@
+import pytest
+from django.urls import reverse
+
+from evaluation.exports.releases import freeze
+from evaluation.quality.report import report_quality
+from evaluation.scores.estimates import estimate_campaign
+from judging.assignments.dispatch import take_topic
+from judging.jobs.background import run_due_jobs
+from judging.models import Judgment
+from qrelay.formats import read_qrels
+from tests.support.answers import answer_again, answer_next
+
+
+@pytest.fixture
+def disputed(make_campaign, add_member):
+    """One topic, on whose four documents the opinions are 0-0, 0-2, 1-2 and 3-3."""
+    campaign = make_campaign(targets=[4], second_opinion_share=1)
+    for name, grades in [("Ana", [0, 0, 1, 3]), ("Ben", [0, 2, 2, 3])]:
+        assessor = add_member(campaign, name)
+        for grade in grades:
+            answer_next(assessor, grade=grade, note=f"<i>{name}</i> saw {grade}", passage="about")
+    return campaign
+
+
+def grades_in(qrels):
+    return sorted(int(line.split()[3]) for line in qrels.splitlines())
+
+
+def test_an_unjudged_campaign_says_what_will_be_shown(campaign, organise):
+    organiser = organise(campaign)
+
+    assert "Nobody has judged yet" in organiser.get("quality").text
+    assert "Nothing to settle" in organiser.get("next-disagreement", 0).text
+    assert "Every document shown has been graded" in organiser.get("cannot-judge").text
+
+
+def test_agreement_matches_hand_arithmetic(disputed, organise):
+    organiser = organise(disputed)
+
+    both = organiser.table("quality", "agreement")["Ana and Ben"]
+    confusion = organiser.table("quality", "confusion")
+
+    assert float(both["Same grade"]) == 0.5
+    assert float(both["Kappa"]) == pytest.approx((8 - 3) / (16 - 3))
+    assert list(confusion["0 Not relevant"].values())[1:] == ["1", "0", "1", "0"]
+
+
+def test_the_queue_leads_through_every_disagreement(disputed, organise, export):
+    organiser = organise(disputed)
+    page = organiser.get("next-disagreement", 0)
+    assert "&lt;i&gt;Ben&lt;/i&gt; saw 2" in page.text
+    assert "All about" in page.text
+
+    for _ in range(2):
+        page = organiser.client.post(page.redirect_chain[-1][0], {"grade": 3}, follow=True)
+
+    assert "end of the queue" in page.text
+    assert grades_in(export(disputed, "qrels")) == [0, 3, 3, 3]
+    quality = report_quality(disputed)
+    assert (quality.unadjudicated, quality.adjudicated, quality.overall.same_grade) == (0, 2, 0.5)
+
+
+def test_the_queue_can_keep_to_disagreements_on_relevance(disputed, organise):
+    organiser = organise(disputed)
+    page = organiser.get("next-disagreement", 0, on_relevance=1)
+    assert [opinion.grade for opinion, _ in page.context["opinions"]] == [0, 2]
+
+    page = organiser.client.post(page.redirect_chain[-1][0], {"grade": 0}, follow=True)
+
+    assert "end of the queue" in page.text
+
+
+def test_the_latest_ruling_counts_whoever_made_it(disputed, organise, add_member, export):
+    organiser = organise(disputed)
+    address = organiser.get("next-disagreement", 0, on_relevance=1).redirect_chain[-1][0]
+    other = add_member(disputed, "Oscar", role="organiser")
+
+    for member, grade in [(organiser.member, 3), (other, 1), (organiser.member, 2), (other, 9)]:
+        organiser.client.force_login(member.user)
+        organiser.client.post(address, {"grade": grade})
+
+    assert grades_in(export(disputed, "qrels")) == [0, 1, 2, 3]
+    assert len(organiser.table("disagreements", "adjudications")) == 1
+
+
+def test_subtopics_are_disputed_settled_and_released(make_campaign, add_member, organise, export):
+    campaign = make_campaign(kind="diversity", targets=[1], second_opinion_share=1)
+    campaign.topics.update(subtopics=[{"id": "1", "text": "Where"}, {"id": "2", "text": "When"}])
+    for name, covered in [("Ana", "1"), ("Ben", "2")]:
+        answer_next(add_member(campaign, name), grade=1, subtopics=[covered])
+    organiser = organise(campaign)
+    page = organiser.get("next-disagreement", 0)
+    assert "Covers: When" in page.text
+
+    organiser.client.post(page.redirect_chain[-1][0], {"grade": 1, "subtopics": ["1", "2"]})
+
+    assert grades_in(export(campaign, "subtopic-qrels")) == [1, 1]
+    assert freeze(campaign).judgment_count == 1
+
+
+@pytest.mark.parametrize(("turn", "is_stable"), [(lambda g: g, True), (lambda g: 3 - g, False)])
+def test_the_ranking_is_compared_under_both_opinions(
+    make_campaign, add_member, judge, track, turn, is_stable
+):
+    campaign = make_campaign(targets=[12], second_opinion_share=1, min_grade=2)
+    judge(add_member(campaign, "Ana"), 36)
+    turned = {t: {d: turn(g) for d, g in grades.items()} for t, grades in track.grades.items()}
+    judge(add_member(campaign, "Ben"), 24, turned)
+
+    sensitivity = report_quality(campaign).sensitivity
+
+    assert (sensitivity.topics, sensitivity.is_stable) == (2, is_stable)
+
+
+def test_hasty_and_inaccurate_work_is_flagged(make_campaign, add_member, judge, track, organise):
+    gold = track.qrels.with_name("gold.txt")
+    relevant = {t: [d for d, g in grades.items() if g][:3] for t, grades in track.grades.items()}
+    gold.write_text(
+        "".join(f"{t} 0 {d} {track.grades[t][d]}\n" for t in relevant for d in relevant[t])
+    )
+    campaign = make_campaign(targets=[12], files={"gold": [gold]})
+    judge(add_member(campaign, "Ana"), 30)
+    ben = add_member(campaign, "Ben")
+    for _ in range(30):
+        answer_next(ben, grade=0, active_seconds=0.5)
+
+    rows = organise(campaign).table("quality", "assessors")
+
+    assert (rows["Ana"]["Flags"], rows["Ana"]["Gold: grade right"]) == ("", "1.0")
+    assert (rows["Ben"]["Flags"], rows["Ben"]["Gold checks"]) == ("too fast, inaccurate", "6")
+
+
+def test_work_set_aside_leaves_everything_until_it_is_restored(
+    campaign, add_member, judge, organise, export
+):
+    ana, ben = add_member(campaign, "Ana"), add_member(campaign, "Ben")
+    judge(ana, 8)
+    anas = export(campaign, "qrels")
+    judge(ben, 11)
+    both, organiser = export(campaign, "qrels"), organise(campaign)
+
+    organiser.post("exclude", assessor=ben.pk)
+    run_due_jobs(queue="picks")
+
+    assert export(campaign, "qrels") == anas
+    assert len(estimate_campaign(campaign).topics) == 1
+    assert campaign.topics.exclude(finished_at=None).count() == 1
+    assert not ben.assignments.filter(ended_at=None).exists()
+    assert organiser.table("quality", "assessors")["Ben"]["Judgments"] == "11"
+
+    organiser.post("restore", assessor=ben.pk)
+    run_due_jobs(queue="picks")
+
+    assert export(campaign, "qrels") == both
+    assert campaign.topics.exclude(finished_at=None).count() == 2
+
+
+def test_another_campaigns_assessor_cannot_be_set_aside(make_campaign, add_member, organise):
+    stranger = add_member(make_campaign("other"))
+
+    page = organise(make_campaign()).post("exclude", assessor=stranger.pk)
+
+    stranger.refresh_from_db()
+    assert "Choose one of the campaign" in page.text
+    assert not stranger.is_excluded
+
+
+@pytest.mark.parametrize("strategy", ["depth", "statap", "million-query"])
+def test_a_document_returned_to_the_pool_is_asked_for_again(
+    make_campaign, add_member, judge, organise, strategy
+):
+    campaign = make_campaign(strategy=strategy)
+    ana, organiser = add_member(campaign), organise(campaign)
+    judge(ana, 1)
+    answer = answer_next(ana, answer="cannot", reason="In Welsh")
+    judge(ana, 7)
+    assert organiser.table("cannot-judge", "cannot-judge")[answer.topic.key]["Reason"] == "In Welsh"
+
+    organiser.post("cannot-judge", answer=answer.pk)
+    run_due_jobs(queue="picks")
+
+    assert organiser.table("cannot-judge", "cannot-judge") == {}
+    assert answer_next(add_member(campaign, "Ben"), grade=1).document == answer.document
+    assert list(organiser.table("cost", "cost-by-target")) == ["8", "All"]
+
+
+def test_a_refusal_that_was_replaced_is_not_listed(campaign, add_member, organise):
+    ana, organiser = add_member(campaign), organise(campaign)
+    answer_again(answer_next(ana, answer="cannot", reason="Too hasty"), grade=1)
+    answer = answer_next(ana, answer="cannot", reason="In Welsh")
+
+    address = organiser.address("adjudicate", answer.topic_id)
+    organiser.client.post(address, {"grade": 2}, query_params={"document": answer.document})
+
+    assert organiser.table("cannot-judge", "cannot-judge") == {}
+
+
+def test_assessors_reach_no_report(disputed, client):
+    client.force_login(disputed.members.get(name="Ana").user)
+    topic = take_topic(disputed.members.get(name="Ana")).topic_id
+    pages = [[name] for name in ("cost", "quality", "exclude", "restore", "cannot-judge")]
+    pages += [["disagreements"], ["adjudicate", topic], ["next-disagreement", topic]]
+    pages += [["exports"], ["export", "qrels"], ["release", 1]]
+
+    for name, *arguments in pages:
+        address = reverse(name, args=[disputed.pk, *arguments])
+        assert client.get(address).status_code == client.post(address).status_code == 404
+
+
+def test_two_researchers_agree_as_counted_from_their_files(collections, make_campaign, add_member):
+    folder = collections / "dl19-passage"
+    first, second = (
+        read_qrels(folder / "second-opinions" / f"assessor-{n}.txt").grades for n in (1, 2)
+    )
+    files = {"topics": [folder / "topics.tsv"], "documents": [folder / "docs.jsonl.gz"]}
+    files |= {"runs": sorted((folder / "runs").iterdir())[:6]}
+    campaign = make_campaign(files=files, skip_missing=True, min_grade=2)
+    ana, ben = add_member(campaign, "One"), add_member(campaign, "Two")
+    pairs = [
+        (topic, document, first[topic.key][document], second[topic.key][document])
+        for topic in campaign.topics.filter(key__in=first.keys() & second.keys())
+        for document in first[topic.key].keys() & second[topic.key].keys() & {*topic.pool.documents}
+    ]
+    Judgment.objects.bulk_create(
+        Judgment(topic=topic, document=document, assessor=assessor, role=role, grade=grade)
+        for topic, document, *grades in pairs
+        for assessor, role, grade in zip((ana, ben), ("first", "second"), grades, strict=True)
+    )
+
+    quality = report_quality(campaign)
+
+    assert quality.overall.documents == len(pairs) > 100
+    assert quality.unadjudicated == sum(one != other for *_, one, other in pairs)
+    assert quality.sensitivity.tau > 0
