@@ -25,7 +25,7 @@ TARGET = 16
 READING_SECONDS = (4, 20)
 DOUBLED = "SELECT topic_id FROM judging_judgment GROUP BY topic_id, document HAVING count(*) > 1"
 SHARED = "SELECT topic_id FROM judging_judgment GROUP BY 1 HAVING count(DISTINCT assessor_id) > 1"
-OWED = "SELECT 1 FROM judging_job WHERE wanted > done"
+PENDING_JOBS = "SELECT 1 FROM judging_job WHERE wanted > done"
 
 
 def judge_until(deadline: float, assessor: Assessor) -> list[float]:
@@ -57,7 +57,7 @@ def main(assessors: int, seconds: int) -> None:
             machine.start() if machine in web else machine.spawn("worker")
         links = invite_clients(site, assessors)
         crowd = [Assessor(web[n % 2].port, link, n) for n, link in enumerate(links)]
-        wait_for(lambda: not site.query(OWED), 300)
+        wait_for(lambda: not site.query(PENDING_JOBS), 300)
 
         deadline = time.monotonic() + seconds
         with ThreadPoolExecutor(assessors) as threads:

@@ -60,23 +60,23 @@ def install_doccano(venv: Path) -> Path:
 
 
 class Annotator(Visitor):
-    """Labels, confirms and turns the page. doccano has no queue, so each has a part of the list."""
+    """A client that labels, confirms and loads the next text, in its own part of the list."""
 
     def __init__(self, port: int, number: int, first: int) -> None:
         super().__init__(port)
         self.rng = np.random.default_rng(number)
         self.offsets = count(first)
         self.ask("/v1/auth/login/", {"username": f"user{number}", "password": PASSWORD})
-        self.turn_page()
+        self.load_next()
 
-    def turn_page(self) -> None:
+    def load_next(self) -> None:
         listed = self.ask(f"{PROJECT}/examples?limit=1&offset={next(self.offsets)}")
         self.example = f"{PROJECT}/examples/{json.loads(listed)['results'][0]['id']}"
 
     def __call__(self) -> None:
         self.ask(f"{self.example}/categories", {"label": 1 + draw_grade(self.rng)})
         self.ask(f"{self.example}/states", {})
-        self.turn_page()
+        self.load_next()
 
 
 class Doccano(Site):
@@ -119,7 +119,7 @@ class Doccano(Site):
         page.request.post(f"{self.url}/v1/auth/login/", data=credentials, timeout=300_000)
         return f"{self.url}/projects/1/text-classification?page=1"
 
-    def prepare_turn(self, page: Page, grade: int) -> str:
+    def prepare_judgment(self, page: Page, grade: int) -> str:
         for key, saved in [(str(grade), "**/categories"), ("Enter", "**/states")]:
             with page.expect_response(saved):
                 page.keyboard.press(key)

@@ -1,4 +1,4 @@
-"""The same stopwatch and the same load for every desk."""
+"""Timing and load generation, the same for every desk."""
 
 import time
 from collections.abc import Callable
@@ -20,7 +20,7 @@ STOPWATCH = """selector => {
     return element?.dataset.document ?? element?.textContent.trim();
   };
   const before = shown();
-  window.lap = new Promise((resolve) => {
+  window.latency = new Promise((resolve) => {
     addEventListener("keydown", ({ timeStamp }) => {
       const look = () => shown() && shown() !== before
         ? setTimeout(() => resolve(performance.now() - timeStamp))
@@ -38,10 +38,10 @@ class Desk(Protocol):
     document_selector: str
 
     def sign_in(self, page: Page) -> str:
-        """Returns the address of the page on which documents are judged."""
+        """Sign in, and return the URL of the page on which documents are judged."""
 
-    def prepare_turn(self, page: Page, grade: int) -> str:
-        """Presses all keys of a judgment but the last, and returns that one."""
+    def prepare_judgment(self, page: Page, grade: int) -> str:
+        """Press all keys of a judgment but the last, and return that one."""
 
     def clients(self, count: int) -> list[Client]: ...
 
@@ -53,7 +53,7 @@ def draw_grade(rng: np.random.Generator) -> int:
 
 
 def time_keys(desk: Desk, browser: Browser, presses: int) -> tuple[list[float], int]:
-    """Milliseconds for each key, and the bytes that the page took with an empty cache."""
+    """Measure each key's latency in milliseconds, and the page's bytes with an empty cache."""
     with browser.new_context() as context:
         address = desk.sign_in(context.new_page())
         signed_in = context.storage_state()
@@ -63,34 +63,34 @@ def time_keys(desk: Desk, browser: Browser, presses: int) -> tuple[list[float], 
         page.wait_for_selector(desk.document_selector)
         page.wait_for_load_state("networkidle")
         page_bytes = page.evaluate(PAGE_BYTES)
-        rng, laps = np.random.default_rng(0), []
+        rng, times = np.random.default_rng(0), []
         for _ in range(presses):
-            key = desk.prepare_turn(page, draw_grade(rng))
+            key = desk.prepare_judgment(page, draw_grade(rng))
             page.evaluate(STOPWATCH, desk.document_selector)
             time.sleep(READING_SECONDS)
             page.keyboard.press(key)
-            laps.append(page.evaluate("window.lap"))
-        return laps, page_bytes
+            times.append(page.evaluate("window.latency"))
+        return times, page_bytes
 
 
 def time_judgment(client: Client) -> float:
-    """In milliseconds."""
+    """Time one judgment, in milliseconds."""
     start = time.perf_counter()
     client()
     return 1000 * (time.perf_counter() - start)
 
 
 def judge_alone(client: Client, count: int) -> list[float]:
-    """Milliseconds for each round trip, which is the server's time and a little more."""
-    laps = []
+    """Time `count` round trips of one client, in milliseconds."""
+    times = []
     for _ in range(count):
         time.sleep(READING_SECONDS / 3)
-        laps.append(time_judgment(client))
-    return laps
+        times.append(time_judgment(client))
+    return times
 
 
 def judge_together(clients: list[Client], seconds: float) -> tuple[int, float]:
-    """All flat out. Returns the judgments acknowledged, and the seconds until the last one was."""
+    """Run all clients at full speed. Return the judgments acknowledged and the seconds taken."""
     start = time.perf_counter()
 
     def work(client: Client) -> int:

@@ -1,4 +1,4 @@
-"""`qrelay serve` on SQLite with its worker, as it comes."""
+"""`qrelay serve` on SQLite with its worker, with default settings."""
 
 from itertools import islice
 from pathlib import Path
@@ -36,7 +36,7 @@ def invented_track(folder: Path) -> Track:
 
 
 class Assessor(DeskVisitor):
-    """Has a topic in hand. Each call makes one judgment."""
+    """A client with an open assignment, which makes one judgment per call."""
 
     def __init__(self, port: int, link: str, seed: int) -> None:
         super().__init__(port, link)
@@ -78,7 +78,7 @@ class Qrelay(Site):
         self.wait_for_worker()
         return page.url
 
-    def prepare_turn(self, page: Page, grade: int) -> str:
+    def prepare_judgment(self, page: Page, grade: int) -> str:
         if page.locator("[data-start]").count():
             page.click("[data-start]")
         page.wait_for_selector(self.document_selector)

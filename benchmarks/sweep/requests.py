@@ -144,8 +144,8 @@ def visits(scene: Scene) -> dict[str, Visit]:
     """Any other page is an organiser's GET."""
     assignment, link = scene.assignment, {"link": issue_link(scene.newcomer)}
     entry = answer(scene) | {"assignment": assignment.pk}
-    letter = {"owner": outbox_owner(assignment.assessor), "assignment": assignment.pk}
-    wish = {"owner": outbox_owner(scene.newcomer), "wants_topic": True}
+    sync = {"owner": outbox_owner(assignment.assessor), "assignment": assignment.pk}
+    new_topic = {"owner": outbox_owner(scene.newcomer), "wants_topic": True}
     subtopic = {"assignment": assignment.pk, "text": "Prices"}
     develops, assessor = {"develops_topics": True}, {"assessor": assignment.assessor_id}
     buttons = "sign-out revoke-token new-link promote demote revoke remove release-topic"
@@ -155,8 +155,8 @@ def visits(scene: Scene) -> dict[str, Visit]:
         "join": Visit("stranger", form=link),
         "greeting": Visit("stranger", form=link),
         "desk": Visit("assessor"),
-        "desk-exchange, a judgment": Visit("assessor", json=letter | {"entries": [entry]}),
-        "desk-exchange, a new topic": Visit("newcomer", json=wish),
+        "desk-sync, a judgment": Visit("assessor", json=sync | {"entries": [entry]}),
+        "desk-sync, a new topic": Visit("newcomer", json=new_topic),
         "desk-subtopics": Visit("assessor", form=subtopic, given={"kind": "diversity"}),
         "choose-query": Visit("newcomer", given=develops),
         "write-topic": Visit("assessor", given=develops),

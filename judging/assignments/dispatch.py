@@ -1,4 +1,4 @@
-"""Who judges which topic."""
+"""Choosing the topic that an assessor judges next."""
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -15,19 +15,20 @@ from qrelay.errors import InputError
 
 
 def take_topic(assessor: Member) -> Assignment | None:
-    """The topic in hand, else one that an organiser assigned, else the next that is free."""
+    """Return the assessor's open assignment, or else lease the next available topic to them."""
     if assessor.is_excluded:
         return None
     return resume_assignment(assessor) or take_available_topic(assessor)
 
 
 def started_assignments(assessor: Member) -> QuerySet[Assignment]:
-    """Open, and not one that an organiser assigned and that still waits to be begun."""
+    """Select the open assignments, except those from an organiser that were never opened."""
     assignments = assessor.assignments.filter(ended_at=None).order_by("pk")
     return assignments.filter(Q(expires_at__isnull=False) | ~Q(offered=[]))
 
 
 def resume_assignment(assessor: Member) -> Assignment | None:
+    """Renew the first open assignment that has work left, completing any that have none."""
     assignments = list(started_assignments(assessor))
     if assessor.campaign.status == Campaign.Status.OPEN:
         assignments += assessor.assignments.filter(ended_at=None, expires_at=None).order_by("pk")
@@ -45,6 +46,7 @@ def resume_assignment(assessor: Member) -> Assignment | None:
 
 @transaction.atomic
 def take_available_topic(assessor: Member) -> Assignment | None:
+    """Lease a topic that needs a second opinion, or else the next one that is planned."""
     assessor.campaign = campaign = lock_campaign(assessor.campaign)
     # Another tab may have been quicker.
     if taken := started_assignments(assessor).first():
@@ -62,11 +64,12 @@ def take_available_topic(assessor: Member) -> Assignment | None:
 def lease_first_of(
     topics: QuerySet[Topic], assessor: Member, is_second_opinion: bool
 ) -> Assignment | None:
+    """Lease the first topic that has work left. Stop at one that the budget does not cover."""
     for topic in topics:
         if not may_open_topic(assessor.campaign, topic, assessor):
             return None
-        trial = Assignment(topic=topic, assessor=assessor, is_second_opinion=is_second_opinion)
-        worklist = Worklist.load(AssignmentLog(trial))
+        unsaved = Assignment(topic=topic, assessor=assessor, is_second_opinion=is_second_opinion)
+        worklist = Worklist.load(AssignmentLog(unsaved))
         has_work = worklist is not None and not worklist.is_finished
         if has_work and (assignment := leases.lease(topic, assessor, is_second_opinion)):
             return assignment
@@ -74,7 +77,7 @@ def lease_first_of(
 
 
 def find_assignment(assessor: Member, topic: str) -> Assignment:
-    """Their latest on the topic with this id, ended or not."""
+    """Find the assessor's latest assignment, open or ended, on the topic with this id."""
     assignment = assessor.assignments.filter(topic__key=topic).order_by("pk").last()
     if assignment is None:
         raise InputError(f"Topic {topic} was not given to you. Take a topic first.")

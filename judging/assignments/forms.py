@@ -10,7 +10,7 @@ from qrelay.wording import name_some
 
 
 class AssignForm(forms.Form):
-    topics = forms.CharField(help_text="Their ids, with commas or spaces between them.")
+    topics = forms.CharField(help_text="Topic ids, separated by commas or spaces.")
     assessor = forms.ModelChoiceField(Member.objects.none(), empty_label="Choose…")
     is_second_opinion = forms.BooleanField(
         label="As a blind second opinion on finished topics", required=False
@@ -24,8 +24,8 @@ class AssignForm(forms.Form):
 
     def clean_topics(self) -> list[Topic]:
         text = self.cleaned_data["topics"]
-        if whole := self.campaign.topics.filter(key=text).first():
-            return [whole]
+        if exact := self.campaign.topics.filter(key=text).first():
+            return [exact]
         keys = {canonical_topic(key) for key in text.replace(",", " ").split()}
         topics = list(self.campaign.topics.filter(key__in=keys).order_by("position"))
         if unknown := keys - {topic.key for topic in topics}:

@@ -1,4 +1,4 @@
-"""The life of an assignment: taken, renewed by work, and then completed or abandoned."""
+"""An assignment is a lease: it is taken, renewed by each judgment, and completed or expires."""
 
 from datetime import timedelta
 
@@ -11,12 +11,12 @@ from judging.selection.queues import prepare_topics, refill_queue
 from qrelay.errors import InputError
 
 LEASE = timedelta(hours=1)
-# A write with every judgment would buy nothing.
-RENEWAL_GAP = timedelta(minutes=1)
+# Renewing at most this often saves a write on most judgments.
+RENEWAL_INTERVAL = timedelta(minutes=1)
 
 
 def lock_assignment(assessor: Member, assignment_id: int) -> Assignment:
-    """As it is now, with its topic and campaign."""
+    """Lock and reload one of the assessor's assignments, with its topic."""
     locked = Assignment.objects.select_for_update(of=["self"], no_key=True)
     try:
         assignment = locked.select_related("topic").get(pk=assignment_id, assessor=assessor)
@@ -27,20 +27,20 @@ def lock_assignment(assessor: Member, assignment_id: int) -> Assignment:
     return assignment
 
 
-def holders_of(topic: Topic, is_second_opinion: bool) -> QuerySet[Assignment]:
+def open_assignments(topic: Topic, is_second_opinion: bool) -> QuerySet[Assignment]:
     return topic.assignments.filter(is_second_opinion=is_second_opinion, ended_at=None)
 
 
 def lease(topic: Topic, assessor: Member, is_second_opinion: bool = False) -> Assignment | None:
-    """Take over from whoever abandoned the topic. None if somebody is at work on it."""
+    """Lease a topic, ending any expired lease on it. Return None if somebody else holds it."""
     now = timezone.now()
-    expired = holders_of(topic, is_second_opinion).filter(expires_at__lt=now)
+    expired = open_assignments(topic, is_second_opinion).filter(expires_at__lt=now)
     # A locked row is an assessor who has come back at this very moment.
-    for abandoned in expired.select_for_update(skip_locked=True):
-        abandoned.ended_at = now
-        abandoned.save(update_fields=["ended_at"])
+    for previous in expired.select_for_update(skip_locked=True):
+        previous.ended_at = now
+        previous.save(update_fields=["ended_at"])
     # An insert would wait for that assessor, who may be waiting for the campaign's row.
-    if holders_of(topic, is_second_opinion).exists():
+    if open_assignments(topic, is_second_opinion).exists():
         return None
     try:
         with transaction.atomic():
@@ -54,14 +54,15 @@ def lease(topic: Topic, assessor: Member, is_second_opinion: bool = False) -> As
 
 
 def renew(assignment: Assignment) -> None:
+    """Extend a lease. An assignment that an organiser made has no expiry to extend."""
     expires_at = timezone.now() + LEASE
-    if assignment.expires_at and expires_at - assignment.expires_at > RENEWAL_GAP:
+    if assignment.expires_at and expires_at - assignment.expires_at > RENEWAL_INTERVAL:
         assignment.expires_at = expires_at
         assignment.save(update_fields=["expires_at"])
 
 
 def complete(assignment: Assignment) -> None:
-    """The topic counts as finished at once, with or without a worker, which has the last word."""
+    """End an assignment and mark its topic finished at once. The worker checks that later."""
     assignment.ended_at, assignment.is_complete = timezone.now(), True
     assignment.save(update_fields=["ended_at", "is_complete"])
     topic = assignment.topic
@@ -73,7 +74,7 @@ def complete(assignment: Assignment) -> None:
 
 def reopen(assignment: Assignment) -> None:
     """Give a completed topic back to its assessor, unless somebody else has it by now."""
-    if holders_of(assignment.topic, assignment.is_second_opinion).exists():
+    if open_assignments(assignment.topic, assignment.is_second_opinion).exists():
         return
     assignment.ended_at, assignment.is_complete = None, False
     assignment.save(update_fields=["ended_at", "is_complete"])

@@ -1,4 +1,4 @@
-"""An organiser assigns a topic to an assessor, or takes it back."""
+"""Manual assignment: an organiser gives a topic to an assessor, or takes it back."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -15,22 +15,22 @@ from qrelay.wording import count_of, name_some
 
 @transaction.atomic
 def assign_topic(topic: Topic, assessor: Member, is_second_opinion: bool = False) -> Assignment:
-    """Take the topic from whoever has it, and keep it for `assessor` however long they take."""
-    holders = leases.holders_of(topic, is_second_opinion)
-    is_under_way = bool(holders.update(ended_at=timezone.now()))
+    """Assign a topic with no expiry, ending any other assessor's assignment on it."""
+    held = leases.open_assignments(topic, is_second_opinion)
+    is_in_progress = bool(held.update(ended_at=timezone.now()))
     campaign = lock_campaign(topic.campaign)
     check_assignable(topic, assessor, is_second_opinion)
-    if not is_under_way and not may_open_topic(campaign, topic, assessor):
+    if not is_in_progress and not may_open_topic(campaign, topic, assessor):
         raise InputError(f"Topic {topic} does not fit into what is left of the budget.")
     # Somebody may have taken it while the lock was awaited.
-    holders.update(ended_at=timezone.now())
+    held.update(ended_at=timezone.now())
     refill_queue.request(topic.pk)
     return topic.assignments.create(assessor=assessor, is_second_opinion=is_second_opinion)
 
 
 def check_assignable(topic: Topic, assessor: Member, is_second_opinion: bool) -> None:
     if assessor.is_excluded:
-        raise InputError(f"{assessor}’s judgments are set aside. Restore them first.")
+        raise InputError(f"{assessor}’s judgments are excluded. Restore them first.")
     if not topic.is_selected:
         raise InputError(f"Topic {topic} is not among those selected for judging.")
     first_opinions = topic.judgments.filter(role=Role.FIRST)
@@ -38,14 +38,14 @@ def check_assignable(topic: Topic, assessor: Member, is_second_opinion: bool) ->
         if topic.finished_at:
             raise InputError(f"Topic {topic} is finished. Ask for a second opinion instead.")
     elif not topic.finished_at or not first_opinions.exists():
-        raise InputError(f"Topic {topic} needs a whole first opinion before a second.")
+        raise InputError(f"Topic {topic} needs a complete first opinion before a second.")
     elif first_opinions.filter(assessor=assessor).exists():
         raise InputError(f"{assessor} gave the first opinion on topic {topic}. Choose another.")
 
 
 @transaction.atomic
 def release_topic(assignment: Assignment) -> None:
-    """Put the topic back for the next assessor, who carries on where this one stopped."""
+    """End an assignment, so that the next assessor continues the topic where this one stopped."""
     Assignment.objects.filter(pk=assignment.pk, ended_at=None).update(ended_at=timezone.now())
     prepare_topics.request(assignment.topic.campaign_id)
 
@@ -54,10 +54,10 @@ def release_topic(assignment: Assignment) -> None:
 def assign_topics(
     organiser: Member, topics: list[Topic], assessor: Member, is_second_opinion: bool
 ) -> str:
-    """All of them or none."""
+    """Assign all of the topics or none, and return a message for the organiser."""
     for topic in topics:
         assign_topic(topic, assessor, is_second_opinion)
     keys = name_some([topic.key for topic in topics])
-    done = f"Assigned {count_of(len(topics), 'topic')} ({keys}) to {assessor}"
-    organiser.audit(done)
-    return f"{done}."
+    message = f"Assigned {count_of(len(topics), 'topic')} ({keys}) to {assessor}"
+    organiser.audit(message)
+    return f"{message}."

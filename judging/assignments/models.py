@@ -1,3 +1,5 @@
+"""The record of which assessor holds which topic."""
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -18,13 +20,13 @@ class Assignment(TrackedModel):
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="assignments")
     assessor = models.ForeignKey(Member, models.CASCADE, related_name="assignments")
     is_second_opinion = models.BooleanField(default=False)
-    # Empty for a topic that an organiser assigned: it waits for its assessor.
+    # Empty for a topic that an organiser assigned: that assignment never expires.
     expires_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
-    # Set when it is finished, abandoned or taken away.
+    # Set when it is completed, taken back, or taken over after it expired.
     ended_at = models.DateTimeField(null=True, blank=True)
     is_complete = models.BooleanField(default=False)
-    # The documents that its assessor was sent. Answers for these are taken however late.
+    # The documents that its assessor was sent. Answers for them are accepted however late.
     offered = TypedJSONField(list[str], default=list)
 
     class Meta:

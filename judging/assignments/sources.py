@@ -1,4 +1,4 @@
-"""Where an assignment's documents come from. A source says what any answers would lead to."""
+"""The sources of an assignment's documents: a strategy's plan, or the first opinion."""
 
 from collections.abc import Mapping
 from typing import NamedTuple, Protocol
@@ -11,19 +11,25 @@ Answers = Mapping[str, int]
 
 
 class Pick(NamedTuple):
+    """The next document, or None if the source has no more."""
+
     document: str | None
     # Grades still to give, this one included.
-    owed: int
+    remaining: int
 
 
 class DocumentSource(Protocol):
+    """Chooses an assignment's documents, one at a time."""
+
+    # The answers that are stored already.
     answers: Answers
 
-    def pick(self, imagined: Answers) -> Pick: ...
+    def pick(self, hypothetical: Answers) -> Pick:
+        """Pick the document that would be next if the `hypothetical` answers were stored too."""
 
 
 class PlanSource:
-    """A first opinion follows the worker's plan."""
+    """The documents of a first opinion, which follow the plan that the worker stored."""
 
     def __init__(self, plan: Plan, pool: list[str], current: CurrentJudgments) -> None:
         self.plan = plan
@@ -33,10 +39,10 @@ class PlanSource:
         self.answers: Answers = {document: official[document].code for document in current.asked}
         self.known = self.by_position(self.answers)
 
-    def pick(self, imagined: Answers) -> Pick:
+    def pick(self, hypothetical: Answers) -> Pick:
         # The reserve shows whether the pool ends before the target, which only progress needs.
-        reserve = 0 if imagined else self.plan.target
-        upcoming = self.plan.upcoming(self.known | self.by_position(imagined), reserve)
+        reserve = 0 if hypothetical else self.plan.target
+        upcoming = self.plan.upcoming(self.known | self.by_position(hypothetical), reserve)
         if upcoming.document is None:
             return Pick(None, 0)
         return Pick(self.pool[upcoming.document], min(upcoming.owed, 1 + len(upcoming.reserve)))
@@ -46,14 +52,14 @@ class PlanSource:
 
 
 class SecondOpinionSource:
-    """A second opinion takes the documents that the first one graded."""
+    """The documents of a second opinion: those that the first opinion graded."""
 
     def __init__(self, current: CurrentJudgments, gold: list[str]) -> None:
         self.answers: Answers = {key: entry.code for key, entry in current.of(Role.SECOND).items()}
         graded = (key for key, entry in current.of(Role.FIRST).items() if entry.grade is not None)
-        passed = {*self.answers, *gold}
-        self.left = [document for document in graded if document not in passed]
+        skipped = {*self.answers, *gold}
+        self.unjudged = [document for document in graded if document not in skipped]
 
-    def pick(self, imagined: Answers) -> Pick:
-        left = [document for document in self.left if document not in imagined]
-        return Pick(left[0] if left else None, len(left))
+    def pick(self, hypothetical: Answers) -> Pick:
+        unjudged = [document for document in self.unjudged if document not in hypothetical]
+        return Pick(unjudged[0] if unjudged else None, len(unjudged))

@@ -1,4 +1,7 @@
-from typing import Any
+"""The organiser's Assignments page."""
+
+from dataclasses import dataclass
+from datetime import datetime
 
 from django.contrib import messages
 from django.db.models import Max
@@ -24,6 +27,21 @@ from qrelay.errors import InputError
 NEXT_TOPICS_SHOWN = 12
 
 
+@dataclass(frozen=True)
+class AssignmentRow:
+    """An open assignment and its progress."""
+
+    assignment: Assignment
+    done: int
+    total: int
+    last_judged_at: datetime | None
+
+    @property
+    def is_expired(self) -> bool:
+        expires_at = self.assignment.expires_at
+        return expires_at is not None and expires_at < timezone.now()
+
+
 @organiser_view
 def assignments(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
@@ -34,14 +52,14 @@ def assignments(request: HttpRequest, member: Member) -> HttpResponse:
             return redirect("assignments", campaign.pk)
         except InputError as error:
             form.add_error(None, str(error))
-    free = available_topics(campaign)
+    available = available_topics(campaign)
     context = {
         "form": form,
         "rows": describe_open_assignments(campaign),
-        "next_topics": free[:NEXT_TOPICS_SHOWN],
-        "free_count": free.count() + undeveloped_topics(campaign).count(),
+        "next_topics": available[:NEXT_TOPICS_SHOWN],
+        "available_count": available.count() + undeveloped_topics(campaign).count(),
         "finished_count": selected_topics(campaign).exclude(finished_at=None).count(),
-        "owed_count": topics_owed_second_opinion(campaign).count(),
+        "second_opinion_count": topics_owed_second_opinion(campaign).count(),
     }
     return render(request, "desk/assignments.html", context)
 
@@ -49,28 +67,27 @@ def assignments(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 @organiser_view
 def release(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponse:
-    ours = Assignment.objects.filter(topic__campaign=member.campaign)
-    assignment = get_object_or_404(ours, pk=assignment_id)
+    in_campaign = Assignment.objects.filter(topic__campaign=member.campaign)
+    assignment = get_object_or_404(in_campaign, pk=assignment_id)
     release_topic(assignment)
-    done = f"Took topic {assignment.topic} back from {assignment.assessor}"
-    member.audit(done)
-    messages.success(request, f"{done}. Its judgments are kept.")
+    message = f"Took topic {assignment.topic} back from {assignment.assessor}"
+    member.audit(message)
+    messages.success(request, f"{message}. Its judgments are kept.")
     return redirect("assignments", member.campaign_id)
 
 
-def describe_open_assignments(campaign: Campaign) -> list[dict[str, Any]]:
+def describe_open_assignments(campaign: Campaign) -> list[AssignmentRow]:
     held = Assignment.objects.filter(topic__campaign=campaign, ended_at=None)
     log = Judgment.objects.filter(topic__in=held.values("topic"))
     current_by_topic = read_current_judgments(log)
     latest = log.values_list("topic", "assessor").annotate(Max("created_at"))
-    worked_at = {(topic, assessor): moment for topic, assessor, moment in latest}
+    judged_at = {(topic, assessor): moment for topic, assessor, moment in latest}
     return [
-        {
-            "assignment": assignment,
-            "done": count_grades(current_by_topic[assignment.topic_id], assignment.role),
-            "total": assignment.topic.target + assignment.topic.top_up,
-            "worked_at": worked_at.get((assignment.topic_id, assignment.assessor_id)),
-            "is_abandoned": assignment.expires_at and assignment.expires_at < timezone.now(),
-        }
+        AssignmentRow(
+            assignment,
+            done=count_grades(current_by_topic[assignment.topic_id], assignment.role),
+            total=assignment.topic.target + assignment.topic.top_up,
+            last_judged_at=judged_at.get((assignment.topic_id, assignment.assessor_id)),
+        )
         for assignment in held.select_related("topic", "assessor").order_by("assessor__name", "pk")
     ]

@@ -1,4 +1,4 @@
-"""What an assignment asks for: its source's documents, with gold documents mixed in unseen."""
+"""The documents that an assignment asks for: its source's, with gold documents mixed in."""
 
 import math
 from typing import Self
@@ -10,32 +10,35 @@ from judging.models import Topic
 from qrelay.sampling.seeds import topic_rng
 from qrelay.strategies.plans import Plan
 
-# The most gold documents that a topic gets, for each judgment that it needs.
+# The maximum number of gold documents per judgment that a topic needs.
 GOLD_SHARE = 0.25
-# Keeps these draws apart from the strategies'.
+# A random stream of its own keeps these draws independent of the strategies'.
 GOLD_STREAM = -1
 
 
 class Worklist:
+    """An assignment's progress, and its next document after any further answers."""
+
     def __init__(self, log: AssignmentLog, source: DocumentSource) -> None:
         self.source = source
-        own_grades = [entry.role for entry, _ in log.own.values() if entry.grade is not None]
+        own_entries = (own.entry for own in log.own_answers.values())
+        own_roles = [entry.role for entry in own_entries if entry.grade is not None]
         self.graded = count_graded(source.answers)
-        self.due, owed = source.pick({})
-        # Someone who carries on is not sent the gold of the part that others judged.
-        by_others = self.graded - own_grades.count(log.role)
+        self.current_document, remaining = source.pick({})
+        # An assessor who continues a topic skips the gold in the part that others judged.
+        by_others = self.graded - own_roles.count(log.role)
         self.gold = {
-            document: place
-            for document, place in place_gold(log, self.graded + owed).items()
-            if owed and place >= by_others
-            if document not in log.own and document not in source.answers
+            document: position
+            for document, position in place_gold(log, self.graded + remaining).items()
+            if remaining and position >= by_others
+            if document not in log.own_answers and document not in source.answers
         }
-        self.done = self.graded + own_grades.count(Role.CHECK)
-        self.total = self.done + owed + len(self.gold)
+        self.done = self.graded + own_roles.count(Role.CHECK)
+        self.total = self.done + remaining + len(self.gold)
 
     @classmethod
     def load(cls, log: AssignmentLog) -> Self | None:
-        """None until the worker has planned the topic for its present target."""
+        """Load the worklist, or None until the worker has planned the topic's current target."""
         if log.role == Role.SECOND:
             return cls(log, SecondOpinionSource(log.current, log.gold))
         topic = log.topic
@@ -49,17 +52,17 @@ class Worklist:
     def is_finished(self) -> bool:
         return self.done == self.total
 
-    def next_document(self, imagined: Answers) -> str | None:
-        """What would be due if these answers were given too."""
+    def next_document(self, hypothetical: Answers) -> str | None:
+        """Return the document that would be next if these answers were stored too."""
         picked = {
-            document: code for document, code in imagined.items() if document not in self.gold
+            document: code for document, code in hypothetical.items() if document not in self.gold
         }
-        document = self.source.pick(picked).document if picked else self.due
+        document = self.source.pick(picked).document if picked else self.current_document
         if document is None:
             return None
         reached = self.graded + count_graded(picked)
-        due = (key for key, place in self.gold.items() if place <= reached and key not in imagined)
-        return next(due, document)
+        gold = (key for key, position in self.gold.items() if position <= reached)
+        return next((key for key in gold if key not in hypothetical), document)
 
 
 def count_graded(answers: Answers) -> int:
@@ -67,7 +70,7 @@ def count_graded(answers: Answers) -> int:
 
 
 def place_gold(log: AssignmentLog, length: int) -> dict[str, int]:
-    """For each gold document used, how many of the topic's `length` grades come before it."""
+    """Choose gold documents, and how many of the topic's `length` grades come before each."""
     if not log.gold:
         return {}
     rng = topic_rng(log.topic.campaign.seed, log.topic.key, GOLD_STREAM)

@@ -1,79 +1,95 @@
-"""All that the browser is told about an assignment. Nothing else may reach an assessor."""
+"""Building the `AssignmentState` that the browser is sent."""
 
 from collections.abc import Collection
-from operator import attrgetter
-from typing import Any
 
 from django.db.models.functions import Left
 
-from judging.assignments.assignment_log import AssignmentLog, Remarks
+from judging.assignments.assignment_log import AssignmentLog, OwnAnswer
 from judging.desk.prefetch import Prefetch
+from judging.desk.protocol import (
+    AssignmentState,
+    AssignmentStatus,
+    RenderedDocument,
+    StoredAnswer,
+    TopicStatement,
+)
 from judging.desk.rendering import render_document
-from judging.log.current import LogEntry
-from judging.models import Campaign, Document
+from judging.models import Assignment, Campaign, Document
 
-GIST_LENGTH = 120
-# Documents that are not needed at once wait for a later reply when this one has so much text.
-REPLY_LENGTH = 60_000
-ANSWER_FIELDS = ("document", "answer", "grade", "first_query_grade", "subtopics")
-read_answer = attrgetter(*ANSWER_FIELDS)
-TOPIC_FIELDS = ("key", "query", "reformulation", "description", "narrative", "subtopics")
+SNIPPET_LENGTH = 120
+# Beyond this many characters, documents that are not needed at once wait for a later reply.
+MAX_REPLY_LENGTH = 60_000
 
 
-def describe_sitting(
-    log: AssignmentLog, outlook: Prefetch, have: Collection[str] = (), wanted: Collection[str] = ()
-) -> dict[str, Any]:
-    """The browser already has the documents in `have`, and asks to see `wanted` again."""
-    campaign = log.topic.campaign
-    urgent = {*outlook.nearest, *filter(log.was_given, wanted)}.difference(have)
-    later = [key for key in outlook.documents if key not in urgent and key not in have]
-    return {
-        "assignment": log.assignment.pk,
-        "topic": {name: getattr(log.topic, name) for name in TOPIC_FIELDS}
-        | {"subtopics": list(map(vars, log.topic.subtopics))},
-        **describe_progress(outlook),
-        "fork": outlook.fork,
-        "line": outlook.line,
-        "answers": [describe_answer(*answer) for answer in log.own.values()],
-        "documents": read_documents(campaign, urgent, later),
-        "gists": {} if have else read_gists(campaign, log.own),
-    }
+def build_assignment_state(
+    log: AssignmentLog,
+    prefetch: Prefetch,
+    cached: Collection[str] = (),
+    requested: Collection[str] = (),
+) -> AssignmentState:
+    """Describe an assignment to a browser that has `cached` and asks for `requested` documents."""
+    assignment, campaign = log.assignment, log.topic.campaign
+    urgent = {*prefetch.next_documents, *filter(log.was_offered, requested)}.difference(cached)
+    later = [key for key in prefetch.documents if key not in urgent and key not in cached]
+    return AssignmentState(
+        assignment=assignment.pk,
+        topic=TopicStatement.model_validate(log.topic),
+        status=find_status(assignment),
+        done=prefetch.done,
+        total=prefetch.done if assignment.is_complete else prefetch.total,
+        tree=prefetch.tree,
+        fallback=prefetch.fallback,
+        answers=[describe_answer(answer) for answer in log.own_answers.values()],
+        documents=read_documents(campaign, urgent, later),
+        # A browser with anything cached got them with its first state, and makes later ones itself.
+        snippets={} if cached else read_snippets(campaign, log.own_answers),
+    )
 
 
-def describe_progress(outlook: Prefetch) -> dict[str, Any]:
-    if outlook.assignment.is_complete:
-        return {"state": "finished", "done": outlook.done, "total": outlook.done}
-    is_lost = outlook.assignment.ended_at or outlook.assignment.assessor.is_excluded
-    return {"state": "lost" if is_lost else "open", "done": outlook.done, "total": outlook.total}
+def find_status(assignment: Assignment) -> AssignmentStatus:
+    if assignment.is_complete:
+        return "finished"
+    return "unassigned" if assignment.ended_at or assignment.assessor.is_excluded else "open"
 
 
-def describe_answer(entry: LogEntry, remarks: Remarks) -> dict[str, Any]:
-    """Never its role. Empty fields are left out too, as the answers travel with every reply."""
-    fields = zip(ANSWER_FIELDS + Remarks._fields, read_answer(entry) + remarks, strict=True)
-    return {name: value for name, value in fields if value or value == 0}
+def describe_answer(own: OwnAnswer) -> StoredAnswer:
+    entry, comments = own.entry, own.comments
+    return StoredAnswer(
+        document=entry.document,
+        answer=entry.answer,
+        grade=entry.grade,
+        first_query_grade=entry.first_query_grade,
+        subtopics=entry.subtopics,
+        reason=comments.reason,
+        note=comments.note,
+        passage=comments.passage,
+    )
 
 
-def read_documents(campaign: Campaign, urgent: set[str], later: list[str]) -> list[dict[str, Any]]:
+def read_documents(
+    campaign: Campaign, urgent: set[str], later: list[str]
+) -> list[RenderedDocument]:
+    """Render all `urgent` documents, and as many `later` ones as fit into one reply."""
     stored = {found.key: found for found in campaign.documents.filter(key__in=[*urgent, *later])}
-    described, length = [], 0
+    rendered, length = [], 0
     for key in [*sorted(urgent), *later]:
         length += len(stored[key].text)
-        if key in urgent or length <= REPLY_LENGTH:
-            described.append(describe_document(stored[key]))
-    return described
+        if key in urgent or length <= MAX_REPLY_LENGTH:
+            rendered.append(describe_document(stored[key]))
+    return rendered
 
 
-def describe_document(document: Document) -> dict[str, Any]:
-    return {
-        "key": document.key,
-        "title": document.title,
-        "html": render_document(document),
-        "is_page": document.is_html,
-    }
+def describe_document(document: Document) -> RenderedDocument:
+    return RenderedDocument(
+        key=document.key,
+        title=document.title,
+        html=render_document(document),
+        is_web_page=document.is_html,
+    )
 
 
-def read_gists(campaign: Campaign, keys: Collection[str]) -> dict[str, str]:
-    """A few words to know each document by in the history."""
+def read_snippets(campaign: Campaign, keys: Collection[str]) -> dict[str, str]:
+    """Read each document's title, or else the start of its plain text."""
     documents = campaign.documents.filter(key__in=keys)
-    rows = documents.values_list("key", "title", "is_html", Left("text", GIST_LENGTH))
+    rows = documents.values_list("key", "title", "is_html", Left("text", SNIPPET_LENGTH))
     return {key: title or ("" if is_html else start) for key, title, is_html, start in rows}

@@ -1,4 +1,4 @@
-"""Making topics of bare queries, as in the Million Query track: offer, choose, write."""
+"""Topic development, as in the Million Query track: choose a query, then write its topic."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
@@ -20,62 +20,67 @@ OFFER_SIZE = 10
 Category = tuple[tuple[str, str], ...]
 
 
-def needs_writing(assignment: Assignment) -> bool:
+def needs_description(assignment: Assignment) -> bool:
+    """Say whether the assessor must write the topic's description and narrative first."""
     is_wanted = assignment.assessor.campaign.develops_topics and not assignment.is_second_opinion
     return is_wanted and not assignment.topic.description
 
 
-def offer_queries(assessor: Member, passed: Sequence[int] = ()) -> list[Topic]:
-    """Each place goes to the category that is furthest behind, counting the topics chosen so far.
+def offer_queries(assessor: Member, skipped: Sequence[int] = ()) -> list[Topic]:
+    """List queries to choose from, so that the categories stay balanced.
 
-    Queries that the assessor has `passed` over come back only when their category has no other.
+    Each place goes to the category with the fewest topics so far. Queries that the assessor has
+    `skipped` come back only when their category has no other.
     """
     campaign = assessor.campaign
-    waiting = sort_into_categories(assessor, passed)
+    by_category = group_by_category(assessor, skipped)
     chosen = selected_topics(campaign).exclude(pk__in=undeveloped_topics(campaign))
     counts = Counter(map(category_of, chosen.values_list("categories", flat=True)))
     offer: list[int] = []
-    while waiting and len(offer) < OFFER_SIZE:
-        behind = min(waiting, key=counts.__getitem__)
-        counts[behind] += 1
-        offer.append(waiting[behind].popleft())
-        if not waiting[behind]:
-            del waiting[behind]
+    while by_category and len(offer) < OFFER_SIZE:
+        smallest = min(by_category, key=counts.__getitem__)
+        counts[smallest] += 1
+        offer.append(by_category[smallest].popleft())
+        if not by_category[smallest]:
+            del by_category[smallest]
     return list(campaign.topics.filter(pk__in=offer).order_by("position"))
 
 
-def sort_into_categories(assessor: Member, passed: Sequence[int]) -> dict[Category, deque[int]]:
-    """In an order of each assessor's own, so that two seldom go for the same query."""
-    bare = list(undeveloped_topics(assessor.campaign).values_list("pk", "categories"))
-    order = topic_rng(assessor.campaign.seed, f"offers to {assessor.pk}").permutation(len(bare))
-    passed_at = {pk: turn for turn, pk in enumerate(passed)}
-    shuffled = sorted((bare[index] for index in order), key=lambda row: passed_at.get(row[0], -1))
-    waiting: dict[Category, deque[int]] = defaultdict(deque)
+def group_by_category(assessor: Member, skipped: Sequence[int]) -> dict[Category, deque[int]]:
+    """Group the undeveloped queries, shuffled per assessor so that two seldom choose the same."""
+    queries = list(undeveloped_topics(assessor.campaign).values_list("pk", "categories"))
+    order = topic_rng(assessor.campaign.seed, f"offers to {assessor.pk}").permutation(len(queries))
+    skipped_at = {pk: index for index, pk in enumerate(skipped)}
+    shuffled = sorted(
+        (queries[index] for index in order), key=lambda row: skipped_at.get(row[0], -1)
+    )
+    by_category: dict[Category, deque[int]] = defaultdict(deque)
     for pk, categories in shuffled:
-        waiting[category_of(categories)].append(pk)
-    return waiting
+        by_category[category_of(categories)].append(pk)
+    return by_category
 
 
 def category_of(categories: dict[str, str]) -> Category:
     return tuple(sorted(categories.items()))
 
 
-def log_list(assessor: Member, step: str, *, loading: float, viewing: float) -> None:
-    """The time that a list of queries took to appear, and the time spent looking at it."""
+def record_list_times(assessor: Member, step: str, *, loading: float, viewing: float) -> None:
+    """Record how long a list of queries took to load, and how long the assessor viewed it."""
     assessor.overheads.create(step=Overhead.Step.REFRESH, active_seconds=loading)
     assessor.overheads.create(step=step, active_seconds=viewing)
 
 
 @transaction.atomic
 def choose_query(assessor: Member, topic_id: int) -> Assignment:
+    """Lease the chosen query's topic, unless the assessor has started another."""
     campaign = lock_campaign(assessor.campaign)
     if taken := started_assignments(assessor).first():
         return taken
     if campaign.status != Campaign.Status.OPEN or assessor.is_excluded:
-        raise InputError("No new topic can be opened just now.")
+        raise InputError("No new topic can be opened now.")
     topic = undeveloped_topics(campaign).filter(pk=topic_id).first()
     if topic and not may_open_topic(campaign, topic, assessor):
-        raise InputError("The budget has no room for that query. Choose another.")
+        raise InputError("The budget is too small for that query. Choose another.")
     assignment = topic and leases.lease(topic, assessor)
     if not assignment:
         raise InputError("Somebody has just taken that query. Choose another.")
@@ -88,11 +93,11 @@ def choose_query(assessor: Member, topic_id: int) -> Assignment:
 def write_topic(
     assignment: Assignment, description: str, narrative: str, active_seconds: float
 ) -> None:
-    """The time spent on choosing is booked to the topic too. A second sending changes nothing."""
+    """Store a topic's text once, and assign the time spent choosing and writing to the topic."""
     assignment = leases.lock_assignment(assignment.assessor, assignment.pk)
     assessor, topic = assignment.assessor, assignment.topic
-    bare = Topic.objects.filter(pk=topic.pk, description="")
-    if bare.update(description=description, narrative=narrative):
+    undeveloped = Topic.objects.filter(pk=topic.pk, description="")
+    if undeveloped.update(description=description, narrative=narrative):
         assessor.overheads.create(step=Overhead.Step.TOPIC, active_seconds=active_seconds)
         assessor.overheads.filter(topic=None).update(topic=topic)
         leases.renew(assignment)

@@ -1,4 +1,4 @@
-"""Setting untrusted documents for reading: what could act, load or style is taken out."""
+"""Rendering untrusted documents as HTML that runs no script, loads nothing and has no styles."""
 
 import html
 import re
@@ -15,7 +15,7 @@ _PAGE_CLEANER = nh3.Cleaner(
         """.split()  # noqa: SIM905
     ),
     clean_content_tags={"script", "style", "title", "template", "noscript", "iframe", "select"},
-    # With no address, a link is only text and an image shows its description.
+    # Without its URL, a link is only text and an image shows its alt text.
     attributes={
         "*": {"dir"},
         "img": {"alt"},
@@ -27,17 +27,17 @@ _PAGE_CLEANER = nh3.Cleaner(
 _BLANK_LINES = re.compile(r"\n\s*\n")
 # A long line that stops in mid-sentence was wrapped by a machine.
 _HARD_WRAP = re.compile(r"\n(?<=[^\n]{50}[\w,;]\n)(?=\w)")
-# Browsers lay out only the paragraphs in view, so endless ones are cut, at a space if any.
-_READABLE_STRETCH = re.compile(r".{1,5000}\Z|.{2500,5000}\s|.{5000}", re.DOTALL)
+# Browsers lay out only the paragraphs in view, so very long ones are split, at a space if any.
+_CHUNK = re.compile(r".{1,5000}\Z|.{2500,5000}\s|.{5000}", re.DOTALL)
 
 
 def render_document(document: Document) -> str:
-    """Safe HTML."""
+    """Sanitise a web page, or escape plain text and split it into paragraphs."""
     if document.is_html:
         return _PAGE_CLEANER.clean(document.text)
     text = _HARD_WRAP.sub(" ", document.text.replace("\r\n", "\n"))
     return "".join(
-        f'<p dir="auto">{html.escape(stretch, quote=False)}</p>'
+        f'<p dir="auto">{html.escape(chunk, quote=False)}</p>'
         for paragraph in _BLANK_LINES.split(text.strip())
-        for stretch in _READABLE_STRETCH.findall(paragraph)
+        for chunk in _CHUNK.findall(paragraph)
     )

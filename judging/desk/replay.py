@@ -11,14 +11,14 @@ from judging.jobs.background import run_due_jobs
 from judging.models import Member
 from judging.selection.queues import update_strategy_state
 
-# A judgment took about 13 seconds in the Million Query track.
+# The log-normal mean and sigma. A judgment took about 13 seconds in the Million Query track.
 LOG_SECONDS = (2.4, 0.5)
 
 
 def replay_grades(
     assessor: Member, grades: Mapping[str, Mapping[str, int]], count: int | None = None
 ) -> int:
-    """Judge `count` documents, or all that are asked for. One that `grades` lacks gets 0."""
+    """Judge `count` documents, or all, and return how many. Those missing from `grades` get 0."""
     rng = np.random.default_rng([assessor.campaign.seed, assessor.judgments.count()])
     made = 0
     while assignment := take_topic(assessor):

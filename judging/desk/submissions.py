@@ -1,4 +1,4 @@
-"""Taking an assessor's answer into the log."""
+"""Validating an assessor's answer and appending it to the judgment log."""
 
 from typing import Annotated
 from uuid import UUID, uuid4
@@ -16,14 +16,14 @@ from qrelay.wording import name_some, shorten
 
 Answer = Judgment.Answer
 
-# A clock that went wrong must neither cost the judgment nor swamp the cost report.
-MOST_ACTIVE_SECONDS = 3600.0
+# Longer times are clipped, so a faulty clock neither loses a judgment nor distorts the cost.
+MAX_ACTIVE_SECONDS = 3600.0
 
 # PostgreSQL stores no NUL.
 Text = Annotated[str, Field(max_length=LONGEST_TEXT), AfterValidator(lambda s: s.replace("\0", ""))]
 Grade = Annotated[int, Field(ge=0, strict=True)]
 Seconds = Annotated[
-    float, Field(ge=0, allow_inf_nan=False), AfterValidator(lambda s: min(s, MOST_ACTIVE_SECONDS))
+    float, Field(ge=0, allow_inf_nan=False), AfterValidator(lambda s: min(s, MAX_ACTIVE_SECONDS))
 ]
 
 
@@ -45,15 +45,15 @@ class Submission(BaseModel):
 def record_judgment(assignment: Assignment, submission: Submission) -> Judgment:
     """Append an answer for a document that the assessor was sent, however late it comes."""
     with open_assignment_log(assignment.assessor, assignment.pk) as log:
-        return enter_judgment(log, submission)
+        return append_judgment(log, submission)
 
 
-def enter_judgment(log: AssignmentLog, submission: Submission) -> Judgment:
-    """Whatever it refuses, it refuses before it has written anything."""
+def append_judgment(log: AssignmentLog, submission: Submission) -> Judgment:
+    """Validate a submission and store it once. A rejected one has written nothing."""
     assignment, document = log.assignment, submission.document
     if earlier := find_resent(assignment, submission):
         return earlier
-    if not log.was_given(document):
+    if not log.was_offered(document):
         raise InputError(
             f"Document {shorten(document)} was not given to you for topic {log.topic}."
         )
@@ -62,7 +62,8 @@ def enter_judgment(log: AssignmentLog, submission: Submission) -> Judgment:
     if role == Role.FIRST and submission.answer == Answer.GRADE:
         check_target(log, document)
 
-    judgment = log.append(role=role, **submission.model_dump())
+    judgment = Judgment(role=role, **submission.model_dump())
+    log.append(judgment)
     if assignment.is_complete and submission.answer != Answer.GRADE:
         leases.reopen(assignment)
     leases.renew(assignment)
@@ -70,6 +71,7 @@ def enter_judgment(log: AssignmentLog, submission: Submission) -> Judgment:
 
 
 def find_resent(assignment: Assignment, submission: Submission) -> Judgment | None:
+    """Find the judgment that an earlier request with this submission id stored."""
     for earlier in Judgment.objects.filter(submission_id=submission.submission_id):
         stored = (earlier.assessor_id, earlier.topic_id, earlier.document)
         if stored != (assignment.assessor_id, assignment.topic_id, submission.document):
@@ -79,9 +81,9 @@ def find_resent(assignment: Assignment, submission: Submission) -> Judgment | No
 
 
 def decide_role(log: AssignmentLog, document: str) -> str:
-    if document in log.own:
-        entry, _ = log.own[document]
-        return entry.role
+    """Decide a judgment's role. A changed answer keeps the role of the one that it replaces."""
+    if document in log.own_answers:
+        return log.own_answers[document].entry.role
     return Role.CHECK if document in log.gold else log.role
 
 
@@ -110,14 +112,17 @@ def check_grades(campaign: Campaign, submission: Submission) -> None:
 
 
 def check_target(log: AssignmentLog, document: str) -> None:
-    """Only the assessor's own grades count here, so another's work never costs them one."""
+    """Reject a grade beyond the topic's target.
+
+    Only the assessor's own grades count, so another person's work never causes a rejection.
+    """
     topic = log.topic
     graded = {
-        entry.document
-        for entry, _ in log.own.values()
-        if entry.role == Role.FIRST and entry.grade is not None
+        key
+        for key, own in log.own_answers.items()
+        if own.entry.role == Role.FIRST and own.entry.grade is not None
     }
-    # A browser that has run ahead of the server may show a pick where gold was due.
-    passed_over = sum(key not in log.own for key in log.gold)
-    if document not in graded and len(graded) >= topic.target + topic.top_up + passed_over:
+    # A browser that is ahead of the server may show a strategy's pick in place of a gold document.
+    skipped_gold = sum(key not in log.own_answers for key in log.gold)
+    if document not in graded and len(graded) >= topic.target + topic.top_up + skipped_gold:
         raise InputError(f"Topic {topic} already has all the grades that it needs.")

@@ -1,4 +1,4 @@
-"""Subtopics that an assessor finds while judging a diversity topic."""
+"""Adding the subtopics that an assessor finds while judging."""
 
 from django.db import transaction
 
@@ -6,22 +6,22 @@ from judging.kinds import kind_of
 from judging.models import Assignment, Subtopic, Topic
 from qrelay.errors import InputError
 
-MOST_SUBTOPICS = 100
+MAX_SUBTOPICS = 100
 
 
 @transaction.atomic
 def add_subtopic(assignment: Assignment, text: str) -> list[Subtopic]:
-    """Returns all of the topic's. One that is there already is not added again."""
+    """Add a subtopic unless the topic has it already, and return all of the topic's subtopics."""
     campaign = assignment.assessor.campaign
     if not kind_of(campaign).has_subtopics:
-        raise InputError("Only the topics of a diversity campaign have subtopics.")
+        raise InputError("The topics of this campaign have no subtopics.")
     if assignment.ended_at and not assignment.is_complete:
-        raise InputError("This topic is no longer yours.")
+        raise InputError("This topic is no longer assigned to you.")
     topic = Topic.objects.select_for_update(no_key=True).get(pk=assignment.topic_id)
     if any(known.text.casefold() == text.casefold() for known in topic.subtopics):
         return topic.subtopics
-    if len(topic.subtopics) >= MOST_SUBTOPICS:
-        raise InputError(f"A topic can have {MOST_SUBTOPICS} subtopics at most.")
+    if len(topic.subtopics) >= MAX_SUBTOPICS:
+        raise InputError(f"A topic can have {MAX_SUBTOPICS} subtopics at most.")
     numbers = (int(known.id) for known in topic.subtopics if known.id.isdecimal())
     topic.subtopics.append(Subtopic(str(max(numbers, default=0) + 1), text))
     topic.save(update_fields=["subtopics"])

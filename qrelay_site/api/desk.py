@@ -1,3 +1,5 @@
+"""The API operations with which a person judges: take a document, submit an answer."""
+
 from datetime import datetime
 from uuid import UUID
 
@@ -5,7 +7,7 @@ from ninja import Field, Router, Schema
 
 from judging import models
 from judging.assignments.dispatch import find_assignment, take_topic
-from judging.desk.idle import explain_idleness
+from judging.desk.no_topic import explain_no_topic
 from judging.desk.prefetch import next_document
 from judging.desk.submissions import Submission, Text, record_judgment
 from qrelay_site.api.schemas import ShownDocument, Topic, replies
@@ -17,7 +19,7 @@ router = Router(tags=["Judging"], auth=PERSON)
 class Next(Schema):
     topic: Topic | None = None
     document: ShownDocument | None = None
-    idle: str | None = Field(None, description="Why there is no document, in one word.")
+    idle: str | None = Field(default=None, description="Why there is no document, in one word.")
     advice: str | None = None
 
 
@@ -35,17 +37,17 @@ class Receipt(Schema):
 
 
 @router.post("/{int:campaign_id}/next", response=replies(Next))
-def take_next_document(request: ApiRequest, campaign_id: int) -> dict[str, object]:
-    """Takes a topic if you have none. It gives the same document until you answer."""
+def take_next_document(request: ApiRequest, campaign_id: int) -> Next:
+    """Get the document to judge, taking a topic if you have none. It repeats until you answer."""
     assignment = take_topic(request.auth)
     if assignment and (document := next_document(assignment)):
-        return {"topic": assignment.topic, "document": document}
-    idle = explain_idleness(request.auth)
-    return {"idle": idle.name, "advice": f"{idle.heading}. {idle.advice}"}
+        return Next.model_validate({"topic": assignment.topic, "document": document})
+    reason = explain_no_topic(request.auth)
+    return Next(idle=reason.code, advice=f"{reason.heading}. {reason.advice}")
 
 
 @router.post("/{int:campaign_id}/judgments", response=replies(Receipt))
 def submit_judgment(request: ApiRequest, campaign_id: int, answer: Answer) -> models.Judgment:
-    """A person's answer, acknowledged once it is committed. Models give machine labels."""
+    """Store a person's answer, and reply once it is committed. A model submits machine labels."""
     submission = Submission(**answer.model_dump(exclude={"topic"}))
     return record_judgment(find_assignment(request.auth, answer.topic), submission)

@@ -1,53 +1,54 @@
-// Sends the outbox and brings back what comes next: one request at a time, again until it works.
+// Syncs with the server: sends the outbox and receives the new state. One request at a time, with retries.
 import { outbox } from "./outbox.js";
 import { setup } from "./setup.js";
 
-const BATCH = 25;
+const BATCH_SIZE = 25;
 const TIMEOUT_MS = 35_000;
 const FIRST_RETRY_MS = 250;
-const SLOWEST_RETRY_MS = 4000;
+const MAX_RETRY_MS = 4000;
 
-export function post(address, body, options = {}) {
+export function post(url, body, options = {}) {
   // Read each time, because signing in again can change it.
   const token = document.cookie.match(`(?:^|; )${setup.csrf_cookie}=([^;]*)`)?.[1] ?? "";
   const request = { method: "POST", body, headers: { "X-CSRFToken": token }, redirect: "manual" };
-  return fetch(address, { ...request, signal: AbortSignal.timeout(TIMEOUT_MS), ...options });
+  return fetch(url, { ...request, signal: AbortSignal.timeout(TIMEOUT_MS), ...options });
 }
 
-function postLetter(letter, options) {
-  // Half a character, cut by a selection, would make the whole letter unreadable.
-  const mend = (_, value) => value?.toWellFormed?.() ?? value;
-  const body = JSON.stringify({ owner: setup.owner, ...letter }, mend);
-  return post(setup.exchange, new Blob([body], { type: "application/json" }), options);
+function postSync(request, options) {
+  // A selection can split a surrogate pair, which would make the whole request invalid.
+  const toWellFormed = (_, value) => value?.toWellFormed?.() ?? value;
+  const body = JSON.stringify({ owner: setup.owner, ...request }, toWellFormed);
+  return post(setup.sync_url, new Blob([body], { type: "application/json" }), options);
 }
 
-async function exchange(letter) {
+async function sync(request) {
   try {
-    const response = await postLetter(letter);
+    const response = await postSync(request);
     if (response.ok) return { reply: await response.json() };
     const isSignedOut = response.type === "opaqueredirect" || [401, 403, 404].includes(response.status);
-    return { trouble: isSignedOut ? "signed-out" : "offline" };
+    return { failure: isSignedOut ? "signed-out" : "offline" };
   } catch {
-    return { trouble: "offline" };
+    return { failure: "offline" };
   }
 }
 
 export class Connection {
-  trouble = null;
+  // Why the last request failed: "offline", "signed-out", or null if it did not.
+  failure = null;
   #isBusy = false;
-  #isWanted = false;
+  #isQueued = false;
   #retryMs = FIRST_RETRY_MS;
   #timer;
 
-  /** `ask()` gives the letter's question; `hear(reply, letter)` gets null when there was none. */
-  constructor(ask, hear) {
-    this.ask = ask;
-    this.hear = hear;
+  /** `buildRequest()` says what the desk needs. `onReply(reply, request)` gets a null reply after a failure. */
+  constructor(buildRequest, onReply) {
+    this.buildRequest = buildRequest;
+    this.onReply = onReply;
     addEventListener("online", () => this.send());
-    // A last try. If it gets through, the next visit sends the same ids and nothing is doubled.
+    // A last attempt. The next visit resends the same submission ids, so nothing is stored twice.
     addEventListener("pagehide", () => {
-      const entries = outbox.entries.slice(0, BATCH);
-      if (entries.length) postLetter({ entries }, { keepalive: true }).catch(() => {});
+      const entries = outbox.entries.slice(0, BATCH_SIZE);
+      if (entries.length) postSync({ entries }, { keepalive: true }).catch(() => {});
     });
   }
 
@@ -57,18 +58,18 @@ export class Connection {
   }
 
   async send() {
-    this.#isWanted = this.#isBusy;
+    this.#isQueued = this.#isBusy;
     if (this.#isBusy) return;
     this.#isBusy = true;
     clearTimeout(this.#timer);
-    const letter = { ...this.ask(), entries: outbox.entries.slice(0, BATCH) };
-    const { reply = null, trouble = null } = await exchange(letter);
+    const request = { ...this.buildRequest(), entries: outbox.entries.slice(0, BATCH_SIZE) };
+    const { reply = null, failure = null } = await sync(request);
     this.#isBusy = false;
-    this.trouble = trouble;
-    if (reply) outbox.remove(letter.entries);
-    this.#retryMs = reply ? FIRST_RETRY_MS : Math.min(2 * this.#retryMs, SLOWEST_RETRY_MS);
-    this.hear(reply, letter);
+    this.failure = failure;
+    if (reply) outbox.remove(request.entries);
+    this.#retryMs = reply ? FIRST_RETRY_MS : Math.min(2 * this.#retryMs, MAX_RETRY_MS);
+    this.onReply(reply, request);
     if (!reply) this.sendIn(this.#retryMs);
-    else if (this.#isWanted || outbox.entries.length) this.send();
+    else if (this.#isQueued || outbox.entries.length) this.send();
   }
 }

@@ -1,109 +1,110 @@
-// What the desk is doing, and how answers and the server's replies change that.
+// The desk's state, and how the assessor's answers and the server's replies change it.
+import { AssignmentState } from "./assignment-state.js";
 import { Connection } from "./connection.js";
+import { DocumentCache } from "./document-cache.js";
 import { outbox } from "./outbox.js";
-import { Shelf } from "./shelf.js";
-import { Sitting } from "./sitting.js";
 import { takeSeconds } from "./timing.js";
 
 const FIRST_POLL_MS = 200;
-const SLOWEST_POLL_MS = 3000;
-// Judged documents that stay at hand, for undoing with no connection.
-const KEPT_BEHIND = 8;
+const MAX_POLL_MS = 3000;
+// How many judged documents stay cached, so that undo works offline.
+const CACHED_HISTORY = 8;
 
 export class Desk {
-  sitting = null;
-  shelf = null;
-  idle = null;
+  state = null;
+  cache = null;
+  noTopic = null;
   wantsTopic = false;
-  // A judged document that is on show again.
+  // A judged document that the assessor has opened again.
   revisited = null;
-  refusals = [];
+  rejections = [];
   #pollMs = FIRST_POLL_MS;
   #drafts = new Map();
   // What each of this tab's answers replaced.
   #replaced = [];
 
-  constructor(draw) {
-    this.draw = () => draw(this);
-    this.connection = new Connection(() => this.#ask(), (...heard) => this.#hear(...heard));
+  constructor(render) {
+    this.render = () => render(this);
+    this.connection = new Connection(() => this.#buildRequest(), (reply, request) => this.#handleReply(reply, request));
     outbox.watchOtherTabs((entry) => {
-      if (entry) this.sitting?.apply(entry);
+      if (entry) this.state?.apply(entry);
       else if (!document.hidden) this.connection.sendIn(50);
-      this.draw();
+      this.render();
     });
     document.addEventListener("visibilitychange", () => document.hidden || this.connection.send());
   }
 
-  open(opening) {
-    this.#hear(opening, {});
+  open(initial) {
+    this.#handleReply(initial, {});
     if (outbox.entries.length) this.connection.send();
   }
 
-  /** The document that should be on show, even if it has yet to arrive. */
-  get #current() {
-    return this.wantsTopic ? null : (this.revisited ?? this.sitting?.due ?? null);
+  /** The document that should be shown, even if it is not cached yet. */
+  get #selected() {
+    return this.wantsTopic ? null : (this.revisited ?? this.state?.currentDocument ?? null);
   }
 
+  /** The document on the screen, or null. */
   get shown() {
-    return this.shelf?.has(this.#current) ? this.#current : null;
+    return this.cache?.has(this.#selected) ? this.#selected : null;
   }
 
   get isWaiting() {
     if (this.wantsTopic) return true;
-    if (!this.sitting || this.shown !== null) return false;
-    return this.#current !== null || !(this.sitting.isFinished || this.sitting.state === "lost");
+    if (!this.state || this.shown !== null) return false;
+    return this.#selected !== null || !(this.state.isFinished || this.state.isUnassigned);
   }
 
-  /** The note, passage, ticks and grades that the next answer to the shown document will carry. */
+  /** The note, passage, subtopics and grades that the next answer to the shown document will carry. */
   get draft() {
     if (!this.#drafts.has(this.shown)) this.#startDraft(this.shown);
     return this.#drafts.get(this.shown);
   }
 
   #startDraft(key) {
-    const { note = "", passage = "", subtopics = [] } = this.sitting.answers.get(key) ?? {};
+    const { note = "", passage = "", subtopics = [] } = this.state.answers.get(key) ?? {};
     this.#drafts.set(key, { note, passage, subtopics: [...subtopics] });
   }
 
   /** The answer that undo would take back. */
   get lastAnswer() {
-    const { answers } = this.sitting;
+    const { answers } = this.state;
     return answers.get(this.#replaced.at(-1)?.document) ?? [...answers.values()].at(-1);
   }
 
   takeTopic() {
     this.wantsTopic = true;
-    this.#changed();
+    this.#renderAndSync();
   }
 
   answer(fields) {
     const document = this.shown;
     const { note, passage } = this.draft;
-    this.#replaced.push({ document, answer: this.sitting.answers.get(document) });
+    this.#replaced.push({ document, answer: this.state.answers.get(document) });
     this.#submit({ document, note, passage, ...fields });
     this.#drafts.delete(document);
     this.revisited = null;
-    this.#changed();
+    this.#renderAndSync();
   }
 
-  /** On a judged document, a note or a passage is saved at once. */
-  amend(fields) {
+  /** Sets the note or the passage. On a judged document it is saved at once. */
+  updateDraft(fields) {
     Object.assign(this.draft, fields);
-    if (this.revisited === null) return this.draw();
-    this.#submit({ ...this.sitting.answers.get(this.revisited), ...fields });
-    this.#changed();
+    if (this.revisited === null) return this.render();
+    this.#submit({ ...this.state.answers.get(this.revisited), ...fields });
+    this.#renderAndSync();
   }
 
-  /** A changed answer goes back to what it was; a first one is withdrawn. False if there is none. */
+  /** Restores a changed answer, or withdraws a first one. Returns false if there is nothing to undo. */
   undo() {
-    if (!this.sitting?.answers.size || this.wantsTopic || this.sitting.state === "lost") return false;
+    if (!this.state?.answers.size || this.wantsTopic || this.state.isUnassigned) return false;
     const { document } = this.lastAnswer;
     const replaced = this.#replaced.pop();
     const answer = replaced?.document === document ? replaced.answer : undefined;
     if (!answer) this.#startDraft(document);
     this.#submit(answer ?? { document, answer: "undo" });
     this.revisited = answer ? document : null;
-    this.#changed();
+    this.#renderAndSync();
     return true;
   }
 
@@ -111,61 +112,61 @@ export class Desk {
     if (this.revisited !== null) this.#drafts.delete(this.revisited);
     this.revisited = key;
     if (this.shown === null) this.connection.send();
-    this.draw();
+    this.render();
   }
 
-  /** Past the latest judgment lies the document that is due. */
+  /** Opens an earlier or later judged document. After the last comes the one to judge now. */
   stepThroughHistory(step) {
-    const keys = [...this.sitting.answers.keys(), null];
+    const keys = [...this.state.answers.keys(), null];
     const key = keys[keys.indexOf(this.revisited) + step];
     if (key !== undefined) this.revisit(key);
   }
 
   #submit(answer) {
-    const { assignment } = this.sitting;
-    this.sitting.apply(outbox.add({ ...answer, assignment, active_seconds: takeSeconds() }));
+    const { assignment } = this.state;
+    this.state.apply(outbox.add({ ...answer, assignment, active_seconds: takeSeconds() }));
   }
 
-  #changed() {
-    this.draw();
+  #renderAndSync() {
+    this.render();
     this.connection.send();
   }
 
-  #ask() {
+  #buildRequest() {
     if (this.wantsTopic) return { wants_topic: true };
-    const wanted = this.#current === null ? [] : [this.#current];
-    return { assignment: this.sitting?.assignment, have: this.shelf?.keys, wanted };
+    const requested = this.#selected === null ? [] : [this.#selected];
+    return { assignment: this.state?.assignment, cached: this.cache?.keys, requested };
   }
 
-  #hear(reply, letter) {
-    if (reply?.address) return location.assign(reply.address);
+  #handleReply(reply, request) {
+    if (reply?.redirect) return location.assign(reply.redirect);
     if (reply) {
-      this.refusals.push(...(reply.refusals ?? []));
-      if (reply.sitting) this.#seat(reply.sitting);
-      if (reply.idle) Object.assign(this, { idle: reply.idle, sitting: null, shelf: null, revisited: null });
-      if (letter.wants_topic) this.wantsTopic = reply.idle?.name === "preparing";
+      this.rejections.push(...(reply.rejections ?? []));
+      if (reply.state) this.#loadState(reply.state);
+      if (reply.no_topic) Object.assign(this, { noTopic: reply.no_topic, state: null, cache: null, revisited: null });
+      if (request.wants_topic) this.wantsTopic = reply.no_topic?.code === "preparing";
       if (this.isWaiting) this.connection.sendIn(this.#pollMs);
-      this.#pollMs = this.isWaiting ? Math.min(1.5 * this.#pollMs, SLOWEST_POLL_MS) : FIRST_POLL_MS;
+      this.#pollMs = this.isWaiting ? Math.min(1.5 * this.#pollMs, MAX_POLL_MS) : FIRST_POLL_MS;
     }
-    this.draw();
+    this.render();
   }
 
-  #seat(described) {
-    const isNew = described.assignment !== this.sitting?.assignment;
-    const due = isNew ? null : this.sitting.due;
+  #loadState(received) {
+    const isNew = received.assignment !== this.state?.assignment;
+    const current = isNew ? null : this.state.currentDocument;
     if (isNew) this.#clear();
-    this.sitting = new Sitting(described);
-    for (const entry of outbox.entries) this.sitting.apply(entry);
-    // A new plan must not swap the document under the assessor's eyes.
-    if (this.shelf.has(due)) this.sitting.putFirst(due);
-    if (!this.sitting.answers.has(this.revisited)) this.revisited = null;
-    this.shelf.stock(described);
-    const behind = [...this.sitting.answers.keys()].slice(-KEPT_BEHIND);
-    this.shelf.keepOnly([...this.sitting.upcoming, ...behind, this.revisited]);
+    this.state = new AssignmentState(received);
+    for (const entry of outbox.entries) this.state.apply(entry);
+    // A new plan must not replace the document that the assessor is reading.
+    if (this.cache.has(current)) this.state.makeCurrent(current);
+    if (!this.state.answers.has(this.revisited)) this.revisited = null;
+    this.cache.add(received);
+    const judged = [...this.state.answers.keys()].slice(-CACHED_HISTORY);
+    this.cache.keepOnly([...this.state.prefetchedDocuments, ...judged, this.revisited]);
   }
 
   #clear() {
-    Object.assign(this, { idle: null, shelf: new Shelf(), revisited: null });
+    Object.assign(this, { noTopic: null, cache: new DocumentCache(), revisited: null });
     this.#drafts.clear();
     this.#replaced = [];
     takeSeconds();

@@ -1,26 +1,26 @@
-// The boxes that open over the desk.
+// The desk's dialogs.
 import { find, make } from "./dom.js";
 import { isGraded, isRelevant, nameAnswer } from "./setup.js";
 
 export const openDialog = (name) => find(`dialog#${name}`)?.showModal();
 
-function historyRow(answer, gists) {
+function historyRow(answer, snippets) {
   const tone = isRelevant(answer) ? "success" : isGraded(answer) ? "" : "warning";
-  const remarks = [answer.reason, answer.note].filter(Boolean).join(" · ");
+  const comments = [answer.reason, answer.note].filter(Boolean).join(" · ");
   const button = make(
     "button",
     { name: "key", value: answer.document },
     make("span", { class: `badge ${tone}` }, nameAnswer(answer)),
-    make("bdi", {}, gists.get(answer.document) || answer.document),
-    make("bdi", { class: "hint" }, remarks),
+    make("bdi", {}, snippets.get(answer.document) || answer.document),
+    make("bdi", { class: "hint" }, comments),
   );
   return make("li", {}, button);
 }
 
-export function openHistory({ sitting, shelf }) {
-  const rows = [...sitting.answers.values()].reverse().map((answer) => historyRow(answer, shelf.gists));
+export function openHistory({ state, cache }) {
+  const rows = [...state.answers.values()].reverse().map((answer) => historyRow(answer, cache.snippets));
   find("#history ol").replaceChildren(...rows);
-  find("#history .hint").textContent = rows.length ? "Open one to read it again or to change it." : "None yet.";
+  find("#history .hint").textContent = rows.length ? "Select a document to read it again or to change your answer." : "You have not judged a document yet.";
   openDialog("history");
 }
 
@@ -29,7 +29,7 @@ export function openNote(desk) {
   openDialog("note");
 }
 
-/** The arrow keys move through a box's list of choices. */
+/** Moves the focus through a dialog's choices with the arrow keys. Returns whether it used the key. */
 export function moveFocus(dialog, key) {
   const step = { ArrowDown: 1, ArrowUp: -1 }[key];
   const choices = [...dialog.querySelectorAll("button[name], input[name]")];
@@ -38,7 +38,7 @@ export function moveFocus(dialog, key) {
   return true;
 }
 
-function onAnswer(name, field, act) {
+function onSubmit(name, field, handle) {
   find(`dialog#${name}`).addEventListener("submit", (event) => {
     const value = new FormData(event.target, event.submitter).get(field);
     if (value === null) return;
@@ -46,14 +46,14 @@ function onAnswer(name, field, act) {
     event.preventDefault();
     event.currentTarget.close();
     event.target.reset();
-    act(value);
+    handle(value);
   });
 }
 
 export function watchDialogs(desk, answer) {
-  onAnswer("history", "key", (key) => desk.revisit(key));
-  onAnswer("cannot", "reason", (reason) => answer({ answer: "cannot", reason }));
-  onAnswer("note", "note", (note) => desk.amend({ note: note.trim() }));
+  onSubmit("history", "key", (key) => desk.revisit(key));
+  onSubmit("cannot", "reason", (reason) => answer({ answer: "cannot", reason }));
+  onSubmit("note", "note", (note) => desk.updateDraft({ note: note.trim() }));
   find("#note textarea").addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();

@@ -1,6 +1,7 @@
+// Small helpers for the DOM.
 export const find = (selector) => document.querySelector(selector);
 
-/** Strings among `children` become text, never markup. */
+/** Creates an element. Strings among `children` become text, never markup. */
 export function make(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
@@ -8,7 +9,7 @@ export function make(tag, attributes = {}, ...children) {
   return element;
 }
 
-/** Leaves the page alone when nothing changed, so that a selection in it survives. */
+/** Sets an element's text only if it changed, so that a selection in it survives. */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }

@@ -1,4 +1,4 @@
-// One name for a key on every layout, and one press for every time that it goes down.
+// Keyboard input. A key has the same name on every layout, and a held key counts once.
 
 function nameKey({ key, code, shiftKey }) {
   if (/^[0-9?+]$/.test(key)) return key;
@@ -6,26 +6,26 @@ function nameKey({ key, code, shiftKey }) {
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(code);
   if (digit && !shiftKey) return digit[1];
   if (/^[a-z]$/i.test(key)) return key.toLowerCase();
-  // On a layout with no Latin letters, the key's place stands in.
+  // On a layout with no Latin letters, the key's position is used.
   const letter = /^Key([A-Z])$/.exec(code);
   return letter && /^\p{L}+$/u.test(key) ? letter[1].toLowerCase() : key;
 }
 
 const isTyping = (target) => target.matches?.("textarea, select, input:not([type=checkbox])");
 
-/** `press(name)` says whether the key is one that it knows. */
-export function listenForKeys(press) {
-  let lastKnown = null;
+/** Calls `handle(name)` for each key press. It returns whether it used the key. */
+export function listenForKeys(handle) {
+  let lastHandled = null;
   document.addEventListener("keydown", (event) => {
     if (event.repeat) {
-      // A held key would type into the box that it opened, or click button after button.
-      if (event.code === lastKnown || (event.key === "Enter" && !isTyping(event.target))) event.preventDefault();
+      // A held key would type into the dialog that it opened, or click button after button.
+      if (event.code === lastHandled || (event.key === "Enter" && !isTyping(event.target))) event.preventDefault();
       return;
     }
-    lastKnown = null;
+    lastHandled = null;
     if (event.ctrlKey || event.metaKey || event.altKey || isTyping(event.target)) return;
-    if (press(nameKey(event))) {
-      lastKnown = event.code;
+    if (handle(nameKey(event))) {
+      lastHandled = event.code;
       event.preventDefault();
     }
   });

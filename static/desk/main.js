@@ -1,19 +1,19 @@
-// What each key and button does.
+// The desk's entry point: binds each key and button to its action.
 import { Desk } from "./desk.js";
 import { moveFocus, openDialog, openHistory, openNote, watchDialogs } from "./dialogs.js";
 import { find } from "./dom.js";
+import { chosenPassage, jump } from "./highlights.js";
 import { clickByKey, listenForKeys } from "./keys.js";
-import { chosenPassage, jump } from "./marks.js";
-import { editScanTerms, watchScanTerms } from "./scan.js";
-import { draw, nudge, shownArticle } from "./screen.js";
+import { render, showHint, shownArticle } from "./render.js";
+import { editScanTerms, watchScanTerms } from "./scan-terms.js";
 import { nameAnswer, setup } from "./setup.js";
-import { tickByKey, watchSubtopics } from "./subtopics.js";
+import { toggleSubtopicByKey, watchSubtopics } from "./subtopics.js";
 
-const desk = new Desk(draw);
+const desk = new Desk(render);
 const SCALES = setup.scales;
 
 function announce(text) {
-  find("#announcer").textContent = `${text}. ${desk.sitting.done} of ${desk.sitting.total}.`;
+  find("#announcer").textContent = `${text}. ${desk.state.done} of ${desk.state.total}.`;
 }
 
 function answer(fields) {
@@ -24,32 +24,32 @@ function answer(fields) {
 function giveGrade(grade, scale = SCALES.find((name) => desk.draft[name] === undefined)) {
   const { draft } = desk;
   if (grade === 0 && draft.subtopics.length) {
-    return nudge("It covers a subtopic, so it needs a higher grade. Or untick the subtopic.");
+    return showHint("A document that covers a subtopic needs a higher grade. Choose one, or unselect the subtopic.");
   }
   draft[scale] = grade;
   find(`[data-scale="${scale}"] [data-grade="${grade}"]`).animate({ opacity: [0.3, 1] }, 300);
-  if (SCALES.some((name) => draft[name] === undefined)) return desk.draw();
+  if (SCALES.some((name) => draft[name] === undefined)) return desk.render();
   answer({ answer: "grade", ...draft });
 }
 
 function undo() {
   if (desk.shown !== null && SCALES.some((name) => name in desk.draft)) {
     for (const name of SCALES) delete desk.draft[name];
-    desk.draw();
+    desk.render();
   } else if (desk.undo()) announce("Undone");
 }
 
-function keepPassage() {
-  const chosen = chosenPassage(shownArticle()).slice(0, setup.longest_text);
-  if (!chosen && !desk.draft.passage) return nudge("Select some text first, or jump to a marked word with J.");
+function togglePassage() {
+  const chosen = chosenPassage(shownArticle()).slice(0, setup.max_text_length);
+  if (!chosen && !desk.draft.passage) return showHint("Select some text first, or press J to go to a highlighted word.");
   getSelection().removeAllRanges();
-  nudge("");
-  desk.amend({ passage: chosen === desk.draft.passage ? "" : chosen });
+  showHint("");
+  desk.updateDraft({ passage: chosen === desk.draft.passage ? "" : chosen });
 }
 
 function jumpBy(step) {
   jump(shownArticle(), step);
-  desk.draw();
+  desk.render();
 }
 
 const ALWAYS = {
@@ -65,19 +65,20 @@ const ON_A_TOPIC = {
   Escape: () => desk.revisit(null),
 };
 const ON_A_DOCUMENT = {
-  ...Object.fromEntries(setup.labels.map((_, grade) => [grade, () => giveGrade(grade)])),
+  ...Object.fromEntries(setup.grade_labels.map((_, grade) => [grade, () => giveGrade(grade)])),
   x: () => openDialog("cannot"),
   n: () => openNote(desk),
-  p: keepPassage,
+  p: togglePassage,
   j: () => jumpBy(1),
   k: () => jumpBy(-1),
   "+": () => openDialog("subtopic"),
 };
 const BETWEEN_TOPICS = { Enter: () => desk.takeTopic() };
 
-function act(key) {
-  const now = desk.shown !== null ? ON_A_DOCUMENT : !desk.isWaiting && BETWEEN_TOPICS;
-  const action = { ...ALWAYS, ...(desk.sitting && ON_A_TOPIC), ...now }[key];
+/** Runs the action that a key has now. Returns whether it has one. */
+function runAction(key) {
+  const current = desk.shown !== null ? ON_A_DOCUMENT : !desk.isWaiting && BETWEEN_TOPICS;
+  const action = { ...ALWAYS, ...(desk.state && ON_A_TOPIC), ...current }[key];
   action?.();
   return Boolean(action);
 }
@@ -86,13 +87,13 @@ listenForKeys((key) => {
   const dialog = find("dialog[open]");
   if (dialog) return clickByKey(dialog, key) || moveFocus(dialog, key);
   if (key === "Enter" && document.activeElement.matches("a, button, input")) return false;
-  return act(key) || tickByKey(key);
+  return runAction(key) || toggleSubtopicByKey(key);
 });
 
 document.addEventListener("click", ({ target, detail: clicks }) => {
   const button = target.closest("button");
   if (!button || button.closest("dialog")) return;
-  if (button.dataset.key) act(button.dataset.key);
+  if (button.dataset.key) runAction(button.dataset.key);
   // The second half of a double click would grade a document that nobody has read.
   else if (button.dataset.grade && clicks < 2) {
     giveGrade(Number(button.dataset.grade), button.parentElement.dataset.scale);
@@ -104,12 +105,12 @@ for (const area of [".desk-top", "#answers", "#topic"]) {
     if (event.target.closest("button")) event.preventDefault();
   });
 }
-find("#refusals button").addEventListener("click", () => {
-  desk.refusals = [];
-  desk.draw();
+find("#rejections button").addEventListener("click", () => {
+  desk.rejections = [];
+  desk.render();
 });
 
 watchDialogs(desk, answer);
 watchScanTerms(desk);
 watchSubtopics(desk);
-desk.open(setup.opening);
+desk.open(setup.initial);

@@ -1,10 +1,11 @@
 // Answers wait here until the server has acknowledged them. All tabs of one person share it.
 import { setup } from "./setup.js";
 
-// One item an answer, so that two tabs never write over each other.
+// One item per answer, so that two tabs never overwrite each other. The keys and the entries' fields
+// are a stored format: a new version must send what an older one left.
 const PREFIX = `outbox:${setup.owner}:`;
-// What the browser refused to store lasts as long as the tab.
-const unkept = new Map();
+// Entries that localStorage refused. They are lost when the tab closes.
+const inMemory = new Map();
 
 function readStored() {
   try {
@@ -22,13 +23,13 @@ function newId() {
 }
 
 export const outbox = {
-  /** Oldest first. */
+  /** The unsent entries, oldest first: `turn` is their sequence number. */
   get entries() {
-    return [...readStored(), ...unkept.values()].sort((a, b) => a.turn - b.turn);
+    return [...readStored(), ...inMemory.values()].sort((a, b) => a.turn - b.turn);
   },
 
   get isAtRisk() {
-    return unkept.size > 0;
+    return inMemory.size > 0;
   },
 
   add(answer) {
@@ -36,18 +37,18 @@ export const outbox = {
     try {
       localStorage.setItem(PREFIX + entry.submission_id, JSON.stringify(entry));
     } catch {
-      unkept.set(entry.submission_id, entry);
+      inMemory.set(entry.submission_id, entry);
     }
     return entry;
   },
 
   remove(entries) {
     for (const { submission_id: id } of entries) {
-      if (!unkept.delete(id)) localStorage.removeItem(PREFIX + id);
+      if (!inMemory.delete(id)) localStorage.removeItem(PREFIX + id);
     }
   },
 
-  /** `listener` gets the entry that another tab added, or null when it sent one. */
+  /** Calls `listener` with each entry that another tab adds, and with null when it removes one. */
   watchOtherTabs(listener) {
     addEventListener("storage", ({ key, newValue }) => {
       if (key?.startsWith(PREFIX)) listener(JSON.parse(newValue));

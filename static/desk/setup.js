@@ -1,4 +1,4 @@
-// What the server said about the campaign and the assessor when it made the page.
+// The page's settings and first state: `PageSetup` in judging/desk/protocol.py.
 export const setup = JSON.parse(document.getElementById("setup").textContent);
 
 export const isGraded = (answer) => answer?.answer === "grade";
@@ -6,5 +6,5 @@ export const isRelevant = (answer) => isGraded(answer) && answer.grade >= setup.
 
 export function nameAnswer(answer) {
   if (!isGraded(answer)) return "Cannot judge";
-  return setup.scales.map((scale) => setup.labels[answer[scale]]).join(", then ");
+  return setup.scales.map((scale) => setup.grade_labels[answer[scale]]).join(", then ");
 }

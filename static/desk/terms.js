@@ -1,4 +1,4 @@
-// Which words to mark: the query's, in their common forms, and the assessor's scan terms.
+// The words to highlight: the query's, in their common forms, and the assessor's scan terms.
 
 const STOP_WORDS = new Set(
   `a about an and are as at be by can did do does for from has have how i in is it its me my of on or
@@ -17,8 +17,8 @@ function queryWords(query) {
   const segments = [...new Intl.Segmenter(undefined, { granularity: "word" }).segment(query)];
   const words = segments.filter((part) => part.isWordLike).map((part) => part.segment.toLowerCase());
   // A lone hiragana is a particle.
-  const telling = words.filter((word) => !STOP_WORDS.has(word) && !/^\p{sc=Hiragana}$/u.test(word));
-  return telling.length ? telling : words;
+  const contentWords = words.filter((word) => !STOP_WORDS.has(word) && !/^\p{sc=Hiragana}$/u.test(word));
+  return contentWords.length ? contentWords : words;
 }
 
 function formsOf(word) {
@@ -34,9 +34,9 @@ function scanTerms(text) {
   return terms.map((term) => term.replaceAll('"', "").trim()).filter(Boolean);
 }
 
-/** Its first group matches a scan term, anywhere in a word. */
+/** Builds the pattern to highlight. Its group `scanTerm` matches a scan term, anywhere in a word. */
 export function termPattern(query, scanText) {
-  const own = longestFirst(scanTerms(scanText)).map(escape).join("|") || NOTHING;
-  const asked = longestFirst(queryWords(query)).map(formsOf).join("|") || NOTHING;
-  return new RegExp(`(${own})|${asked}`, "giu");
+  const scanned = longestFirst(scanTerms(scanText)).map(escape).join("|") || NOTHING;
+  const queried = longestFirst(queryWords(query)).map(formsOf).join("|") || NOTHING;
+  return new RegExp(`(?<scanTerm>${scanned})|${queried}`, "giu");
 }

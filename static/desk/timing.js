@@ -1,4 +1,4 @@
-// Active time. A hidden tab does not count, and nor does a break.
+// Measures the assessor's active time, which excludes breaks and time in a hidden tab.
 
 // Nobody reads one screen for longer than this without a key, a scroll or a move of the mouse.
 const BREAK_MS = 120_000;
@@ -6,24 +6,24 @@ const BREAK_MS = 120_000;
 const AROUND_BREAK_MS = 10_000;
 
 let activeMs = 0;
-let lastSign = performance.now();
+let lastActivity = performance.now();
 let wasVisible = !document.hidden;
 
-function noteSignOfLife() {
+function recordActivity() {
   const now = performance.now();
-  const gap = now - lastSign;
+  const gap = now - lastActivity;
   if (wasVisible) activeMs += gap > BREAK_MS ? AROUND_BREAK_MS : gap;
-  lastSign = now;
+  lastActivity = now;
   wasVisible = !document.hidden;
 }
 
 for (const type of ["keydown", "pointerdown", "pointermove", "scroll", "visibilitychange"]) {
-  document.addEventListener(type, noteSignOfLife, { capture: true, passive: true });
+  document.addEventListener(type, recordActivity, { capture: true, passive: true });
 }
 
-/** The active seconds since the last call. */
+/** Returns the active seconds since the last call. */
 export function takeSeconds() {
-  noteSignOfLife();
+  recordActivity();
   const seconds = Math.round(activeMs) / 1000;
   activeMs = 0;
   return seconds;

@@ -1,4 +1,4 @@
-"""Reading and judging."""
+"""Reading and judging documents at the desk."""
 
 import pytest
 from playwright.sync_api import expect
@@ -18,7 +18,7 @@ def desk(site, page):
 
 
 def rewrite(desk, query, text, is_html=False):
-    """Give the topic and the document on show other words."""
+    """Replace the topic's query and the shown document's text."""
     desk.site.query("UPDATE judging_topic SET query = ? WHERE key = ?", query, desk.topic)
     desk.site.query(
         "UPDATE judging_document SET title = '', text = ?, is_html = ? WHERE key = ?",
@@ -34,7 +34,7 @@ def test_digits_grade_a_topic_to_its_end_and_the_next_follows(desk):
     given = desk.grade(0, 3, 1, 0, 2, 0)
     desk.press("1")
 
-    expect(desk.paper).to_have_count(0)
+    expect(desk.article).to_have_count(0)
     assert desk.saved() == given
     finished = desk.topic
     assert desk.start().topic != finished
@@ -75,7 +75,7 @@ def test_the_history_changes_a_grade_and_undo_changes_it_back(desk):
 
 def test_cannot_judge_takes_a_reason_and_is_no_grade(desk):
     desk.press("x", "1")
-    desk.paper.wait_for()
+    desk.article.wait_for()
     desk.press("x")
     desk.page.get_by_label("Another reason").fill("Only a table of 3 numbers")
     desk.press("Enter")
@@ -94,8 +94,8 @@ def test_a_note_and_a_passage_go_with_the_grade_and_no_further(desk):
     desk.page.keyboard.type("1 <b>good</b> line")
     desk.press("Enter")
     desk.grade(2)
-    desk.paper.locator("p").select_text()
-    selected = desk.paper.locator("p").inner_text()
+    desk.article.locator("p").select_text()
+    selected = desk.article.locator("p").inner_text()
     desk.page.get_by_role("button", name="Passage").click()
     desk.grade(1, 0)
 
@@ -106,7 +106,7 @@ def test_a_note_and_a_passage_go_with_the_grade_and_no_further(desk):
     ]
 
 
-def test_query_words_and_scan_terms_are_marked_far_down_a_long_document(desk):
+def test_query_words_and_scan_terms_are_highlighted_far_down_a_long_document(desk):
     filler = "Nothing of interest is said in this line.\n\n" * 10_000
     rewrite(desk, "the drying of kelp", f"The Kelp dries.\n\n{filler}A sea wall (old).")
 
@@ -114,23 +114,23 @@ def test_query_words_and_scan_terms_are_marked_far_down_a_long_document(desk):
     desk.page.keyboard.type('"sea wall" (old')
     desk.press("Enter", "k")
 
-    expect(desk.paper.locator("mark")).to_have_text(["Kelp", "sea wall", "(old"])
-    expect(desk.paper.locator("mark.current")).to_be_in_viewport()
+    expect(desk.article.locator("mark")).to_have_text(["Kelp", "sea wall", "(old"])
+    expect(desk.article.locator("mark.current")).to_be_in_viewport()
     desk.press("j")
-    expect(desk.page.locator("#mark-count")).to_have_text("1 of 3")
+    expect(desk.page.locator("#highlight-count")).to_have_text("1 of 3")
     desk.page.reload()
-    expect(desk.paper.locator("mark.own")).to_have_count(2)
+    expect(desk.article.locator("mark.scan-term")).to_have_count(2)
 
 
-def test_right_to_left_and_unspaced_text_is_set_and_marked(desk):
+def test_right_to_left_and_unspaced_text_is_laid_out_and_highlighted(desk):
     rewrite(desk, "طاحونة 東京の天気", "الطاحونة قديمة جدا\n\n今日の東京は天気がいい。")
 
-    directions = desk.paper.locator("p").evaluate_all(
+    directions = desk.article.locator("p").evaluate_all(
         "all => all.map(p => getComputedStyle(p).direction)"
     )
 
     assert directions == ["rtl", "ltr"]
-    expect(desk.paper.locator("mark")).to_have_text(["طاحونة", "東京", "天気"])
+    expect(desk.article.locator("mark")).to_have_text(["طاحونة", "東京", "天気"])
 
 
 def test_a_web_page_runs_nothing_loads_nothing_and_changes_nothing(desk):
@@ -145,13 +145,15 @@ def test_a_web_page_runs_nothing_loads_nothing_and_changes_nothing(desk):
     desk.page.on("request", lambda request: asked.append(request.url))
     rewrite(desk, "mill", page, is_html=True)
 
-    desk.paper.get_by_text("A link").click()
-    desk.paper.get_by_text("Press").click()
+    desk.article.get_by_text("A link").click()
+    desk.article.get_by_text("Press").click()
 
-    expect(desk.paper.get_by_role("heading")).to_have_text("Mills")
+    expect(desk.article.get_by_role("heading")).to_have_text("Mills")
     assert own not in asked
     assert desk.page.evaluate("window.ran") is None
-    expect(desk.paper.locator(".text :is([id], .answers, [style], [data-start])")).to_have_count(0)
+    expect(desk.article.locator(".text :is([id], .answers, [style], [data-start])")).to_have_count(
+        0
+    )
     assert desk.saved() == []
 
 
@@ -165,7 +167,7 @@ def test_azerty_and_the_number_pad_grade_and_shortcuts_of_the_browser_do_not(des
         {"key": "3", "code": "Numpad3"},
         {"key": "Insert", "code": "Numpad0"},
     ]:
-        desk.paper.dispatch_event("keydown", key)
+        desk.article.dispatch_event("keydown", key)
 
     assert desk.saved("grade") == [(2,), (1,), (3,), (0,)]
 

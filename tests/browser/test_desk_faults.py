@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support.desk import TARGET, Desk, judging_site
 from tests.support.site import wait_for
 
-EXCHANGE = "**/exchange/"
+SYNC = "**/sync/"
 
 
 @pytest.fixture(scope="module")
@@ -39,13 +39,13 @@ def test_judging_goes_on_offline_and_is_sent_by_itself(desk):
 
 
 def test_a_reload_loses_nothing_and_goes_on_where_it_was(desk):
-    desk.page.context.route(EXCHANGE, lambda route: route.abort())
+    desk.page.context.route(SYNC, lambda route: route.abort())
     given = desk.grade(3, 0)
     due = desk.document
 
     desk.page.reload()
     desk.expect_document(due)
-    desk.page.context.unroute(EXCHANGE)
+    desk.page.context.unroute(SYNC)
 
     assert desk.saved() == given
 
@@ -55,7 +55,7 @@ def test_an_acknowledgement_that_is_lost_doubles_nothing(desk):
         route.fetch()
         route.abort()
 
-    desk.page.route(EXCHANGE, lose_reply, times=2)
+    desk.page.route(SYNC, lose_reply, times=2)
     given = desk.grade(1)
     desk.expect_state("offline")
 
@@ -72,7 +72,7 @@ def test_what_a_closed_tab_left_is_sent_on_the_next_visit(desk):
     assert open_tab(desk).saved() == given
 
 
-def test_two_tabs_keep_in_step(desk):
+def test_two_tabs_stay_in_sync(desk):
     other = open_tab(desk)
     given = []
 
@@ -84,7 +84,7 @@ def test_two_tabs_keep_in_step(desk):
     assert len(dict(given)) == 3
 
 
-def test_judgments_wait_out_an_expired_sign_in(desk):
+def test_judgments_are_sent_after_an_expired_sign_in_is_renewed(desk):
     desk.site.query("UPDATE django_session SET expire_date = '2000-01-01'")
     given = desk.grade(1, 0)
     expect(desk.page.locator("#signed-out")).to_be_visible()
@@ -132,7 +132,7 @@ def test_a_browser_that_stores_nothing_still_sends(desk):
     desk.page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full') } }")
     desk.page.context.set_offline(True)
     given = desk.grade(1, 2)
-    expect(desk.page.locator("#unkept")).to_be_visible()
+    expect(desk.page.locator("#no-storage")).to_be_visible()
 
     desk.page.context.set_offline(False)
 
@@ -148,7 +148,9 @@ def test_a_judgment_on_a_topic_that_was_taken_away_is_stored(desk):
 
     given = desk.grade(2)
 
-    expect(desk.page.get_by_role("heading", name="This topic is no longer yours")).to_be_visible()
+    expect(
+        desk.page.get_by_role("heading", name="This topic is no longer assigned to you")
+    ).to_be_visible()
     assert desk.saved() == given
 
 

@@ -1,4 +1,4 @@
-"""The desk of diversity campaigns, of sessions and of bare queries, and with nothing to do."""
+"""The desk of diversity campaigns, of sessions and of topic development, and with no topic."""
 
 import numpy as np
 import pytest
@@ -44,7 +44,7 @@ def test_a_diversity_campaign_goes_from_files_to_subtopic_qrels(site, page, tmp_
     desk = start_judging(site, page, "diversity", topics, track.runs, track.documents)
 
     desk.press("a", "b", "a", "0")
-    expect(page.locator("#nudge")).to_contain_text("needs a higher grade")
+    expect(page.locator("#answer-hint")).to_contain_text("needs a higher grade")
     assert serious_violations(page) == []
     (first, _), (second, _) = desk.grade(2, 0)
     desk.press("+")
@@ -117,7 +117,7 @@ def test_a_topic_opens_by_itself_once_it_is_ready(site, page):
     expect(page.get_by_role("heading", name="Getting a topic ready")).to_be_visible()
     site.query("UPDATE judging_job SET held_until = '2000-01-01'")
 
-    expect(desk.paper).to_be_visible()
+    expect(desk.article).to_be_visible()
 
 
 def test_a_paused_campaign_says_so_and_offers_no_start(site, page):

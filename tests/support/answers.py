@@ -7,7 +7,7 @@ from judging.jobs.background import run_due_jobs
 
 
 def answer_next(assessor, **answer):
-    """Returns the judgment of the document that the assessor is shown next."""
+    """Answer for the assessor's next document, and return the judgment."""
     assignment = take_topic(assessor)
     submission = Submission(document=next_document(assignment).key, **answer)
     judgment = record_judgment(assignment, submission)

@@ -1,4 +1,4 @@
-"""Assessors with no browser, who send a running site what the desk's page sends."""
+"""HTTP clients that send a running site the same requests as the desk's page."""
 
 import json
 import re
@@ -25,7 +25,7 @@ print(*(invite(campaign, f"Assessor {n}") for n in range(count)))
 
 
 def invite_many(site, campaign, count):
-    """Sign-in links, for the price of starting one process."""
+    """Make `count` sign-in links, starting only one process."""
     command = [sys.executable, "-c", INVITE, campaign, str(count)]
     return subprocess.check_output(command, env=site.environment, text=True).split()
 
@@ -58,38 +58,40 @@ class Visitor:
 
 
 class DeskVisitor(Visitor):
+    """A signed-in assessor who judges through the desk's sync request."""
+
     def __init__(self, port, link):
         super().__init__(port)
         self.ask("/join/")
         self.ask("/join/", {"link": link}, is_form=True)
         [self.owner] = re.findall(r'"owner": "(\w+)"', self.ask(DESK).decode())
-        self.sitting, self.have = None, []
+        self.state, self.cached = None, []
 
-    def exchange(self, **letter):
-        reply = json.loads(self.ask(f"{DESK}exchange/", {"owner": self.owner, **letter}))
-        assert not reply["refusals"]
-        if sitting := reply.get("sitting"):
-            self.have = self.have[-24:] + [document["key"] for document in sitting["documents"]]
-        self.sitting = sitting
+    def sync(self, **request):
+        reply = json.loads(self.ask(f"{DESK}sync/", {"owner": self.owner, **request}))
+        assert "rejections" not in reply
+        if state := reply.get("state"):
+            self.cached = self.cached[-24:] + [document["key"] for document in state["documents"]]
+        self.state = state
         return reply
 
     def has_work(self):
-        """Takes the next topic if it has to, and waits while one is being prepared."""
+        """Say whether there is a document to judge, taking the next topic if needed."""
 
-        def is_settled():
-            return self.exchange(wants_topic=True).get("idle", {}).get("name") != "preparing"
+        def is_prepared():
+            return self.sync(wants_topic=True).get("no_topic", {}).get("code") != "preparing"
 
-        if not (self.sitting and self.sitting["fork"]):
-            wait_for(is_settled)
-        return bool(self.sitting)
+        if not (self.state and "tree" in self.state):
+            wait_for(is_prepared)
+        return bool(self.state)
 
     def judge(self, grade):
-        assignment = self.sitting["assignment"]
+        assignment = self.state["assignment"]
         entry = {
             "assignment": assignment,
             "submission_id": uuid4().hex,
-            "document": self.sitting["fork"][0],
+            "document": self.state["tree"]["document"],
             "grade": grade,
             "active_seconds": 10,
         }
-        self.exchange(entries=[entry], assignment=assignment, have=self.have)
+        self.sync(entries=[entry], assignment=assignment, cached=self.cached)

@@ -12,13 +12,15 @@ from tests.support.site import wait_for
 
 
 class Caller:
+    """A client of one campaign's API."""
+
     def __init__(self, url, token, campaign_id=1):
         self.address = f"{url}/api/campaigns/{campaign_id}"
         self.headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
         self.failures = 0
 
     def call(self, path, body=None):
-        """The reply, or None while the site is down or failing."""
+        """Return the reply, or None while the site is down or failing."""
         data = None if body is None else json.dumps(body).encode()
         request = urllib.request.Request(f"{self.address}/{path}", data, self.headers)
         try:
@@ -34,7 +36,7 @@ class Caller:
 
 
 class Crowd:
-    """Judges in the background, from entering a `with` block until `finish`."""
+    """Several assessors who judge in background threads during a `with` block."""
 
     def __init__(self, site, campaign, grades, size=3, campaign_id=1):
         self.grades, self.acknowledged, self.errors = grades, {}, []

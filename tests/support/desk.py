@@ -1,4 +1,4 @@
-"""The desk in Chromium, as an assessor meets it."""
+"""The desk in Chromium, as an assessor uses it."""
 
 from contextlib import contextmanager
 
@@ -16,7 +16,7 @@ expect.set_options(timeout=30_000)
 
 @contextmanager
 def judging_site(folder, assessors=20, strategy="mtc"):
-    """A running site with one campaign, and a topic and a link for each of several tests."""
+    """Run a site with one campaign, and a topic and a link for each of several tests."""
     track = write_track(folder / "track", topics=2 * assessors, documents=20, depth=15)
     with Site(folder / "site") as site:
         site.run("create", "trial", *track.arguments, "--strategy", strategy, "--budget", TARGET)
@@ -34,9 +34,11 @@ def serious_violations(page):
 
 
 class Desk:
+    """A page object for one assessor's desk."""
+
     def __init__(self, site, page, link=None):
         self.site, self.page, self.link = site, page, link or site.links.pop()
-        self.paper = page.locator("[data-document]")
+        self.article = page.locator("[data-document]")
         self.errors = []
         page.on("pageerror", lambda error: self.errors.append(error))
 
@@ -48,19 +50,19 @@ class Desk:
 
     def start(self):
         self.page.click("[data-start]")
-        self.topic = self.paper.get_attribute("data-topic")
+        self.topic = self.article.get_attribute("data-topic")
         return self
 
     @property
     def document(self):
-        return self.paper.get_attribute("data-document")
+        return self.article.get_attribute("data-document")
 
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
 
     def grade(self, *grades):
-        """Returns each document with the grade that it was given."""
+        """Press each grade, and return the pairs of document and grade."""
         given = []
         for grade in grades:
             given.append((self.document, grade))
@@ -68,7 +70,7 @@ class Desk:
         return given
 
     def expect_document(self, document):
-        expect(self.paper).to_have_attribute("data-document", document)
+        expect(self.article).to_have_attribute("data-document", document)
 
     def expect_state(self, state):
         expect(self.page.locator("#saving")).to_have_attribute("data-state", state)
@@ -81,7 +83,7 @@ class Desk:
         )
 
     def saved(self, columns="document, grade"):
-        """The topic's log, once the outbox is empty."""
+        """Wait until the outbox is empty, and return the topic's log."""
         self.expect_state("saved")
         assert not self.errors
         return self.log(columns)

@@ -1,17 +1,20 @@
+"""The desk's page, and the JSON requests that its scripts make."""
+
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from judging.accounts.access import member_view
 from judging.campaigns.limits import LONGEST_TEXT
 from judging.desk.forms import SubtopicForm
+from judging.desk.protocol import ErrorReply, PageSetup, SubtopicsReply, SyncRequest
 from judging.desk.subtopics import add_subtopic
-from judging.desk.sync import SyncRequest, open_desk, outbox_owner, sync_outbox
+from judging.desk.sync import open_desk, outbox_owner, sync_outbox
 from judging.kinds import kind_of
 from judging.models import Member
 from qrelay.errors import InputError
@@ -28,34 +31,39 @@ CANNOT_JUDGE_REASONS = (
 @ensure_csrf_cookie
 @member_view
 def desk(request: HttpRequest, member: Member) -> HttpResponse:
-    opening = open_desk(member)
-    if "address" in opening:
-        return redirect(opening["address"])
+    initial = open_desk(member)
+    if initial.redirect:
+        return redirect(initial.redirect)
     campaign, kind = member.campaign, kind_of(member.campaign)
-    setup = {
-        "owner": outbox_owner(member),
-        "exchange": reverse("desk-exchange", args=[campaign.pk]),
-        "csrf_cookie": settings.CSRF_COOKIE_NAME,
-        "labels": campaign.grade_labels,
-        "min_grade": campaign.min_grade,
-        "scales": [scale.field for scale in kind.scales],
-        "longest_text": LONGEST_TEXT,
-        "opening": opening,
+    setup = PageSetup(
+        owner=outbox_owner(member),
+        sync_url=reverse("desk-sync", args=[campaign.pk]),
+        csrf_cookie=settings.CSRF_COOKIE_NAME,
+        grade_labels=campaign.grade_labels,
+        min_grade=campaign.min_grade,
+        scales=[scale.field for scale in kind.scales],
+        max_text_length=LONGEST_TEXT,
+        initial=initial,
+    )
+    context = {
+        "campaign": campaign,
+        "kind": kind,
+        "setup": setup.model_dump(exclude_defaults=True),
+        "reasons": CANNOT_JUDGE_REASONS,
     }
-    context = {"campaign": campaign, "kind": kind, "setup": setup, "reasons": CANNOT_JUDGE_REASONS}
     return render(request, "desk/desk.html", context)
 
 
 @require_POST
 @member_view
-def exchange(request: HttpRequest, member: Member) -> HttpResponse:
+def sync(request: HttpRequest, member: Member) -> HttpResponse:
     try:
-        letter = SyncRequest.model_validate_json(request.body)
+        body = SyncRequest.model_validate_json(request.body)
     except ValidationError as error:
-        return JsonResponse({"error": error.errors()[0]["msg"]}, status=400)
-    if letter.owner != outbox_owner(member):
-        return JsonResponse({"error": "Somebody else is signed in."}, status=403)
-    return JsonResponse(sync_outbox(member, letter), json_dumps_params={"ensure_ascii": False})
+        return send_json(ErrorReply(error=error.errors()[0]["msg"]), status=400)
+    if body.owner != outbox_owner(member):
+        return send_json(ErrorReply(error="Somebody else is signed in."), status=403)
+    return send_json(sync_outbox(member, body))
 
 
 @require_POST
@@ -63,10 +71,16 @@ def exchange(request: HttpRequest, member: Member) -> HttpResponse:
 def subtopics(request: HttpRequest, member: Member) -> HttpResponse:
     form = SubtopicForm(request.POST)
     if not form.is_valid():
-        return JsonResponse({"error": "Describe the subtopic in a line."}, status=400)
+        return send_json(ErrorReply(error="Describe the subtopic in one line."), status=400)
     assignment = get_object_or_404(member.assignments, pk=form.cleaned_data["assignment"])
     try:
-        added = add_subtopic(assignment, form.cleaned_data["text"])
-        return JsonResponse({"subtopics": list(map(vars, added))})
+        reply = SubtopicsReply(subtopics=add_subtopic(assignment, form.cleaned_data["text"]))
     except InputError as error:
-        return JsonResponse({"error": str(error)}, status=400)
+        return send_json(ErrorReply(error=str(error)), status=400)
+    return send_json(reply)
+
+
+def send_json(reply: BaseModel, status: int = 200) -> HttpResponse:
+    """Serialise a reply without its empty fields, since every sync repeats all of the answers."""
+    content = reply.model_dump_json(exclude_defaults=True)
+    return HttpResponse(content, content_type="application/json", status=status)

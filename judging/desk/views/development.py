@@ -1,3 +1,5 @@
+"""The pages on which an assessor chooses a query and writes its topic."""
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -5,30 +7,51 @@ from django.views.decorators.cache import never_cache
 
 from judging.accounts.access import member_view
 from judging.desk import development
-from judging.desk.forms import ChoiceForm, WritingForm
-from judging.desk.idle import CHOOSING, explain_idleness
-from judging.models import Member, Overhead
+from judging.desk.forms import QueryChoiceForm, TopicStatementForm
+from judging.desk.no_topic import CHOOSING, explain_no_topic
+from judging.models import Member, Overhead, Topic
 from qrelay.errors import InputError
 
-# How many of the queries that an assessor passed over are kept out of their next offers.
-MEMORY = 500
+# How many of the queries that an assessor skipped are kept out of their next offers.
+MAX_SKIPPED = 500
+
+
+class OfferHistory:
+    """The queries that were offered to an assessor, by topic id, kept in the browser's session."""
+
+    def __init__(self, request: HttpRequest, member: Member) -> None:
+        self.session = request.session
+        self.offer_key, self.skipped_key = f"offer-{member.pk}", f"skipped-{member.pk}"
+
+    @property
+    def skipped(self) -> list[int]:
+        return self.session.get(self.skipped_key, [])
+
+    def open_offer(self, offer: list[Topic]) -> None:
+        self.session[self.offer_key] = [topic.pk for topic in offer]
+
+    def close_offer(self) -> bool:
+        """Count the open offer's queries as skipped. Return False if no offer was open."""
+        offer = self.session.pop(self.offer_key, [])
+        self.session[self.skipped_key] = [*self.skipped, *offer][-MAX_SKIPPED:]
+        return bool(offer)
 
 
 @never_cache
 @member_view
 def choose_query(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
-        return take_choice(request, member)
-    if explain_idleness(member) != CHOOSING:
+        return submit_choice(request, member)
+    if explain_no_topic(member) != CHOOSING:
         return redirect("desk", member.campaign_id)
-    offer = development.offer_queries(member, request.session.get(f"passed-{member.pk}", []))
-    request.session[f"offer-{member.pk}"] = [topic.pk for topic in offer]
-    return render(request, "desk/choose.html", {"offer": offer, "form": ChoiceForm()})
+    history = OfferHistory(request, member)
+    offer = development.offer_queries(member, history.skipped)
+    history.open_offer(offer)
+    return render(request, "desk/choose.html", {"offer": offer, "form": QueryChoiceForm()})
 
 
-def take_choice(request: HttpRequest, member: Member) -> HttpResponse:
-    form = ChoiceForm(request.POST)
-    offer = request.session.pop(f"offer-{member.pk}", None)
+def submit_choice(request: HttpRequest, member: Member) -> HttpResponse:
+    form = QueryChoiceForm(request.POST)
     if not form.is_valid() or not member.campaign.develops_topics:
         return redirect("choose-query", member.campaign_id)
     has_chosen = False
@@ -39,10 +62,8 @@ def take_choice(request: HttpRequest, member: Member) -> HttpResponse:
         except InputError as error:
             messages.warning(request, str(error))
     # A form sent twice has no offer the second time, and is timed once.
-    if offer:
-        passed = request.session.get(f"passed-{member.pk}", [])
-        request.session[f"passed-{member.pk}"] = [*passed, *offer][-MEMORY:]
-        development.log_list(
+    if OfferHistory(request, member).close_offer():
+        development.record_list_times(
             member,
             Overhead.Step.LAST_VIEW if has_chosen else Overhead.Step.VIEW,
             loading=form.cleaned_data["loading_seconds"],
@@ -54,9 +75,9 @@ def take_choice(request: HttpRequest, member: Member) -> HttpResponse:
 @member_view
 def write_topic(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponse:
     assignment = get_object_or_404(member.assignments, pk=assignment_id)
-    if not development.needs_writing(assignment):
+    if not development.needs_description(assignment):
         return redirect("desk", member.campaign_id)
-    form = WritingForm(request.POST or None)
+    form = TopicStatementForm(request.POST or None)
     if form.is_valid():
         development.write_topic(assignment, **form.cleaned_data)
         return redirect("desk", member.campaign_id)

@@ -5,9 +5,9 @@ from django.utils import timezone
 
 from judging.assignments.dispatch import find_assignment, take_topic
 from judging.assignments.manual import assign_topic, release_topic
-from judging.desk import idle
-from judging.desk.idle import explain_idleness
-from judging.desk.prefetch import look_ahead, next_document
+from judging.desk import no_topic
+from judging.desk.no_topic import explain_no_topic
+from judging.desk.prefetch import next_document, prefetch_documents
 from judging.desk.submissions import Submission, record_judgment
 from judging.jobs.background import run_due_jobs
 from judging.models import Assignment, Campaign, Queue
@@ -45,22 +45,22 @@ def test_a_topic_that_is_not_selected_is_never_given(campaign, add_member, judge
     judge(ann)
 
     assert {judgment.topic.key for judgment in ann.judgments.all()} == {"3"}
-    assert explain_idleness(ann) == idle.ALL_DONE
+    assert explain_no_topic(ann) == no_topic.ALL_DONE
 
 
-def test_the_next_person_carries_on_with_an_abandoned_topic(campaign, add_member, judge):
+def test_the_next_person_continues_a_topic_whose_lease_expired(campaign, add_member, judge):
     ann, bob = add_member(campaign, "ann"), add_member(campaign, "bob")
     judge(ann, 3)
-    left = take_topic(ann)
-    expire(left)
+    expired = take_topic(ann)
+    expire(expired)
 
-    carried = take_topic(bob)
-    outlook = look_ahead(carried)
+    continued = take_topic(bob)
+    prefetch = prefetch_documents(continued)
 
-    assert carried.topic == left.topic
-    assert (outlook.done, outlook.total) == (3, 8)
-    assert not documents_of(ann) & set(outlook.documents)
-    assert take_topic(ann).topic != left.topic
+    assert continued.topic == expired.topic
+    assert (prefetch.done, prefetch.total) == (3, 8)
+    assert not documents_of(ann) & set(prefetch.documents)
+    assert take_topic(ann).topic != expired.topic
 
 
 def test_work_renews_a_lease(campaign, add_member):
@@ -81,14 +81,14 @@ def test_a_pause_lets_topics_end_but_opens_none(campaign, add_member, judge):
     campaign.refresh_from_db()
 
     assert judge(ann) == 5
-    assert explain_idleness(ann) == idle.PAUSED
+    assert explain_no_topic(ann) == no_topic.PAUSED
 
 
 def test_no_topic_opens_that_the_budget_cannot_finish(make_campaign, add_member, judge):
     ann = add_member(make_campaign(budget=20))
 
     assert judge(ann) == 16
-    assert explain_idleness(ann) == idle.OUT_OF_BUDGET
+    assert explain_no_topic(ann) == no_topic.OUT_OF_BUDGET
 
 
 def test_a_topic_is_not_given_before_it_is_planned(campaign, add_member):
@@ -96,7 +96,7 @@ def test_a_topic_is_not_given_before_it_is_planned(campaign, add_member):
     ann = add_member(campaign)
 
     assert take_topic(ann) is None
-    assert explain_idleness(ann) == idle.PREPARING
+    assert explain_no_topic(ann) == no_topic.PREPARING
     run_due_jobs(queue="picks")
     assert take_topic(ann)
 
@@ -111,7 +111,7 @@ def test_a_whole_campaign_can_be_judged_with_no_worker(make_campaign, add_member
             record_judgment(assignment, Submission(document=document.key, grade=grade))
 
     assert len(documents_of(ann)) == ann.judgments.count() == 30
-    assert explain_idleness(ann) == idle.ALL_DONE
+    assert explain_no_topic(ann) == no_topic.ALL_DONE
 
 
 def test_a_finished_topic_that_is_topped_up_comes_back(campaign, add_member, judge):
@@ -122,12 +122,13 @@ def test_a_finished_topic_that_is_topped_up_comes_back(campaign, add_member, jud
     refill_queue.request(topic.pk)
     run_due_jobs(queue="picks")
 
-    outlook = look_ahead(take_topic(bob))
+    assignment = take_topic(bob)
+    prefetch = prefetch_documents(assignment)
 
-    assert (outlook.assignment.topic, outlook.done, outlook.total) == (topic, 8, 10)
+    assert (assignment.topic, prefetch.done, prefetch.total) == (topic, 8, 10)
 
 
-def test_the_topic_of_someone_set_aside_starts_again(campaign, add_member, judge):
+def test_the_topic_of_an_excluded_assessor_starts_again(campaign, add_member, judge):
     ann, bob = add_member(campaign, "ann"), add_member(campaign, "bob")
     judge(ann, 8)
     topic = ann.judgments.first().topic
@@ -136,9 +137,10 @@ def test_the_topic_of_someone_set_aside_starts_again(campaign, add_member, judge
     refill_queue.request(topic.pk)
     run_due_jobs(queue="picks")
 
-    outlook = look_ahead(take_topic(bob))
+    assignment = take_topic(bob)
+    prefetch = prefetch_documents(assignment)
 
-    assert (outlook.assignment.topic, outlook.done, outlook.total) == (topic, 0, 8)
+    assert (assignment.topic, prefetch.done, prefetch.total) == (topic, 0, 8)
     assert take_topic(ann) is None
 
 
@@ -147,15 +149,15 @@ def test_a_share_of_topics_is_judged_again_by_someone_else(make_campaign, add_me
     ann, bob = add_member(campaign, "ann"), add_member(campaign, "bob")
 
     assert judge(ann) == 24
-    assert explain_idleness(ann) == idle.NONE_FREE
+    assert explain_no_topic(ann) == no_topic.NONE_AVAILABLE
     assert judge(bob) / 4 == pytest.approx(3, abs=1)
 
     again = ann.judgments.filter(topic__in=bob.judgments.values("topic"))
     assert documents_of(bob, "second") == {judgment.document for judgment in again}
-    assert explain_idleness(ann) == idle.ALL_DONE
+    assert explain_no_topic(ann) == no_topic.ALL_DONE
 
 
-def test_a_second_opinion_is_carried_on_too(make_campaign, add_member, judge):
+def test_a_second_opinion_is_continued_too(make_campaign, add_member, judge):
     campaign = make_campaign(second_opinion_share=1)
     ann, bob, cat = (add_member(campaign, name) for name in ("ann", "bob", "cat"))
     judge(ann, 8)
@@ -184,7 +186,7 @@ def test_reassigning_keeps_what_was_judged(campaign, add_member):
     assign_topic(topic, bob)
 
     assert next_document(find_assignment(ann, topic.key)) is None
-    assert look_ahead(take_topic(bob)).done == 1
+    assert prefetch_documents(take_topic(bob)).done == 1
 
 
 def test_a_released_topic_goes_to_the_next_assessor(campaign, add_member):

@@ -15,7 +15,7 @@ def test_an_organiser_assigns_several_topics(client, address, campaign, add_memb
 
     page = client.post(address, {"topics": "2, 005", "assessor": ann.pk}, follow=True)
 
-    assert {row["assignment"].topic.key for row in page.context["rows"]} == {"2", "5"}
+    assert {row.assignment.topic.key for row in page.context["rows"]} == {"2", "5"}
     assert "to ann" in campaign.audit_entries.latest("pk").what
 
 

@@ -25,11 +25,11 @@ def lengths(topics):
     return Counter(topic.categories["length"] for topic in topics)
 
 
-def test_a_bare_query_is_not_handed_out(campaign, add_member):
+def test_an_undeveloped_query_is_not_assigned(campaign, add_member):
     assert take_topic(add_member(campaign)) is None
 
 
-def test_an_offer_has_the_categories_in_equal_measure(campaign, add_member):
+def test_an_offer_is_balanced_across_categories(campaign, add_member):
     assert lengths(offer_queries(add_member(campaign))) == {"short": 5, "long": 5}
 
 
@@ -47,7 +47,7 @@ def test_two_assessors_cannot_choose_the_same_query(campaign, add_member):
         choose_query(add_member(campaign, "bob"), topic.pk)
 
 
-def test_a_written_topic_is_not_written_over(campaign, add_member):
+def test_a_written_topic_is_not_overwritten(campaign, add_member):
     assignment = choose_query(add_member(campaign), campaign.topics.first().pk)
 
     for description in ("First", "Again"):
@@ -59,7 +59,7 @@ def test_a_written_topic_is_not_written_over(campaign, add_member):
     assert next_document(assignment)
 
 
-def test_choosing_and_writing_are_timed_and_booked_to_the_topic(client, campaign, add_member):
+def test_choosing_and_writing_are_timed_and_assigned_to_the_topic(client, campaign, add_member):
     ann = add_member(campaign)
     client.force_login(ann.user)
     choose = reverse("choose-query", args=[campaign.pk])

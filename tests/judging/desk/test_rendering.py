@@ -18,16 +18,16 @@ def test_lines_wrapped_by_a_machine_are_joined():
     assert f"{line} waited.\nNext" in render_document(Document(text=f"{line}\nwaited.\nNext"))
 
 
-def test_an_endless_paragraph_is_cut_and_loses_nothing():
+def test_a_very_long_paragraph_is_split_and_loses_nothing():
     for text in ("word " * 9000 + "end", "字" * 45_000):
-        stretches = re.findall(r'<p dir="auto">(.*?)</p>', render_document(Document(text=text)))
+        chunks = re.findall(r'<p dir="auto">(.*?)</p>', render_document(Document(text=text)))
 
-        assert "".join(stretches) == text
-        assert max(map(len, stretches)) <= 5001
+        assert "".join(chunks) == text
+        assert max(map(len, chunks)) <= 5001
 
 
 def test_a_page_keeps_its_structure_and_nothing_else():
-    page = """<html><head><title>T</title><style>p {}</style></head><body><h2 id="paper">Mills</h2>
+    page = """<html><head><title>T</title><style>p {}</style></head><body><h2 id="topic">Mills</h2>
 <p class="notice" style="color: red" onclick="go()" data-start dir="rtl"><a href="/x">link</a></p>
 <script>go()</script><img src="/y.png" alt="a mill"><form><button>Go</button></form>"""
 

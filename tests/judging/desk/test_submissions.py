@@ -3,7 +3,7 @@ from pydantic import ValidationError
 
 from judging.assignments.dispatch import take_topic
 from judging.assignments.manual import assign_topic
-from judging.desk.prefetch import look_ahead, next_document
+from judging.desk.prefetch import next_document, prefetch_documents
 from judging.desk.submissions import Submission, record_judgment
 from judging.jobs.background import run_due_jobs
 from judging.models import Campaign, Document, Judgment, TopicPool
@@ -25,7 +25,7 @@ def test_a_resent_submission_is_stored_once(assignment):
 
 
 def test_an_id_used_for_another_document_is_not_taken_for_a_resend(assignment):
-    first, second, *_ = look_ahead(assignment).documents
+    first, second, *_ = prefetch_documents(assignment).documents
     submission = Submission(document=first, grade=2)
     record_judgment(assignment, submission)
 
@@ -33,8 +33,8 @@ def test_an_id_used_for_another_document_is_not_taken_for_a_resend(assignment):
         record_judgment(assignment, submission.model_copy(update={"document": second}))
 
 
-def test_a_pooled_document_that_was_not_given_is_refused(assignment):
-    given = look_ahead(assignment).documents
+def test_a_pooled_document_that_was_not_given_is_rejected(assignment):
+    given = prefetch_documents(assignment).documents
     other = next(key for key in assignment.topic.pool.documents if key not in given)
 
     with pytest.raises(InputError, match=f"Document {other} was not given to you"):
@@ -52,7 +52,7 @@ def test_a_pooled_document_that_was_not_given_is_refused(assignment):
         ({"grade": 1, "first_query_grade": 1}, "Only a session"),
     ],
 )
-def test_an_answer_that_makes_no_sense_is_refused(assignment, fields, message):
+def test_an_answer_that_makes_no_sense_is_rejected(assignment, fields, message):
     submission = Submission(document=next_document(assignment).key, **fields)
 
     with pytest.raises(InputError, match=message):
@@ -88,9 +88,9 @@ def test_a_late_judgment_is_stored_whatever_happened_meanwhile(
     assert next_document(assignment) is None
 
 
-def test_documents_sent_ahead_cannot_be_used_to_pass_the_target(make_campaign, add_member):
+def test_prefetched_documents_cannot_be_used_to_pass_the_target(make_campaign, add_member):
     assignment = take_topic(add_member(make_campaign(strategy="mtc", targets=[3])))
-    *within, beyond = look_ahead(assignment).documents[:4]
+    *within, beyond = prefetch_documents(assignment).documents[:4]
     for document in within:
         record_judgment(assignment, Submission(document=document, grade=1))
 
@@ -100,12 +100,12 @@ def test_documents_sent_ahead_cannot_be_used_to_pass_the_target(make_campaign, a
 
 
 def test_cannot_judge_does_not_count_towards_the_target(assignment):
-    refusal = answer_next(assignment.assessor, answer="cannot", reason="Broken")
+    unjudged = answer_next(assignment.assessor, answer="cannot", reason="Broken")
 
-    outlook = look_ahead(assignment)
+    prefetch = prefetch_documents(assignment)
 
-    assert (outlook.done, outlook.total, len(outlook.line)) == (0, 8, 8)
-    assert refusal.document not in outlook.documents
+    assert (prefetch.done, prefetch.total, len(prefetch.fallback)) == (0, 8, 8)
+    assert unjudged.document not in prefetch.documents
 
 
 def test_undoing_a_topics_last_judgment_gives_the_topic_back(assignment, judge):
@@ -120,17 +120,17 @@ def test_undoing_a_topics_last_judgment_gives_the_topic_back(assignment, judge):
 
 
 @pytest.mark.parametrize("strategy", ["mtc", "million-query", "adaptive", "statap"])
-def test_the_document_sent_ahead_for_an_answer_is_the_one_that_follows_it(
+def test_the_document_prefetched_for_an_answer_is_the_one_that_follows_it(
     make_campaign, add_member, strategy
 ):
     ann = add_member(make_campaign(strategy=strategy))
     assignment = take_topic(ann)
 
     for grade in (2, 0, 0, 1, 3):
-        fork = look_ahead(assignment).fork
+        tree = prefetch_documents(assignment).tree
         answer_next(ann, grade=grade)
-        foreseen = fork.if_relevant if grade else fork.if_not_relevant
-        assert next_document(assignment).key == foreseen.document
+        prefetched = tree.if_relevant if grade else tree.if_not_relevant
+        assert next_document(assignment).key == prefetched.document
 
 
 def test_identical_documents_are_judged_once(campaign, add_member, judge):
@@ -150,7 +150,7 @@ def test_gold_documents_are_mixed_in_as_checks(make_campaign, add_member, judge,
     gold.write_text("".join(f"{t} 0 D{t}-{n} 2\n" for t in range(1, 7) for n in range(3)))
     ann = add_member(make_campaign(files={"gold": [gold]}))
 
-    assert look_ahead(take_topic(ann)).total == 10
+    assert prefetch_documents(take_topic(ann)).total == 10
     assert judge(ann) == 60
 
     log = list(ann.judgments.order_by("pk"))
@@ -165,8 +165,8 @@ def test_a_pick_that_was_shown_in_place_of_gold_is_not_lost(make_campaign, add_m
     gold = tmp_path / "gold.txt"
     gold.write_text("".join(f"{topic} 0 D{topic}-0 2\n" for topic in range(1, 7)))
     assignment = take_topic(add_member(make_campaign(targets=[4], files={"gold": [gold]})))
-    assert look_ahead(assignment).total == 5
-    # As if earlier plans had sent them ahead.
+    assert prefetch_documents(assignment).total == 5
+    # As if earlier plans had prefetched them.
     *shown, beyond = assignment.offered = [f"D{assignment.topic}-{n}" for n in range(1, 7)]
     assignment.save()
 

@@ -11,22 +11,22 @@ from judging.models import Judgment
 
 @pytest.fixture
 def send(client):
-    def send(assessor, **letter):
+    def send(assessor, **request):
         client.force_login(assessor.user)
-        address = reverse("desk-exchange", args=[assessor.campaign_id])
-        letter = {"owner": outbox_owner(assessor)} | letter
-        return client.post(address, letter, content_type="application/json")
+        address = reverse("desk-sync", args=[assessor.campaign_id])
+        request = {"owner": outbox_owner(assessor)} | request
+        return client.post(address, request, content_type="application/json")
 
     return send
 
 
-def entry(sitting, turn=0, **fields):
-    where = {"assignment": sitting["assignment"], "document": sitting["line"][turn]}
+def entry(state, index=0, **fields):
+    where = {"assignment": state["assignment"], "document": state["fallback"][index]}
     return {"submission_id": uuid4().hex, "grade": 1} | where | fields
 
 
 def take(send, assessor):
-    return send(assessor, wants_topic=True).json()["sitting"]
+    return send(assessor, wants_topic=True).json()["state"]
 
 
 def test_looking_at_the_desk_takes_no_topic(client, campaign, add_member):
@@ -37,15 +37,15 @@ def test_looking_at_the_desk_takes_no_topic(client, campaign, add_member):
     assert not ann.assignments.exists()
 
 
-def test_a_bad_entry_does_not_hold_up_those_behind_it(send, campaign, add_member):
+def test_a_bad_entry_does_not_block_later_ones(send, campaign, add_member):
     ann = add_member(campaign)
-    sitting = take(send, ann)
-    entries = [entry(sitting, grade="x"), entry(sitting, 1, grade=9), entry(sitting, 2)]
+    state = take(send, ann)
+    entries = [entry(state, grade="x"), entry(state, 1, grade=9), entry(state, 2)]
 
     reply = send(ann, entries=entries).json()
 
-    assert [refusal["document"] for refusal in reply["refusals"]] == sitting["line"][:2]
-    assert Judgment.objects.get().document == sitting["line"][2]
+    assert [rejection["document"] for rejection in reply["rejections"]] == state["fallback"][:2]
+    assert Judgment.objects.get().document == state["fallback"][2]
 
 
 def test_an_outbox_is_not_taken_under_another_sign_in(send, campaign, add_member):
@@ -55,10 +55,10 @@ def test_an_outbox_is_not_taken_under_another_sign_in(send, campaign, add_member
     assert send(bob, owner=outbox_owner(ann), entries=entries).status_code == 403
     reply = send(bob, entries=entries, assignment=entries[0]["assignment"]).json()
 
-    assert [refusal["reason"] for refusal in reply["refusals"]] == [
+    assert [rejection["reason"] for rejection in reply["rejections"]] == [
         "That topic was not given to you."
     ]
-    assert "sitting" not in reply
+    assert "state" not in reply
     assert not Judgment.objects.exists()
 
 
@@ -70,23 +70,23 @@ def test_the_client_cannot_choose_the_role(send, campaign, add_member):
     assert Judgment.objects.get().role == "first"
 
 
-def test_only_documents_that_were_given_and_are_lacking_are_sent(send, campaign, add_member):
+def test_only_documents_that_were_offered_and_are_not_cached_are_sent(send, campaign, add_member):
     ann = add_member(campaign)
-    sitting = take(send, ann)
-    lacking, *have = sitting["line"]
-    elsewhere = campaign.documents.exclude(key__in=sitting["line"]).first().key
+    state = take(send, ann)
+    missing, *cached = state["fallback"]
+    elsewhere = campaign.documents.exclude(key__in=state["fallback"]).first().key
 
-    reply = send(ann, assignment=sitting["assignment"], have=have, wanted=[elsewhere]).json()
+    reply = send(ann, assignment=state["assignment"], cached=cached, requested=[elsewhere]).json()
 
-    assert [document["key"] for document in reply["sitting"]["documents"]] == [lacking]
+    assert [document["key"] for document in reply["state"]["documents"]] == [missing]
 
 
 def test_long_documents_are_sent_only_as_their_turn_nears(send, campaign, add_member):
     campaign.documents.update(text="word " * 10_000)
 
-    sitting = take(send, add_member(campaign))
+    state = take(send, add_member(campaign))
 
-    assert {document["key"] for document in sitting["documents"]} == set(sitting["line"][:2])
+    assert {document["key"] for document in state["documents"]} == set(state["fallback"][:2])
 
 
 def test_a_second_opinion_looks_just_like_a_first(send, make_campaign, add_member, judge):
@@ -109,11 +109,38 @@ def test_the_page_names_no_run_strategy_or_role(client, make_campaign, add_membe
     page = client.get(reverse("desk", args=[ann.campaign_id])).text
 
     [setup] = re.findall(r'<script id="setup".*?>(.*?)</script>', page)
-    assert len(json.loads(setup)["opening"]["sitting"]["answers"]) == 3
+    assert len(json.loads(setup)["initial"]["state"]["answers"]) == 3
     assert not re.search(r"\b(mtc|r0|rank|gold|role|check|second)\b", setup)
 
 
-def test_a_letter_that_cannot_be_read_is_a_bad_request(send, campaign, add_member):
+def test_a_gold_check_is_sent_with_the_same_fields_as_any_answer(
+    send, make_campaign, add_member, judge, tmp_path
+):
+    gold = tmp_path / "gold.txt"
+    gold.write_text("".join(f"{topic} 0 D{topic}-0 2\n" for topic in range(1, 7)))
+    ann = add_member(make_campaign(files={"gold": [gold]}))
+    assignment = take(send, ann)["assignment"]
+    judge(ann, 9, grades={})
+
+    state = send(ann, assignment=assignment).json()["state"]
+
+    log = ann.judgments.order_by("pk")
+    assert log.filter(role="check").count() == 1
+    assert state["answers"] == [
+        {"document": judgment.document, "answer": "grade", "grade": 0} for judgment in log
+    ]
+
+
+def test_the_prefetch_tree_names_its_branches(send, campaign, add_member):
+    state = take(send, add_member(campaign))
+
+    # Depth pooling does not depend on the answers.
+    first, second, third = ({"document": key} for key in state["fallback"][:3])
+    child = second | {"if_not_relevant": third, "if_relevant": third}
+    assert state["tree"] == first | {"if_not_relevant": child, "if_relevant": child}
+
+
+def test_a_request_that_cannot_be_read_is_a_bad_request(send, campaign, add_member):
     assert send(add_member(campaign), entries="none").status_code == 400
 
 

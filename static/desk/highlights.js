@@ -1,8 +1,8 @@
-// Marking words in a document, and moving between them.
+// Highlighting words and passages in a document, and moving between the highlights.
 import { make } from "./dom.js";
 
 // More would slow the page and help nobody.
-const MOST_MARKS = 2000;
+const MAX_HIGHLIGHTS = 2000;
 
 function textNodes(root) {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
@@ -11,28 +11,28 @@ function textNodes(root) {
   return nodes;
 }
 
-export function markTerms(root, pattern) {
-  let room = MOST_MARKS;
+export function highlightTerms(root, pattern) {
+  let remaining = MAX_HIGHLIGHTS;
   for (const node of textNodes(root)) {
     const pieces = [];
     let end = 0;
     for (const match of node.data.matchAll(pattern)) {
-      if (room-- <= 0) break;
-      pieces.push(node.data.slice(end, match.index), make("mark", match[1] ? { class: "own" } : {}, match[0]));
+      if (remaining-- <= 0) break;
+      pieces.push(node.data.slice(end, match.index), make("mark", match.groups.scanTerm ? { class: "scan-term" } : {}, match[0]));
       end = match.index + match[0].length;
     }
     if (pieces.length) node.replaceWith(...pieces, node.data.slice(end));
-    if (room <= 0) return;
+    if (remaining <= 0) return;
   }
 }
 
-export function describeMarks(article) {
+export function describeHighlights(article) {
   const marks = [...(article?.querySelectorAll("mark") ?? [])];
   const current = marks.findIndex((mark) => mark.classList.contains("current"));
-  return current < 0 ? `${marks.length} marked` : `${current + 1} of ${marks.length}`;
+  return current < 0 ? `${marks.length} highlighted` : `${current + 1} of ${marks.length}`;
 }
 
-/** Goes round from the last mark to the first. */
+/** Moves to the next or previous highlight, wrapping around at the ends. */
 export function jump(article, step) {
   const marks = [...article.querySelectorAll("mark")];
   const current = marks.findIndex((mark) => mark.classList.contains("current"));
@@ -42,7 +42,7 @@ export function jump(article, step) {
   next?.scrollIntoView({ block: "center" });
 }
 
-/** The selected text, or else the sentence round the mark that was jumped to. */
+/** Returns the selected text, or else the sentence around the current highlight. */
 export function chosenPassage(article) {
   const selection = getSelection();
   const isInside = article.contains(selection.anchorNode) && article.contains(selection.focusNode);
@@ -58,22 +58,22 @@ export function chosenPassage(article) {
   return sentences.segment(text).containing(before.toString().length).segment.trim();
 }
 
-/** Underlines the passage where it stands. White space is ignored: a selection has its own. */
+/** Underlines the passage in the document. White space is ignored, since a selection changes it. */
 export function highlightPassage(article, passage) {
   CSS.highlights?.delete("passage");
   if (!article || !passage || !CSS.highlights) return;
-  const squeeze = (text) => text.replace(/\s/g, "");
+  const removeSpaces = (text) => text.replace(/\s/g, "");
   const nodes = textNodes(article);
-  const start = squeeze(article.textContent).indexOf(squeeze(passage));
+  const start = removeSpaces(article.textContent).indexOf(removeSpaces(passage));
   if (start < 0) return;
-  const placeOf = (count) => {
+  const positionOf = (count) => {
     for (const node of nodes) {
       for (const { index } of node.data.matchAll(/\S/g)) if (count-- === 0) return [node, index];
     }
   };
-  const [last, offset] = placeOf(start + squeeze(passage).length - 1);
+  const [last, offset] = positionOf(start + removeSpaces(passage).length - 1);
   const range = new Range();
-  range.setStart(...placeOf(start));
+  range.setStart(...positionOf(start));
   range.setEnd(last, offset + 1);
   CSS.highlights.set("passage", new Highlight(range));
 }

@@ -1,0 +1,70 @@
+"""The reasons why an assessor has no topic. They reveal nothing about other people's work."""
+
+from dataclasses import dataclass
+
+from judging.budget.spending import may_open_topic
+from judging.models import Campaign, Member
+from judging.selection.availability import (
+    available_second_opinions,
+    available_topics,
+    topics_owed_second_opinion,
+    undeveloped_topics,
+    unfinished_topics,
+)
+
+
+@dataclass(frozen=True)
+class NoTopicReason:
+    """Why there is no topic to judge, for the desk to show and the API to return."""
+
+    code: str
+    heading: str
+    advice: str
+
+
+PREPARING = NoTopicReason(
+    "preparing", "Getting a topic ready", "It will open here by itself, usually within seconds."
+)
+CHOOSING = NoTopicReason(
+    "choosing", "Choose a query", "You pick the next query and say what it is after."
+)
+NOT_OPEN = NoTopicReason(
+    "not-open", "The campaign is not open yet", "The organiser is still setting it up."
+)
+PAUSED = NoTopicReason(
+    "paused", "The campaign is paused", "No new topic opens until the organiser says so."
+)
+OUT_OF_BUDGET = NoTopicReason(
+    "out-of-budget", "That is all for now", "The campaign’s budget has no room for another topic."
+)
+NONE_AVAILABLE = NoTopicReason(
+    "none-free", "No topic for you just now", "What is left is for others. One may come back later."
+)
+ALL_DONE = NoTopicReason("done", "Every topic is judged", "Thank you. There is nothing more to do.")
+
+
+def explain_no_topic(assessor: Member) -> NoTopicReason:
+    """Find why the assessor has no document to judge now."""
+    campaign = assessor.campaign
+    if campaign.status != Campaign.Status.OPEN:
+        return PAUSED if campaign.status == Campaign.Status.PAUSED else NOT_OPEN
+    if assessor.is_excluded:
+        return NONE_AVAILABLE
+    if assessor.assignments.filter(ended_at=None).exists():
+        return PREPARING
+    candidates = [
+        (reason, topic)
+        for reason, topics in [
+            (PREPARING, available_second_opinions(assessor)),
+            (PREPARING, available_topics(campaign)),
+            (CHOOSING, undeveloped_topics(campaign)),
+        ]
+        if (topic := topics.first())
+    ]
+    for reason, topic in candidates:
+        if may_open_topic(campaign, topic, assessor):
+            return reason
+    if candidates:
+        return OUT_OF_BUDGET
+    remaining = (unfinished_topics(campaign), topics_owed_second_opinion(campaign))
+    return NONE_AVAILABLE if any(topics.exists() for topics in remaining) else ALL_DONE

@@ -1,0 +1,99 @@
+// A topic's documents in the browser. Their elements are built and highlighted before they are shown.
+import { make } from "./dom.js";
+import { highlightTerms } from "./highlights.js";
+
+const CHUNK_LENGTH = 4000;
+const CONTAINERS = "div, section, article, center, blockquote";
+const BLOCKS = `${CONTAINERS}, p, pre, ul, ol, dl, table, br`;
+const SNIPPET_LENGTH = 120;
+
+/** Groups a long text into chunks, of which the browser lays out only those in view. */
+function splitIntoChunks(parent) {
+  if (parent.textContent.length < 3 * CHUNK_LENGTH) return;
+  const chunks = [];
+  let length = Infinity;
+  let mayCut = true;
+  for (const node of [...parent.childNodes]) {
+    if (mayCut && length >= CHUNK_LENGTH) {
+      chunks.push(make("div", { class: "chunk" }));
+      length = 0;
+    }
+    if (node.matches?.(CONTAINERS)) splitIntoChunks(node);
+    chunks.at(-1).append(node);
+    length += node.textContent.length;
+    mayCut = Boolean(node.matches?.(BLOCKS));
+  }
+  parent.append(...chunks);
+}
+
+function buildArticle({ title, html, is_web_page: isWebPage }, pattern) {
+  const text = make("div", { class: `text ${isWebPage ? "web" : "plain"}`, dir: "auto" });
+  // The server has sanitised it, and the content security policy is a second defence.
+  text.innerHTML = html;
+  for (const image of text.querySelectorAll("img")) {
+    image.replaceWith(image.alt.trim() && make("span", { class: "image-alt" }, image.alt));
+  }
+  const heading = title ? [make("h2", { dir: "auto" }, title)] : [];
+  const article = make("article", { class: "document", tabindex: -1, "aria-label": "Document" }, ...heading, text);
+  if (!/\S/.test(text.textContent)) text.classList.add("blank");
+  splitIntoChunks(text);
+  highlightTerms(article, pattern);
+  return article;
+}
+
+export class DocumentCache {
+  // For the history list: each document's title or first words.
+  snippets = new Map();
+  #sources = new Map();
+  #articles = new Map();
+  #pattern;
+  #timer;
+
+  get keys() {
+    return [...this.#sources.keys()];
+  }
+
+  has(key) {
+    return this.#sources.has(key);
+  }
+
+  add({ documents, snippets }) {
+    for (const source of documents) this.#sources.set(source.key, source);
+    for (const [key, snippet] of Object.entries(snippets)) this.snippets.set(key, snippet);
+  }
+
+  setPattern(pattern) {
+    this.#pattern = pattern;
+    this.#articles.clear();
+  }
+
+  /** Returns the document's element, which is built on first use. */
+  article(key) {
+    if (!this.#articles.has(key)) {
+      const source = this.#sources.get(key);
+      const article = buildArticle(source, this.#pattern);
+      this.#articles.set(key, article);
+      this.snippets.set(key, source.title || article.textContent.trim().slice(0, SNIPPET_LENGTH));
+    }
+    return this.#articles.get(key);
+  }
+
+  /** Builds elements in the background, one per timer task, so that a key press waits for one at most. */
+  buildAhead(keys) {
+    clearTimeout(this.#timer);
+    const next = keys.find((key) => this.has(key) && !this.#articles.has(key));
+    if (next === undefined) return;
+    this.#timer = setTimeout(() => {
+      this.article(next);
+      this.buildAhead(keys);
+    }, 10);
+  }
+
+  keepOnly(keys) {
+    clearTimeout(this.#timer);
+    for (const key of this.keys.filter((key) => !keys.includes(key))) {
+      this.#sources.delete(key);
+      this.#articles.delete(key);
+    }
+  }
+}

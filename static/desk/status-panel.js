@@ -1,0 +1,69 @@
+// The panel that takes the document's place when there is none to show.
+import { find, make } from "./dom.js";
+import { nameAnswer } from "./setup.js";
+
+const panel = find("#status-panel");
+let rendered = null;
+
+const button = (key, keyLabel, label, attributes = {}) =>
+  make("button", { "data-key": key, ...attributes }, make("kbd", {}, keyLabel), ` ${label}`);
+const startButton = (label) => button("Enter", "Enter", label, { class: "primary", "data-start": "" });
+
+function countAnswers({ answers }) {
+  const counts = new Map();
+  const byGrade = [...answers.values()].sort((a, b) => (b.grade ?? -1) - (a.grade ?? -1));
+  for (const name of byGrade.map(nameAnswer)) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return [...counts].map(([name, count]) => `${name}: ${count}`).join(" · ");
+}
+
+function describeWait({ noTopic, connection }) {
+  if (connection.failure) {
+    return { heading: "Waiting for the connection", advice: "Judging continues automatically when the connection returns." };
+  }
+  return noTopic?.code === "preparing" ? noTopic : { heading: "Please wait", advice: "The next document is loading." };
+}
+
+function describeStatus(desk) {
+  const { state, noTopic } = desk;
+  if (desk.isWaiting) return { status: "waiting", ...describeWait(desk) };
+  if (state?.isUnassigned) {
+    return {
+      status: "unassigned",
+      heading: "This topic is no longer assigned to you",
+      advice: "You were away for a long time, or the organiser changed the assignment. All your judgments are kept.",
+    };
+  }
+  if (state) return { status: "finished", heading: "Topic finished", advice: countAnswers(state) };
+  if (["preparing", "choosing"].includes(noTopic.code)) {
+    return {
+      status: "ready",
+      heading: "Ready to start",
+      advice: "You get one topic and see one document at a time. Press a number key to grade the document and see the next one.",
+    };
+  }
+  return { status: "no-topic", ...noTopic };
+}
+
+const BUTTONS = {
+  waiting: () => [],
+  ready: () => [startButton("Start judging")],
+  unassigned: () => [startButton("Next topic")],
+  finished: () => [startButton("Next topic"), button("u", "U", "Undo"), button("h", "H", "History")],
+  "no-topic": () => [button("Enter", "Enter", "Check again")],
+};
+
+export function renderStatusPanel(desk) {
+  const { status, heading, advice } = desk.shown === null ? describeStatus(desk) : {};
+  const content = [status, heading, advice].join();
+  if (content === rendered) return;
+  rendered = content;
+  panel.hidden = !status;
+  if (!status) return panel.replaceChildren();
+  panel.dataset.status = status;
+  panel.replaceChildren(
+    make(desk.state ? "h2" : "h1", { id: "status-heading" }, heading),
+    make("p", {}, advice),
+    make("div", { class: "row" }, ...BUTTONS[status]()),
+  );
+  panel.focus({ preventScroll: true });
+}
