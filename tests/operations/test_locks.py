@@ -9,17 +9,17 @@ from concurrent.futures import ThreadPoolExecutor
 from qrelay_site.operations.startup import load_site
 load_site()
 from django.utils import timezone
-from judging.assignments import take_topic
-from judging.desk import leases
-from judging.desk.sheets import open_sheet
+from judging.assignments import leases
+from judging.assignments.assignment_log import open_assignment_log
+from judging.assignments.dispatch import take_topic
 from judging.models import Assignment, Campaign
 from judging.accounts.members import admit
 
 ann, bob = (admit(Campaign.objects.get(), name) for name in ("ann", "bob"))
 left = take_topic(ann)
 Assignment.objects.update(expires_at=timezone.now())
-with ThreadPoolExecutor() as elsewhere, open_sheet(ann, left.pk) as sheet:
-    leases.renew(sheet.assignment)
+with ThreadPoolExecutor() as elsewhere, open_assignment_log(ann, left.pk) as log:
+    leases.renew(log.assignment)
     taken = elsewhere.submit(take_topic, bob).result(timeout=10)
 assert taken.topic != left.topic
 """
