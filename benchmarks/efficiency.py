@@ -14,7 +14,8 @@ from matplotlib.figure import Figure
 from threadpoolctl import threadpool_limits
 
 from benchmarks.real_tracks import collections_option, find_tracks, wide_option
-from qrelay.data.topic_state import UNJUDGED, TopicState
+from qrelay.data.qrels import UNJUDGED
+from qrelay.data.topic_state import TopicState
 from qrelay.estimators import ESTIMATORS
 from qrelay.simulation import Outcome, Track, replay, simulate
 from qrelay.simulation.outcome import Accuracy

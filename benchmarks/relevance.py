@@ -12,7 +12,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from qrelay.data.pools import Pool
-from qrelay.data.topic_state import UNJUDGED, TopicState
+from qrelay.data.qrels import UNJUDGED
+from qrelay.data.topic_state import TopicState
 from qrelay.estimators.model import estimate_from
 from qrelay.relevance import fit_relevance
 from qrelay.strategies import STRATEGIES

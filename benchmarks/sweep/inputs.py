@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.synthetic import write_track
-from qrelay.data.qrels import Draw, Qrels, QrelsKind
+from qrelay.data.qrels import Qrels, QrelsKind, Selection
 from qrelay.formats import read_qrels
 from qrelay.formats.writers import csv_lines, qrels_lines
 from qrelay.scoring.evaluation import evaluate
@@ -55,5 +55,5 @@ def write_inputs(folder: Path, topics: int) -> Inputs:
 
 def sample_of(qrels: Qrels) -> Qrels:
     grades = {topic: dict(list(by.items())[::4]) for topic, by in qrels.grades.items()}
-    draws = {topic: dict.fromkeys(by, Draw(1, 0.25)) for topic, by in grades.items()}
+    draws = {topic: dict.fromkeys(by, Selection(1, 0.25)) for topic, by in grades.items()}
     return Qrels(grades, QrelsKind.PRELS, draws=draws)

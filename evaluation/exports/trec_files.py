@@ -11,8 +11,8 @@ from judging.log.graded import plain_qrels
 from judging.models import Topic
 from qrelay.data import topics as library
 from qrelay.data.probabilities import Probabilities
-from qrelay.data.qrels import Draw, Forecast, Qrels, QrelsKind
-from qrelay.data.topic_state import UNJUDGED, TopicState
+from qrelay.data.qrels import UNJUDGED, GradeProbabilities, Qrels, QrelsKind, Selection
+from qrelay.data.topic_state import TopicState
 from qrelay.estimators.statap import prels_of
 from qrelay.formats.writers import qrels_lines, topic_lines
 from qrelay.relevance import fit_relevance
@@ -44,7 +44,9 @@ def probabilities(data: CampaignData) -> Iterator[str]:
 def forecast_qrels(state: TopicState, chances: Probabilities) -> Qrels:
     documents = state.pool.documents
     grades = np.maximum(state.grades, UNJUDGED).tolist()
-    forecasts = map(Forecast, chances.relevant.tolist(), map(tuple, chances.at_least.tolist()))
+    forecasts = map(
+        GradeProbabilities, chances.relevant.tolist(), map(tuple, chances.at_least.tolist())
+    )
     return Qrels(
         {state.topic: dict(zip(documents, grades, strict=True))},
         QrelsKind.PROBABILITIES,
@@ -75,10 +77,10 @@ def library_topic(topic: Topic) -> library.Topic:
 def sampled_qrels(topics: Iterable[TopicState]) -> Qrels:
     """Prels. NIST's script takes any grade above 0 as relevant, so lesser grades become 0."""
     grades: dict[str, dict[str, int]] = {}
-    draws: dict[str, dict[str, Draw]] = {}
+    draws: dict[str, dict[str, Selection]] = {}
     for state in topics:
         for document, grade, method, pi in prels_of(state):
             relevant = grade >= state.min_grade
             grades.setdefault(state.topic, {})[document] = grade if relevant else 0
-            draws.setdefault(state.topic, {})[document] = Draw(method, pi)
+            draws.setdefault(state.topic, {})[document] = Selection(method, pi)
     return Qrels(grades, QrelsKind.PRELS, draws=draws)

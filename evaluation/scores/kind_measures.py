@@ -31,8 +31,7 @@ def score_kind_measures(
             continue
         columns = [results.by_topic[run.name][measure] for run in taking_part]
         by_topic = np.array([[column[state.topic] for column in columns] for state in states])
-        value = weights @ by_topic
-        estimate = Estimate(value, value, value, np.zeros((len(value), len(value))), by_topic)
+        estimate = Estimate.exact(by_topic, weights)
         positions = np.array([run.position for run in taking_part])
         yield ScoreTable(
             ScoringMethod(measure, JUDGED), positions, weights, np.ones(len(states), bool), estimate

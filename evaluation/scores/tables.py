@@ -96,7 +96,7 @@ class ScoreTable(NamedTuple):
 
     def to_bytes(self) -> bytes:
         stream = io.BytesIO()
-        for array in (self.runs, self.weights, self.scored, *self.estimate):
+        for array in (self.runs, self.weights, self.scored, *self.estimate[:-1]):
             np.save(stream, array, allow_pickle=False)
         return stream.getvalue()
 
@@ -104,7 +104,7 @@ class ScoreTable(NamedTuple):
     def from_bytes(cls, method: ScoringMethod, content: bytes) -> Self:
         stream = io.BytesIO(content)
         runs, weights, scored = (np.load(stream) for _ in range(3))
-        estimate = Estimate(*(np.load(stream) for _ in Estimate._fields))
+        estimate = Estimate._make([*(np.load(stream) for _ in Estimate._fields[:-1]), scored])
         return cls(method, runs, weights, scored, estimate)
 
 

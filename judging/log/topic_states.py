@@ -9,8 +9,9 @@ from judging.log.current import CurrentJudgments, Role, read_current_judgments
 from judging.models import Campaign, Judgment, Topic, TopicPool
 from judging.topics.pools import load_pool
 from qrelay.data.pools import Pool
+from qrelay.data.qrels import UNJUDGED
 from qrelay.data.samples import Sample
-from qrelay.data.topic_state import CANNOT_JUDGE, UNJUDGED, TopicState
+from qrelay.data.topic_state import CANNOT_JUDGE, TopicState
 
 
 def load_topic_states(

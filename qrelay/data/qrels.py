@@ -1,7 +1,7 @@
 """Judgments, of every kind that a file can hold."""
 
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple, Self, TypeVar
 
 from qrelay.data.topics import sort_topics
@@ -11,10 +11,14 @@ T = TypeVar("T")
 # By topic, then by document.
 ByPair = dict[str, dict[str, T]]
 
+# The grade of a document that is pooled but has no judgment, as in trec_eval.
+UNJUDGED = -1
 SUBTOPIC_RULES = ("first", "highest")
 
 
 class QrelsKind(StrEnum):
+    """The kinds of judgments, by the names that messages use."""
+
     PLAIN = "qrels"
     PRELS = "prels"
     STRATIFIED = "stratified qrels"
@@ -23,19 +27,30 @@ class QrelsKind(StrEnum):
     PROBABILITIES = "probabilities"
 
 
-# The Million Query track's codes for how a document was chosen.
-GREEDY, SAMPLED, BOTH = 0, 1, 2
+class SelectionMethod(IntEnum):
+    """The Million Query track's codes for the method that selected a document."""
+
+    MTC = 0
+    STATAP = 1
+    BOTH = 2
 
 
-class Draw(NamedTuple):
-    """How a document of a prels file was chosen: NIST's method code, and its chance."""
+class Selection(NamedTuple):
+    """How a document of a prels file was selected."""
 
+    # A `SelectionMethod`, or another of NIST's codes.
     method: int
+    # The inclusion probability.
     pi: float
 
+    @property
+    def weight(self) -> float:
+        """The sampling weight. MTC's picks were certain to be judged, whatever `pi` says."""
+        return 1.0 if self.method in (SelectionMethod.MTC, SelectionMethod.BOTH) else 1 / self.pi
 
-class Forecast(NamedTuple):
-    """A document's chance of being relevant, and of having at least grade 1, 2 and so on."""
+
+class GradeProbabilities(NamedTuple):
+    """A document's probability of being relevant, and of having at least grade 1, 2 and so on."""
 
     relevant: float
     at_least: tuple[float, ...]
@@ -43,18 +58,21 @@ class Forecast(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Qrels:
-    """A negative grade means pooled but not judged. Each kind fills its own field besides."""
+    """Relevance judgments. Every kind has `grades`, and most fill one more field.
+
+    A grade of `UNJUDGED` means pooled but not judged. Some tracks grade junk pages -2.
+    """
 
     # Of a session, the first query's grades. Of subtopic qrels, each document's highest.
     grades: ByPair[int]
     kind: QrelsKind = QrelsKind.PLAIN
-    draws: ByPair[Draw] = field(default_factory=dict)
+    draws: ByPair[Selection] = field(default_factory=dict)
     strata: ByPair[str] = field(default_factory=dict)
     # Each document's grade by subtopic.
     subtopics: ByPair[dict[str, int]] = field(default_factory=dict)
     # Of a session, the grades for the reformulation.
     second_grades: ByPair[int] = field(default_factory=dict)
-    probabilities: ByPair[Forecast] = field(default_factory=dict)
+    probabilities: ByPair[GradeProbabilities] = field(default_factory=dict)
     # What the reader had to assume or skip.
     notes: tuple[str, ...] = field(default=(), compare=False)
 
@@ -70,11 +88,11 @@ class Qrels:
         return f"<Qrels: {self.kind}, {len(self.grades)} topics>"
 
     def targets(self) -> dict[str, int]:
-        """Prels do not state a topic's target. The Million Query track's were powers of two."""
+        """Infer each topic's judgment target. Prels omit it, but NIST's were powers of two."""
         return {t: max(8, 1 << (len(by) - 1).bit_length()) for t, by in self.grades.items()}
 
     def ad_hoc(self, rule: str | None = None) -> Self:
-        """One grade a document. Subtopics that disagree need a rule: "first" or "highest"."""
+        """Reduce to one grade per document. Where subtopics disagree, the rule decides."""
         if self.kind != QrelsKind.SUBTOPICS:
             return self
         if rule not in SUBTOPIC_RULES:

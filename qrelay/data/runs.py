@@ -15,6 +15,8 @@ from qrelay.wording import name_some
 
 # A session system gives three lists, as in `essex.RL1`.
 SESSION_LIST = re.compile(r"(?P<system>.+)[._-]RL(?P<list>[123])", re.IGNORECASE)
+# One topic's list as each document's rank, best first. Ranks count from 1, and can have gaps.
+DocumentRanks = Mapping[str, int]
 
 
 class Ranking(NamedTuple):
@@ -26,7 +28,10 @@ class Ranking(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
-    """Rows are grouped by topic and best first: topic i has rows bounds[i] to bounds[i + 1]."""
+    """A run as columns, grouped by topic and best first.
+
+    Topic i has rows bounds[i] to bounds[i + 1].
+    """
 
     name: str
     topics: tuple[str, ...]
@@ -37,6 +42,8 @@ class Run:
     stated_ranks: Ids | None = None
     # What the reader had to assume or skip.
     notes: tuple[str, ...] = ()
+    # Each row's rank, if the lists are partial. Otherwise a row's position is its rank.
+    partial_ranks: NDArray[np.intp] | None = None
 
     @classmethod
     def from_scores(cls, name: str, scores: Mapping[str, Mapping[str, float]]) -> Self:
@@ -51,6 +58,14 @@ class Run:
             encode_ids([document for scored in lists.values() for document in scored]),
             values,
         )
+
+    @classmethod
+    def from_ranks(cls, name: str, lists: Mapping[str, DocumentRanks]) -> Self:
+        """Build a partial run, of which only some documents are known, at their true ranks."""
+        bounds = np.cumsum([0, *map(len, lists.values())])
+        documents = encode_ids([document for ranks in lists.values() for document in ranks])
+        ranks = np.array([rank for by in lists.values() for rank in by.values()], np.intp)
+        return cls(name, tuple(lists), bounds, documents, -ranks.astype(float), partial_ranks=ranks)
 
     @classmethod
     def from_rows(
@@ -79,9 +94,19 @@ class Run:
         return self._rows.get(topic, slice(0, 0))
 
     def ranking(self, topic: str) -> Ranking:
-        """Empty if the run omits the topic."""
+        """Return a topic's list, which is empty if the run omits the topic."""
         rows = self.rows(topic)
         return Ranking(decode_ids(self.documents[rows]), self.scores[rows])
+
+    def document_ranks(self, topic: str) -> DocumentRanks:
+        rows = self.rows(topic)
+        ranks = self.ranks_at(np.arange(rows.start, rows.stop)).tolist()
+        return dict(zip(decode_ids(self.documents[rows]), ranks, strict=True))
+
+    def ranks_at(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+        if self.partial_ranks is not None:
+            return self.partial_ranks[rows]
+        return rows + 1 - self.bounds[np.searchsorted(self.bounds, rows, "right") - 1]
 
     def require_shared_topic(self, topics: Collection[str], holder: str) -> None:
         if self._rows.keys().isdisjoint(topics):
@@ -94,7 +119,7 @@ class Run:
 def _best_first(
     topics: NDArray[np.intp], documents: Ids, scores: NDArray[np.float64]
 ) -> NDArray[np.intp]:
-    """The order of trec_eval 10: score, then id, both descending."""
+    """Order the rows as trec_eval 10 does: by score, then by id, both descending."""
     steps = np.diff(topics)
     if ((steps < 0) | ((steps == 0) & (scores[1:] > scores[:-1]))).any():
         order = np.lexsort((-scores, topics))
@@ -105,7 +130,7 @@ def _best_first(
     if same.any():
         follows = np.r_[False, same]
         tied = np.flatnonzero(follows | np.r_[same, False])
-        # One sort of ids, each behind its tie's number, is thrice as fast as a sort on two keys.
+        # One sort of ids, each behind its tie's number, is 3 times as fast as a two-key sort.
         # The number ends in a byte that is not zero, since numpy would drop that.
         ties = (len(tied) - np.cumsum(~follows[tied])) * 256 + 1
         rows = order[tied]

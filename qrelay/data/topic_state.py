@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qrelay.data.pools import Pool
+from qrelay.data.qrels import UNJUDGED
 from qrelay.data.samples import Sample
 
-UNJUDGED = -1
 # Never asked for again, and of unknown relevance: not a grade of 0.
 CANNOT_JUDGE = -2
 

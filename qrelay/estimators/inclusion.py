@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.data.qrels import BOTH, GREEDY, SAMPLED
+from qrelay.data.qrels import SelectionMethod
 from qrelay.data.topic_state import TopicState
 from qrelay.strategies.provenance import trace_judgments
 
@@ -24,14 +24,16 @@ def find_inclusion(topic: TopicState) -> Inclusion:
     That was chosen in the light of the sample, which already stands for the document. Documents
     pooled after the draw are another matter: nothing stands for them, so each counts for itself.
     """
-    methods, pi = np.full(len(topic.pool), GREEDY), topic.judged.astype(float)
+    methods, pi = np.full(len(topic.pool), SelectionMethod.MTC), topic.judged.astype(float)
     nothing = np.zeros(0, np.intp)
     if topic.sample is None:
         return Inclusion(pi, methods, nothing)
     sample, (_, frame) = topic.sample, topic.sample.frame
     provenance = trace_judgments(topic, sample)
     drawn = sample.documents[: provenance.used]
-    methods[drawn] = np.where(provenance.certain[drawn], BOTH, SAMPLED)
+    methods[drawn] = np.where(
+        provenance.certain[drawn], SelectionMethod.BOTH, SelectionMethod.STATAP
+    )
     if not topic.unjudged[:frame].any():
         return Inclusion(pi, methods, nothing)
     random = sample.documents[provenance.random]

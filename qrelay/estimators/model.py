@@ -73,7 +73,8 @@ class Tally:
         value, covariance = self.mean(), self.reducible_covariance(model) + np.outer(drift, drift)
         margin = ndtri(0.975) * np.sqrt(np.maximum(covariance.diagonal(), 0))
         low, high = np.clip([value - margin, value + margin], 0, 1)
-        return Estimate(value, low, high, covariance, np.array(self.by_topic))
+        is_scored = np.ones(len(self.by_topic), bool)
+        return Estimate(value, low, high, covariance, np.array(self.by_topic), is_scored)
 
 
 def estimate_by_model(

@@ -4,80 +4,61 @@ A topic is valid if statAP drew some document for it and a relevant one was foun
 leaves out topics that a run omits. Its nDCG has a faulty normaliser, which is not copied.
 """
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
-
 import numpy as np
-from numpy.typing import NDArray
 
-from qrelay.data.qrels import BOTH, GREEDY, Qrels
+from qrelay.data.qrels import Qrels, SelectionMethod
 from qrelay.data.runs import Run
-from qrelay.estimators.weighted import Floats, precisions, score_weighted
-from qrelay.measures import parse_measure
+from qrelay.measures import Measure, average_precision, require_form
+from qrelay.measures.average_precision import precision_at_hits
+from qrelay.measures.inputs.matches import Floats, GradeIndex, Match, RankedGrades, ratio
 
 
-class JudgedList(NamedTuple):
-    """One topic's judged documents, as one run ranks them."""
+class PrelsIndex:
+    """The valid topics of a prels file, indexed once to score any number of runs."""
 
-    # 0 where the run lacks the document.
-    ranks: NDArray[np.int_]
-    grades: NDArray[np.int_]
-    inclusion: Floats
-    run_length: int
+    def __init__(self, prels: Qrels, min_grade: int = 1) -> None:
+        self.min_grade = min_grade
+        self.topics = [
+            topic
+            for topic, draws in prels.draws.items()
+            if any(draw.method != SelectionMethod.MTC for draw in draws.values())
+            and max(prels.grades[topic].values()) >= min_grade
+        ]
+        weights = {t: {d: draw.weight for d, draw in prels.draws[t].items()} for t in self.topics}
+        self._sizes = np.array([len(by) for by in weights.values()])
+        useful = {t: {d: g for d, g in prels.grades[t].items() if g > 0} for t in self.topics}
+        self._index = GradeIndex(useful, weights)
 
+    def score(self, run: Run, measure: Measure) -> dict[str, float]:
+        """Estimate the run's score on each valid topic. One that the run omits scores 0."""
+        formula = require_form(measure, "weighted", "a sample")
+        scores = formula(self._index.match(run), measure._replace(rel=self.min_grade))
+        return dict(zip(self.topics, scores.tolist(), strict=True))
 
-def valid_topics(qrels: Qrels, min_grade: int = 1) -> list[str]:
-    return [
-        topic
-        for topic, draws in qrels.draws.items()
-        if any(draw.method != GREEDY for draw in draws.values())
-        and max(qrels.grades[topic].values()) >= min_grade
-    ]
-
-
-def score_prels(qrels: Qrels, run: Run, measure: str, min_grade: int = 1) -> dict[str, float]:
-    """The estimate for each valid topic that the run has."""
-    min_grade = parse_measure(measure).rel or min_grade
-    return score_lists(dict(join_lists(qrels, run, min_grade)), measure, min_grade)
-
-
-def score_lists(lists: Mapping[str, JudgedList], measure: str, min_grade: int) -> dict[str, float]:
-    return {topic: _score(judged, measure, min_grade) for topic, judged in lists.items()}
-
-
-def variance_of_ap(qrels: Qrels, run: Run, min_grade: int = 1) -> dict[str, float]:
-    """The script's variance for each valid topic. It is too small when samples are."""
-    return {t: _variance(judged, min_grade) for t, judged in join_lists(qrels, run, min_grade)}
+    def variance_of_ap(self, run: Run) -> dict[str, float]:
+        """Compute the script's variance for each valid topic. It is too low for small samples."""
+        variances = _variance_of_ap(self._index.match(run), self.min_grade, self._sizes)
+        return dict(zip(self.topics, variances.tolist(), strict=True))
 
 
-def join_lists(qrels: Qrels, run: Run, min_grade: int) -> Iterator[tuple[str, JudgedList]]:
-    for topic in valid_topics(qrels, min_grade):
-        if not (documents := run.ranking(topic).documents):
-            continue
-        rank_of = dict(zip(documents, range(1, len(documents) + 1), strict=True))
-        draws = qrels.draws[topic]
-        ranks = np.array([rank_of.get(document, 0) for document in draws])
-        grades = np.array([max(qrels.grades[topic][document], 0) for document in draws])
-        inclusion = [1.0 if method in (GREEDY, BOTH) else pi for method, pi in draws.values()]
-        yield topic, JudgedList(ranks, grades, np.array(inclusion), len(documents))
+def _variance_of_ap(match: Match, min_grade: int, sample_sizes: Floats) -> Floats:
+    """Add the variance of the residuals, precision - AP, to that of the precisions themselves."""
+    hits, relevant = match.hits(min_grade), match.ideal.where(match.ideal.grades >= min_grade)
+    ap = average_precision.score(match, Measure(average_precision.AP, rel=min_grade))
+    pair_terms = 1 / np.maximum(sample_sizes - 1, 1)
+
+    def factors(ranked: RankedGrades) -> Floats:
+        return _weights(ranked) * (1 + pair_terms[ranked.lists]) - 1
+
+    residuals = precision_at_hits(hits.above(), hits.ranks) - ap[hits.lists]
+    # A relevant document that the run lacks has a precision of 0, and so a residual of -AP.
+    missed = np.maximum(relevant.total(factors(relevant)) - hits.total(factors(hits)), 0)
+    of_residuals = hits.total(factors(hits) * residuals**2) + missed * ap**2
+    excess = _weights(hits) - 1
+    count_variances = hits.above(excess) + _weights(hits) * excess
+    of_precisions = hits.total(count_variances / hits.ranks**2 / _weights(hits))
+    return ratio(of_residuals + of_precisions, relevant.total() ** 2)
 
 
-def _score(judged: JudgedList, measure: str, min_grade: int) -> float:
-    mass = 1 / judged.inclusion
-    if parse_measure(measure).name == "Rprec":
-        relevant = mass * (judged.grades >= min_grade)
-        if judged.run_length < np.floor(relevant.sum() + 0.5):
-            return float(relevant[judged.ranks > 0].sum() / relevant.sum())
-    return float(score_weighted(measure, judged.ranks[None], judged.grades, min_grade, mass)[0])
-
-
-def _variance(judged: JudgedList, min_grade: int) -> float:
-    relevant = judged.grades >= min_grade
-    places = np.where(judged.ranks > 0, judged.ranks, np.inf)[relevant]
-    pi = judged.inclusion[relevant]
-    total = (1 / pi).sum()
-    precision = precisions(places[None], 1 / pi)[0]
-    residuals = (precision - (precision / pi).sum() / total) / pi
-    pairs = (residuals.sum() ** 2 - (residuals**2).sum()) / max(len(judged.grades) - 1, 1)
-    doubt_above = (places <= places[:, None]) @ ((1 - pi) / pi**2)
-    return float(((1 - pi) @ residuals**2 - pairs + doubt_above @ places**-2.0) / total**2)
+def _weights(ranked: RankedGrades) -> Floats:
+    return np.ones(len(ranked.ranks)) if ranked.weights is None else ranked.weights

@@ -1,5 +1,9 @@
-"""Measures, named as ir_measures names them."""
+"""Evaluation measures, named as ir_measures names them.
 
-from qrelay.measures.names import Measure, parse_measure
+Each measure is a `MeasureDefinition` in a module of its own, listed in `registry.MEASURES`.
+"""
 
-__all__ = ["Measure", "parse_measure"]
+from qrelay.measures.definition import Measure
+from qrelay.measures.registry import parse_measure, require_form
+
+__all__ = ["Measure", "parse_measure", "require_form"]

@@ -1,4 +1,4 @@
-"""`evaluate`: the one way from judgments and runs to scores."""
+"""`evaluate`, the single entry point from judgments and runs to scores."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from os import PathLike
@@ -9,12 +9,13 @@ from qrelay.data.qrels import ByPair, Qrels, QrelsKind
 from qrelay.data.runs import Run
 from qrelay.data.topics import canonical_topic
 from qrelay.errors import InputError
+from qrelay.estimators.nist import PrelsIndex
 from qrelay.formats import read_machine_labels, read_qrels, read_runs
 from qrelay.formats.runs.reader import map_runs
 from qrelay.measures import Measure, parse_measure
 from qrelay.scoring.results import Results, RunScores
-from qrelay.scoring.scorers import METHODS, Measures, make_scorer
-from qrelay.scoring.sessions import session_scorer
+from qrelay.scoring.scorers import SCORING_RULES, Measures, make_scorer
+from qrelay.scoring.sessions import make_session_scorer
 from qrelay.wording import count_of, name_some
 
 T = TypeVar("T")
@@ -23,7 +24,9 @@ Scores = Mapping[str, Mapping[str, float]]
 Runs = File | Run | Iterable[File | Run] | Mapping[str, Scores]
 
 
-class _Scored(NamedTuple):
+class _ScoredRun(NamedTuple):
+    """One run's scores, and what the notes must say about it."""
+
     scores: RunScores
     omitted: list[str]
     notes: tuple[str, ...]
@@ -57,7 +60,7 @@ def evaluate(
         raise InputError("Machine labels are never judgments. Use them with --estimator model.")
     if estimator and skip_omitted:
         raise InputError("The model scores every run on every topic. Drop --skip-omitted.")
-    defaults = METHODS[QrelsKind.PLAIN if estimator else qrels.kind].defaults
+    defaults = SCORING_RULES[QrelsKind.PLAIN if estimator else qrels.kind].default_measures
     asked = [measures] if isinstance(measures, str) else list(measures)
     if min_grade == 1 and qrels.kind != QrelsKind.PROBABILITIES:
         # It is the default there, with which RBP keeps its graded gains.
@@ -67,18 +70,21 @@ def evaluate(
         return _evaluate_by_model(qrels.ad_hoc(subtopic_rule), runs, parsed, machine_labels)
     if qrels.kind == QrelsKind.SESSION:
         runs = lists = list(_each_run(runs))
-        scorer = session_scorer(qrels, lists, parsed)
+        scorer = make_session_scorer(qrels, lists, parsed)
     else:
         scorer = make_scorer(qrels, parsed, subtopic_rule)
 
-    def score(run: Run) -> _Scored:
+    has_variance = qrels.kind == QrelsKind.PRELS and "AP" in parsed
+    prels = PrelsIndex(qrels, parsed["AP"].min_grade) if has_variance else None
+
+    def score(run: Run) -> _ScoredRun:
         run.require_shared_topic(qrels.grades, "the judgments")
         scores, answered = scorer(run), set(run.topics)
         if skip_omitted:
             scores = {m: {t: by[t] for t in by if t in answered} for m, by in scores.items()}
         progress()
         omitted = [topic for topic in qrels.grades if topic not in answered]
-        return _Scored(scores, omitted, run.notes, _statmap_variance(qrels, run, parsed, scores))
+        return _ScoredRun(scores, omitted, run.notes, _statmap_variance(prels, run, scores))
 
     return _collect(qrels, parsed, _for_each_run(score, runs), skip_omitted)
 
@@ -98,7 +104,7 @@ def _canonical(table: Mapping[str, Mapping[str, T]]) -> ByPair[T]:
 
 def _parse_measures(asked: Iterable[str | Measure], min_grade: int | None) -> Measures:
     if min_grade is not None and min_grade < 1:
-        raise InputError("The least relevant grade must be 1 or more.")
+        raise InputError("The minimum relevant grade must be 1 or more.")
     parsed = {str(measure): parse_measure(str(measure)) for measure in asked}
     return {name: m._replace(rel=m.rel or min_grade) for name, m in parsed.items()}
 
@@ -123,7 +129,7 @@ def _each_run(runs: Runs) -> Iterator[Run]:
 
 
 def _for_each_run(work: Callable[[Run], T], runs: Runs) -> list[tuple[str, T]]:
-    """Like mapping over `_each_run`, but files are read side by side."""
+    """Apply `work` to every run, reading files in parallel."""
     done, paths = [], []
     for item in _listed(runs):
         if isinstance(item, Run):
@@ -133,19 +139,14 @@ def _for_each_run(work: Callable[[Run], T], runs: Runs) -> list[tuple[str, T]]:
     return [*done, *map_runs(work, paths).items()] if paths else done
 
 
-def _statmap_variance(
-    qrels: Qrels, run: Run, measures: Measures, scores: RunScores
-) -> float | None:
-    if qrels.kind != QrelsKind.PRELS or not scores.get("AP"):
+def _statmap_variance(prels: PrelsIndex | None, run: Run, scores: RunScores) -> float | None:
+    if prels is None or not scores["AP"]:
         return None
-    from qrelay.estimators.nist import variance_of_ap
-
-    by_topic = variance_of_ap(qrels, run, measures["AP"].min_grade)
-    return sum(by_topic.values()) / len(scores["AP"]) ** 2
+    return sum(prels.variance_of_ap(run).values()) / len(scores["AP"]) ** 2
 
 
 def _collect(
-    qrels: Qrels, measures: Measures, runs: list[tuple[str, _Scored]], skip_omitted: bool
+    qrels: Qrels, measures: Measures, runs: list[tuple[str, _ScoredRun]], skip_omitted: bool
 ) -> Results:
     if len(dict(runs)) < len(runs):
         raise InputError("Two runs have the same name. Give each its own.")
@@ -159,10 +160,12 @@ def _collect(
             topics = f"{count_of(len(run.omitted), 'judged topic')} ({name_some(run.omitted)})"
             notes.append(f"{name}: Missing, and {fate}: {topics}.")
     return Results(
-        METHODS[qrels.kind].estimator,
+        SCORING_RULES[qrels.kind].estimator,
         list(measures),
         {name: {m: run.scores[m] for m in measures if m in run.scores} for name, run in runs},
-        targets={name: qrels.targets() for name, m in measures.items() if m.name == "wMAP"},
+        targets={
+            name: qrels.targets() for name, m in measures.items() if m.definition.averages_by_target
+        },
         variances={name: run.variance for name, run in runs if run.variance is not None},
         notes=notes,
     )
@@ -174,7 +177,7 @@ def _evaluate_by_model(
     from qrelay.scoring.modelled import score_by_model
 
     if qrels.kind == QrelsKind.SESSION:
-        raise InputError("The model of relevance takes one grade a document, not a session's two.")
+        raise InputError("The relevance model takes one grade per document, not a session's two.")
     if isinstance(labels, str | PathLike):
         labels = read_machine_labels(Path(labels))
     return score_by_model(qrels, _each_run(runs), measures, labels)

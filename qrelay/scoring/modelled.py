@@ -1,4 +1,4 @@
-"""Score runs on partial judgments by the model of relevance that campaigns use."""
+"""Score runs on partial judgments by the relevance model that campaigns use."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from qrelay.data.machine_labels import attach_labels
-from qrelay.data.qrels import ByPair, Qrels
+from qrelay.data.qrels import UNJUDGED, ByPair, Qrels
 from qrelay.data.rankings import TopicRankings, gather_rankings
 from qrelay.data.runs import Run
-from qrelay.data.topic_state import UNJUDGED, TopicState
+from qrelay.data.topic_state import TopicState
 from qrelay.estimators.model import estimate_from
 from qrelay.relevance import fit_relevance
 from qrelay.scoring.results import Results, RunScores
@@ -22,10 +22,12 @@ def score_by_model(
     measures: Measures,
     machine_labels: ByPair[float] | None = None,
 ) -> Results:
-    """The model learns from all the runs together, so each one's estimate depends on the rest."""
+    """Estimate the runs' scores. The model is fitted to all the runs, so each affects the rest."""
     with gather_rankings(runs, list(qrels.grades)) as gathered:
         names = gathered.run_names
-        topics = [_evidence(topic, lists, qrels.grades[topic]) for topic, lists in gathered]
+        topics = [
+            _build_topic_state(topic, lists, qrels.grades[topic]) for topic, lists in gathered
+        ]
     if machine_labels is not None:
         topics = attach_labels(topics, machine_labels)
     models = {
@@ -35,7 +37,7 @@ def score_by_model(
     scores: dict[str, RunScores] = {run: {} for run in names}
     intervals: dict[str, dict[str, tuple[float, float]]] = {run: {} for run in names}
     for name, measure in measures.items():
-        estimate = estimate_from(models[measure.min_grade], str(measure._replace(rel=None)))
+        estimate = estimate_from(models[measure.min_grade], str(measure.without_min_grade()))
         for row, run in enumerate(names):
             column = estimate.by_topic[:, row].tolist()
             scores[run][name] = dict(zip(qrels.grades, column, strict=True))
@@ -43,7 +45,9 @@ def score_by_model(
     return Results("model", list(measures), scores, intervals=intervals)
 
 
-def _evidence(topic: str, rankings: TopicRankings, grades: Mapping[str, int]) -> TopicState:
+def _build_topic_state(
+    topic: str, rankings: TopicRankings, grades: Mapping[str, int]
+) -> TopicState:
     documents = list(dict.fromkeys([*rankings.candidates(), *grades]))
     # Junk (-2) was judged, and is not relevant.
     listed = [grades.get(document, UNJUDGED) for document in documents]

@@ -12,16 +12,6 @@ from qrelay.scoring.sessions import HistoryEffect
 from qrelay.scoring.significance import Comparison
 
 Rows = list[list[Any]]
-_TREC_EVAL_NAMES = {
-    ("AP", False): "map",
-    ("AP", True): "map_cut_{}",
-    ("P", True): "P_{}",
-    ("R", True): "recall_{}",
-    ("RR", False): "recip_rank",
-    ("nDCG", False): "ndcg",
-    ("nDCG", True): "ndcg_cut_{}",
-    ("Bpref", False): "bpref",
-}
 _LATEX_SPECIALS = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -32,14 +22,16 @@ _LATEX_SPECIALS = {
 }
 
 
-class Report(NamedTuple):
+class Printout(NamedTuple):
+    """Everything that `qrelay evaluate` prints."""
+
     results: Results
     by_topic: bool = False
     comparisons: Sequence[Comparison] = ()
     history: Sequence[HistoryEffect] = ()
 
     def tables(self) -> list[Rows]:
-        """Each has a header. The scores come first."""
+        """Build the tables, each with a header row. The scores come first."""
         extras: list[Sequence[Any]] = [self.comparisons, self.history]
         return [
             self._scores(),
@@ -62,7 +54,7 @@ class Report(NamedTuple):
         return rows
 
 
-def as_table(report: Report) -> Iterator[str]:
+def as_table(report: Printout) -> Iterator[str]:
     for number, rows in enumerate(report.tables()):
         cells = [list(map(_rounded, row)) for row in rows]
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
@@ -73,14 +65,14 @@ def as_table(report: Report) -> Iterator[str]:
             yield "  ".join(padded).rstrip() + "\n"
 
 
-def as_csv(report: Report) -> Iterator[str]:
+def as_csv(report: Printout) -> Iterator[str]:
     for number, rows in enumerate(report.tables()):
         yield "\n" if number else ""
         yield from csv_lines(rows)
 
 
-def as_latex(report: Report) -> Iterator[str]:
-    """Needs the booktabs package."""
+def as_latex(report: Printout) -> Iterator[str]:
+    """Write LaTeX tables, which need the booktabs package."""
     for number, rows in enumerate(report.tables()):
         aligns = "".join("l" if isinstance(cell, str) else "r" for cell in rows[-1])
         escaped = ([_rounded(c).translate(str.maketrans(_LATEX_SPECIALS)) for c in r] for r in rows)
@@ -91,7 +83,7 @@ def as_latex(report: Report) -> Iterator[str]:
         yield "\\bottomrule\n\\end{tabular}\n"
 
 
-def as_json(report: Report) -> Iterator[str]:
+def as_json(report: Printout) -> Iterator[str]:
     results = report.results
     content = {
         "runs": results.means,
@@ -107,7 +99,7 @@ def as_json(report: Report) -> Iterator[str]:
     yield json.dumps({key: value for key, value in content.items() if value}, indent=2) + "\n"
 
 
-def as_trec_eval(report: Report) -> Iterator[str]:
+def as_trec_eval(report: Printout) -> Iterator[str]:
     results = report.results
     names = {measure: _trec_eval_name(measure) for measure in results.measures}
     for run, scores in results.by_topic.items():
@@ -123,18 +115,23 @@ def as_trec_eval(report: Report) -> Iterator[str]:
 
 def _trec_eval_name(asked: str) -> str:
     measure = parse_measure(asked)
-    name = _TREC_EVAL_NAMES.get((measure.name, bool(measure.cutoff)))
-    return name.format(measure.cutoff) if name and not measure.rel else str(measure)
+    if measure.rel:
+        return str(measure)
+    if measure.cutoff and (name := measure.definition.trec_eval_cutoff_name):
+        return f"{name}_{measure.cutoff}"
+    if not measure.cutoff and (name := measure.definition.trec_eval_name):
+        return name
+    return str(measure)
 
 
 def _rounded(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:.4f}"
-    # A run's name is a stranger's text, and must not steer the terminal.
+    # A run's name is untrusted, and must not send control codes to the terminal.
     return "-" if cell is None else re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", str(cell))
 
 
-FORMATS: dict[str, Callable[[Report], Iterator[str]]] = {
+FORMATS: dict[str, Callable[[Printout], Iterator[str]]] = {
     "table": as_table,
     "json": as_json,
     "csv": as_csv,

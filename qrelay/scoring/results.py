@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from qrelay.data.topics import sort_topics
+from qrelay.estimators.weights import target_weights
 
 # By measure, then by topic.
 RunScores = dict[str, dict[str, float]]
@@ -13,7 +14,7 @@ RunScores = dict[str, dict[str, float]]
 
 @dataclass(frozen=True, repr=False)
 class Results:
-    """Measures are keyed as they were asked for, and runs by name."""
+    """Runs' scores. Runs are keyed by name, and measures as they were asked for."""
 
     estimator: str
     measures: list[str]
@@ -42,11 +43,9 @@ class Results:
         return sort_topics(set().union(*columns))
 
     def weights(self, measure: str, topics: list[str]) -> list[float]:
-        """Each of these topics' share of their mean."""
+        """Give each of these topics its weight in their mean."""
         if measure not in self.targets:
             return [1 / len(topics) for _ in topics]
-        from qrelay.estimators.weights import target_weights
-
         return target_weights([self.targets[measure][topic] for topic in topics]).tolist()
 
     def _mean(self, measure: str, scores: dict[str, float]) -> float:

@@ -13,8 +13,9 @@ from qrelay.data.qrels import ByPair, Qrels, QrelsKind
 from qrelay.data.runs import SESSION_LIST, Run
 from qrelay.data.topics import Topic
 from qrelay.errors import InputError
-from qrelay.measures import Measure
-from qrelay.measures.sessions import SESSION, session_gain, session_ndcg
+from qrelay.measures import Measure, require_form
+from qrelay.measures.inputs.sessions import SessionTopic
+from qrelay.measures.session_ndcg import session_gain
 from qrelay.scoring.results import Results, RunScores
 from qrelay.scoring.scorers import Measures, Scorer, make_scorer
 from qrelay.scoring.significance import paired_t_test
@@ -37,20 +38,24 @@ class HistoryEffect(NamedTuple):
     p_value: float
 
 
-def session_scorer(qrels: Qrels, runs: list[Run], measures: Measures) -> Scorer:
-    """A session measure stands with the second list: RL12 with RL2, and RL13 with RL3."""
-    of_session = {name: m for name, m in measures.items() if m.name in SESSION}
+def make_session_scorer(qrels: Qrels, runs: list[Run], measures: Measures) -> Scorer:
+    """Make a scorer that reports each session measure with its second list, RL2 or RL3."""
+    of_session = {name: m for name, m in measures.items() if m.definition.session}
     of_list = {name: m for name, m in measures.items() if name not in of_session}
     second_grades = {topic: qrels.second_grades.get(topic, {}) for topic in qrels.grades}
-    first, second = _list_scorer(qrels.grades, of_list), _list_scorer(second_grades, of_list)
-    lists = {_name_list(run.name): run for run in runs}
+    first, second = (
+        _make_list_scorer(qrels.grades, of_list),
+        _make_list_scorer(second_grades, of_list),
+    )
+    lists = {_parse_list_name(run.name): run for run in runs}
 
     def score_pair(opening: Run, run: Run, topic: str, measure: Measure) -> float:
-        pair = (opening.ranking(topic).documents, run.ranking(topic).documents)
-        return session_ndcg(pair, (qrels.grades[topic], second_grades[topic]), measure)
+        grades = SessionTopic(qrels.grades[topic], second_grades[topic])
+        formula = require_form(measure, "session", qrels.kind)
+        return formula(grades, opening.document_ranks(topic), run.document_ranks(topic), measure)
 
     def score(run: Run) -> RunScores:
-        system, number = _name_list(run.name)
+        system, number = _parse_list_name(run.name)
         if number == 1:
             return first(run)
         if of_session and (system, 1) not in lists:
@@ -66,8 +71,8 @@ def session_scorer(qrels: Qrels, runs: list[Run], measures: Measures) -> Scorer:
 def history_effects(
     results: Results, kinds: Mapping[str, str], measure: str = "nDCG@10"
 ) -> list[HistoryEffect]:
-    """Did knowing the first query help? `kinds` gives each topic's kind of reformulation."""
-    lists = {_name_list(run): scores.get(measure) for run, scores in results.by_topic.items()}
+    """Test each system's RL3 against its RL2. `kinds` gives each topic's reformulation type."""
+    lists = {_parse_list_name(run): scores.get(measure) for run, scores in results.by_topic.items()}
     effects = []
     for (system, number), knowing in lists.items():
         if number == 3 and knowing and (alone := lists.get((system, 2))):
@@ -80,7 +85,7 @@ def history_effects(
 
 
 def kinds_of(topics: Iterable[Topic]) -> dict[str, str]:
-    """A topic's kind is its category named "kind" or "type", or else its first."""
+    """Find each topic's reformulation type: its category "kind" or "type", or else its first."""
     kinds = {}
     for topic in topics:
         named = [v for name, v in topic.categories.items() if name.lower() in ("kind", "type")]
@@ -103,8 +108,8 @@ def _effect(system: str, kind: str, scores: np.ndarray) -> HistoryEffect:
     return HistoryEffect(system, kind, len(gains), before, after, better, worse, p_value)
 
 
-def _list_scorer(grades: ByPair[int], measures: Measures) -> Scorer:
-    """The track's nDCG has exponential gains."""
+def _make_list_scorer(grades: ByPair[int], measures: Measures) -> Scorer:
+    """Make a scorer of single lists, with the Session track's exponential gains for nDCG."""
     gains = {topic: {d: session_gain(g) for d, g in by.items()} for topic, by in grades.items()}
     graded = {name: measure for name, measure in measures.items() if measure.name == "nDCG"}
     others = {name: measure for name, measure in measures.items() if name not in graded}
@@ -113,7 +118,7 @@ def _list_scorer(grades: ByPair[int], measures: Measures) -> Scorer:
     return lambda run: by_grade(run) | by_gain(run)
 
 
-def _name_list(run_name: str) -> tuple[str, int]:
+def _parse_list_name(run_name: str) -> tuple[str, int]:
     if not (match := SESSION_LIST.fullmatch(run_name)):
         raise InputError(
             f"Which list of a session is the run {run_name}? "

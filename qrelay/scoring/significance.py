@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from qrelay.errors import InputError
-from qrelay.measures.matching import Floats
+from qrelay.measures.inputs.matches import Floats
 from qrelay.scoring.results import Results
 from qrelay.wording import name_some
 

@@ -8,7 +8,7 @@ import numpy as np
 from qrelay.analysis.correlation import kendall_tau, tau_ap
 from qrelay.errors import InputError
 from qrelay.estimators import ESTIMATORS
-from qrelay.estimators.weighted import Floats
+from qrelay.measures.inputs.matches import Floats
 from qrelay.simulation.replay import replay
 from qrelay.simulation.track import Track
 from qrelay.strategies import STRATEGIES

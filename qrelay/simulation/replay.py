@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from qrelay.data.pools import Pool
-from qrelay.data.topic_state import UNJUDGED, TopicState
+from qrelay.data.qrels import UNJUDGED
+from qrelay.data.topic_state import TopicState
 from qrelay.sampling.seeds import topic_rng
 from qrelay.simulation.track import Track, pooled_by
 from qrelay.strategies.plans import LEVELS

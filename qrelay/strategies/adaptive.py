@@ -8,8 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from qrelay.data.probabilities import Probabilities
 from qrelay.data.topic_state import TopicState
-from qrelay.estimators.expected import Floats, expect_ap
+from qrelay.estimators.expected import Floats, expect
 from qrelay.estimators.model import Tally, assess_topic
 from qrelay.relevance.features import Features, Scales, priors
 from qrelay.relevance.model import Question, fit_relevance
@@ -81,7 +82,9 @@ def value_judgments(topic: TopicState, lessons: StrategyState) -> Floats:
     posterior, stakes = _condition(topic, lessons), lessons["stakes"]
     chance, slope = posterior.chance, single(posterior.slope)
     variance = chance * (1 - chance)
-    influence = single(stakes) @ single(expect_ap(topic.pool.ranks[: len(stakes)], chance)[1])
+    binary = Probabilities(chance, chance[:, None])
+    expected = expect("AP", topic.pool.ranks[: len(stakes)], binary)
+    influence = single(stakes) @ single(expected.gradient)
     # How the errors covary with each answer: by itself, through the topic, through the campaign.
     itself = influence * single(variance - SPILLOVER * slope**2 * posterior.variance)
     by_topic = posterior.covary(SPILLOVER * slope * influence)

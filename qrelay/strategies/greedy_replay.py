@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qrelay.data.pools import Pool
+from qrelay.data.qrels import UNJUDGED
 from qrelay.data.samples import Sample
-from qrelay.data.topic_state import UNJUDGED, TopicState
+from qrelay.data.topic_state import TopicState
 from qrelay.strategies.mtc import Stakes
 from qrelay.strategies.plans import LEVELS
 

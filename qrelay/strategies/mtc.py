@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qrelay.data.topic_state import TopicState
+from qrelay.measures.average_precision import expect_numerator
 from qrelay.strategies.depth import reciprocal_ranks
 from qrelay.strategies.strategy import Strategy, StrategyState
 
@@ -68,15 +69,5 @@ class Stakes:
 
 
 def _sum_pairs(ranks: NDArray[np.uint16], counted: NDArray[np.bool_]) -> NDArray[np.float32]:
-    """For each document, the sum of 1/max(rank, other's rank) over itself and those counted."""
-    # Column r stands for rank r. Column 0 takes the documents that a run lacks.
-    width = int(ranks.max(initial=0)) + 1
-    cells = ranks + width * np.arange(len(ranks))[:, None]
-    listed = np.zeros((len(ranks), width))
-    listed.ravel()[cells[:, counted]] = 1
-    listed[:, 0] = 0
-    reciprocal = np.append(0, 1 / np.arange(1, width))
-    above = (listed * reciprocal).cumsum(axis=1)
-    sums = (1 + listed.cumsum(axis=1) - listed) * reciprocal + above[:, -1:] - above
-    sums[:, 0] = 0
-    return sums.astype(np.float32).take(cells)
+    """Compute what each document adds to AP's numerator if those counted are relevant."""
+    return expect_numerator(ranks, counted).gradient.astype(np.float32)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from qrelay.data.qrels import UNJUDGED
 from qrelay.data.samples import Sample
-from qrelay.data.topic_state import UNJUDGED, TopicState
+from qrelay.data.topic_state import TopicState
 from qrelay.strategies.greedy_replay import replay_greedy, with_duplicates
 
 

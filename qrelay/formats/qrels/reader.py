@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qrelay.data.ids import decode_ids
-from qrelay.data.qrels import ByPair, Draw, Forecast, Qrels, QrelsKind
+from qrelay.data.qrels import ByPair, GradeProbabilities, Qrels, QrelsKind, Selection
 from qrelay.formats.io import limits
 from qrelay.formats.io.fields import QRELS_ROLES
 from qrelay.formats.io.files import InputFile, open_file
@@ -112,14 +112,14 @@ def _read_subtopics(pairs: Pairs, subtopics: list[str], grades: list[int]) -> Qr
     return qrels if repeats else replace(qrels, kind=QrelsKind.PLAIN)
 
 
-def _read_draws(columns: Columns, layout: Layout) -> list[Draw]:
+def _read_draws(columns: Columns, layout: Layout) -> list[Selection]:
     methods = columns.whole_numbers(layout["method"], "method", _PRELS_LAYOUT)
     unknown = ~np.isin(methods, PRELS_METHODS)
     columns.refuse(unknown, layout["method"], "method", f"not 0, 1, 2 or 4. {_PRELS_LAYOUT}")
     chances = columns.numbers(layout["probability"], "probability", _PRELS_LAYOUT)
     impossible = (chances < 0) | (chances > 1) | ((chances == 0) & (np.array(methods) != 0))
     columns.refuse(impossible, layout["probability"], "probability", "not above 0 and at most 1.")
-    return list(map(Draw, methods, chances.tolist()))
+    return list(map(Selection, methods, chances.tolist()))
 
 
 def _read_sessions(columns: Columns, layout: Layout) -> Qrels:
@@ -153,7 +153,7 @@ def _read_forecasts(columns: Columns, layout: Layout) -> Qrels:
         values = columns.numbers(index, "probability", "")
         columns.refuse((values < 0) | (values > 1), index, "probability", "not between 0 and 1.")
         chances.append(values.tolist())
-    forecasts = [Forecast(row[0], row[1:] or row) for row in zip(*chances, strict=True)]
+    forecasts = [GradeProbabilities(row[0], row[1:] or row) for row in zip(*chances, strict=True)]
     grades = [-1] * len(forecasts)
     if "grade" in layout:
         grades = columns.whole_numbers(layout["grade"], "grade", "Write -1 if unjudged.")

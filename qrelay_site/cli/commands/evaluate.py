@@ -9,7 +9,7 @@ import click
 from qrelay.data.qrels import SUBTOPIC_RULES
 from qrelay.formats import read_topics
 from qrelay.scoring import evaluation
-from qrelay.scoring.reports import FORMATS, Report
+from qrelay.scoring.reports import FORMATS, Printout
 from qrelay.scoring.results import Results
 from qrelay.scoring.sessions import HistoryEffect, history_effects, kinds_of
 from qrelay.scoring.significance import CORRECTIONS, TESTS, compare
@@ -91,7 +91,7 @@ def evaluate(
         results = evaluation.evaluate(**scoring, progress=progress)
     comparisons = compare(results, test or "t", correction, baseline) if test or baseline else []
     effects = _history(results, history) if history else []
-    output.writelines(FORMATS[layout](Report(results, by_topic, comparisons, effects)))
+    output.writelines(FORMATS[layout](Printout(results, by_topic, comparisons, effects)))
     if layout != "json":
         heading = ESTIMATOR_NOTES.get(results.estimator, "").format(len(results.topics))
         for note in filter(None, [heading, *results.notes]):

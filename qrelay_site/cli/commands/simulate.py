@@ -92,7 +92,7 @@ def simulate(
     Says how near each strategy and budget comes to the scores with the whole pool judged.
     """
     parsed = parse_measure(measure)
-    measure = str(parsed._replace(rel=None))
+    measure = str(parsed.without_min_grade())
     track = simulation.load_track(
         read_qrels(qrels),
         read_runs(runs),

@@ -76,14 +76,18 @@ def test_variances_are_recovered_from_topics_of_mixed_targets(estimator, noise_i
     covariance = np.eye(50) * noise.mean() / 5000 + 5
     value = scores.mean(axis=0)
 
-    found = measure_variances(Estimate(value, value, value, covariance, scores), targets, estimator)
+    found = measure_variances(
+        Estimate(value, value, value, covariance, scores, np.ones(len(scores), bool)),
+        targets,
+        estimator,
+    )
 
     assert found[:3] == pytest.approx((quality.var(ddof=1), 2, 60), rel=0.1)
 
 
 def test_fully_judged_topics_do_not_suggest_that_thin_ones_would_be_as_good():
     scores = np.random.default_rng(0).normal(size=(30, 5)) + np.arange(5)
-    estimate = Estimate(*np.ones((3, 5)), np.zeros((5, 5)), scores)
+    estimate = Estimate(*np.ones((3, 5)), np.zeros((5, 5)), scores, np.ones(len(scores), bool))
 
     allocations = plan_judging(measure_variances(estimate, [500] * 30, "statap")).allocations
 
@@ -91,6 +95,6 @@ def test_fully_judged_topics_do_not_suggest_that_thin_ones_would_be_as_good():
 
 
 def test_a_few_topics_are_too_few_to_plan_on():
-    estimate = Estimate(*np.ones((3, 2)), np.eye(2), np.ones((9, 2)))
+    estimate = Estimate(*np.ones((3, 2)), np.eye(2), np.ones((9, 2)), np.ones(9, bool))
 
     assert measure_variances(estimate, [8] * 9, "model") is None

@@ -10,7 +10,9 @@ QUALITY = np.linspace(0.1, 0.5, 20)
 
 def estimate_of(by_topic, covariance):
     value = np.mean(by_topic, axis=0)
-    return Estimate(value, value, value, covariance, np.array(by_topic))
+    return Estimate(
+        value, value, value, covariance, np.array(by_topic), np.ones(len(by_topic), bool)
+    )
 
 
 def test_the_two_doubts_are_kept_apart():

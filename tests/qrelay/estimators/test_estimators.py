@@ -31,7 +31,7 @@ def trec_eval(topic, measure):
 
 @pytest.mark.parametrize(("estimator", "measure"), CASES)
 @pytest.mark.parametrize("min_grade", [1, 2])
-def test_fully_judged_pool_gives_trec_evals_scores_and_no_doubt(estimator, measure, min_grade):
+def test_fully_judged_pool_gives_trec_evals_scores_and_no_variance(estimator, measure, min_grade):
     truths = [replace(invent_topic(seed), min_grade=min_grade) for seed in range(4)]
     truths[0].grades[:] = 0
     topics = [judge_topic(open_topic(t, "statap", 100), "statap", t.grades) for t in truths]
@@ -55,8 +55,22 @@ def test_judged_takes_the_unjudged_as_not_relevant():
 
 
 def test_measure_that_needs_full_judgments_is_refused():
-    with pytest.raises(InputError, match="Use AP, P@k"):
+    with pytest.raises(InputError, match="Compute it with qrelay evaluate"):
         ESTIMATORS["judged"].estimate([invent_topic(0)], "Bpref")
+    with pytest.raises(InputError, match=r"Choose from AP\[@k\], P@k"):
+        ESTIMATORS["statap"].estimate([invent_topic(0)], "Bpref")
+
+
+def test_statap_says_which_topics_have_scores_of_their_own():
+    truth = invent_topic(0)
+    blank = open_topic(truth, "statap", 12)
+    topics = [judge_topic(blank, "statap", grades) for grades in (truth.grades, 0 * truth.grades)]
+
+    estimate = ESTIMATORS["statap"].estimate(topics, "AP")
+
+    assert estimate.is_scored.tolist() == [True, False]
+    assert estimate.value == pytest.approx(estimate.by_topic[0])
+    assert ESTIMATORS["statap"].estimate(topics, "P@10").is_scored.all()
 
 
 @pytest.mark.parametrize("estimator", ESTIMATORS)
@@ -70,8 +84,7 @@ def test_weighted_map_is_the_mean_over_targets_of_their_maps(estimator):
 
 
 def estimate_of(value, covariance):
-    value = np.array(value)
-    return Estimate(value, value, value, np.array(covariance, float), value[None])
+    return Estimate.exact(np.array([value]))._replace(covariance=np.array(covariance, float))
 
 
 def test_confidence_rests_on_the_variance_of_the_difference():
@@ -81,7 +94,7 @@ def test_confidence_rests_on_the_variance_of_the_difference():
     assert expected_tau(estimate) == pytest.approx(1 - 2 * 0.430787, abs=1e-5)
 
 
-def test_with_no_doubt_the_ranking_is_certain_and_equal_runs_tie():
+def test_with_no_variance_the_ranking_is_certain_and_equal_runs_tie():
     estimate = estimate_of([0.3, 0.1, 0.1], np.zeros((3, 3)))
 
     assert pairwise_confidence(estimate)[1].tolist() == [0, 0.5, 0.5]

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from qrelay.data.runs import Run
-from qrelay.estimators.nist import score_prels, variance_of_ap
+from qrelay.estimators.nist import PrelsIndex
 from qrelay.formats import read_qrels, read_run
+from qrelay.measures import parse_measure
 
 PRELS = """\
 1 a 1 1 0.8
@@ -29,6 +30,11 @@ LISTS = {"1": "abcdefghij", "2": "ab", "3": "ab", "4": "abc"}
 RUN = Run.from_scores("run", {t: {d: -ds.index(d) for d in ds} for t, ds in LISTS.items()})
 
 
+def score_prels(prels, run, measure):
+    scores = PrelsIndex(prels).score(run, parse_measure(measure))
+    return {topic: score for topic, score in scores.items() if topic in run.topics}
+
+
 @pytest.fixture
 def prels(tmp_path):
     (tmp_path / "prels").write_text(PRELS)
@@ -44,7 +50,9 @@ def test_estimates_of_valid_topics(prels, measure, first, fourth):
 
 
 def test_variance(prels):
-    assert variance_of_ap(prels, RUN) == pytest.approx({"1": 0.032458684, "4": 0.185185185})
+    assert PrelsIndex(prels).variance_of_ap(RUN) == pytest.approx(
+        {"1": 0.032458684, "4": 0.185185185, "5": 0}
+    )
 
 
 @pytest.mark.parametrize(
@@ -63,4 +71,6 @@ def test_million_query_prels(collections, year, topics, means, variance):
 
     assert len(scores[0]) == topics
     assert np.mean(scores, axis=1) == pytest.approx(means, abs=1e-9)
-    assert sum(variance_of_ap(prels, run).values()) / topics**2 == pytest.approx(variance, abs=1e-9)
+    assert sum(PrelsIndex(prels).variance_of_ap(run).values()) / topics**2 == pytest.approx(
+        variance, abs=1e-9
+    )

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.special import ndtr
 
-from qrelay.data.topic_state import CANNOT_JUDGE, UNJUDGED
+from qrelay.data.qrels import UNJUDGED
+from qrelay.data.topic_state import CANNOT_JUDGE
 from qrelay.relevance import fit_relevance, machine_agreement
 from qrelay.relevance.features import Features, Scales, priors
 from qrelay.relevance.propagation import Readings, propagate

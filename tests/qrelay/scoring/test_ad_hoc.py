@@ -91,7 +91,7 @@ def test_other_tools_names_are_understood(text, name):
         ("Rprec@5", "takes no cutoff"),
         ("RBP(p=2)", "between 0 and 1"),
         ("nDCG(rel=2)", "no setting 'rel'"),
-        ("xinfAP", "cannot be had from qrels"),
+        ("xinfAP", "cannot be computed from qrels"),
         ("NRBP", "needs subtopic qrels"),
     ],
 )

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 import qrelay
-from qrelay.data.qrels import Draw, Forecast, Qrels, QrelsKind
+from qrelay.data.qrels import GradeProbabilities, Qrels, QrelsKind, Selection
 
 
 def runs(**lists):
@@ -29,7 +29,7 @@ def test_weighted_map_gives_each_target_an_equal_share():
         for topic, size in {"1": 16, "2": 8, "3": 7}.items()
     }
     grades["4"] = {"a": 0}
-    draws = {topic: dict.fromkeys(by, Draw(1, 0.5)) for topic, by in grades.items()}
+    draws = {topic: dict.fromkeys(by, Selection(1, 0.5)) for topic, by in grades.items()}
 
     results = qrelay.evaluate(
         Qrels(grades, QrelsKind.PRELS, draws), runs(r="a"), ["AP", "wMAP", "P@4"]
@@ -67,7 +67,7 @@ def test_the_2008_prels_give_the_tracks_table(collections):
 
 def test_probabilities_give_expected_scores():
     chances = dict(zip("abcde", [1, 0.5, 0.5, 0, 0.5], strict=True))
-    forecasts = {document: Forecast(p, (p,)) for document, p in chances.items()}
+    forecasts = {document: GradeProbabilities(p, (p,)) for document, p in chances.items()}
     qrels = Qrels(
         {"1": dict.fromkeys(chances, -1)}, QrelsKind.PROBABILITIES, probabilities={"1": forecasts}
     )
@@ -99,7 +99,7 @@ def test_machine_labels_are_refused_as_judgments():
 
 
 def test_probabilities_keep_their_own_least_grade_unless_another_is_asked_for():
-    forecasts = {"1": {"a": Forecast(0.25, (0.75, 0.25))}}
+    forecasts = {"1": {"a": GradeProbabilities(0.25, (0.75, 0.25))}}
     qrels = Qrels({"1": {"a": -1}}, QrelsKind.PROBABILITIES, probabilities=forecasts)
 
     found = [qrelay.evaluate(qrels, runs(x="a"), "P@1", grade).means["x"] for grade in (None, 1, 2)]

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from qrelay.data.qrels import BOTH, GREEDY, SAMPLED
+from qrelay.data.qrels import SelectionMethod
 from qrelay.estimators.statap import prels_of
 from qrelay.strategies.greedy_replay import replay_greedy
 from tests.support.sampling import invent_topic, judge_topic, open_topic
@@ -28,7 +28,11 @@ def test_the_two_methods_take_turns():
 def test_mtc_picks_the_same_documents_whatever_the_sample(seed):
     alone = judge_topic(open_topic(TRUTH, "mtc", 8), "mtc", TRUTH.grades)
 
-    certain = [prel for prel in prels_of(judged(seed)) if prel.method in (GREEDY, BOTH)]
+    certain = [
+        prel
+        for prel in prels_of(judged(seed))
+        if prel.method in (SelectionMethod.MTC, SelectionMethod.BOTH)
+    ]
 
     assert {prel.document for prel in certain} == {TRUTH.pool.documents[d] for d in alone.asked}
     assert {prel.pi for prel in certain} == {1}
@@ -40,8 +44,12 @@ def test_document_chosen_by_both_is_judged_once_and_the_target_is_still_met():
     methods = Counter(prel.method for topic in topics for prel in prels_of(topic))
 
     assert {len(set(topic.asked)) for topic in topics} == {16}
-    assert methods[SAMPLED] == methods[GREEDY] + methods[BOTH] == 80
-    assert methods[BOTH] > 0
+    assert (
+        methods[SelectionMethod.STATAP]
+        == methods[SelectionMethod.MTC] + methods[SelectionMethod.BOTH]
+        == 80
+    )
+    assert methods[SelectionMethod.BOTH] > 0
 
 
 def test_changing_a_grade_afterwards_drops_no_judgment():

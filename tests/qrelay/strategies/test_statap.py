@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from qrelay.data.pools import Pool
+from qrelay.data.qrels import UNJUDGED
 from qrelay.data.samples import Sample
-from qrelay.data.topic_state import CANNOT_JUDGE, UNJUDGED
+from qrelay.data.topic_state import CANNOT_JUDGE
 from qrelay.estimators.inclusion import find_inclusion
 from qrelay.estimators.statap import prels_of
 from qrelay.strategies.statap import ap_prior, cut_buckets

@@ -103,7 +103,7 @@ def test_machine_labels_reach_the_estimator(simulate):
     [
         ("--budget 0", "0 is not in the range"),
         ("--budget 8 --strategy best", "'best' is not one of"),
-        ("--budget 8 -m Bpref", "Use AP, P@k"),
+        ("--budget 8 -m Bpref", "Compute it with qrelay evaluate"),
         ("--budget 8 --hold-out nobody", "There is no run nobody"),
         ("--budget 8 --hold-out run0,run1,run2,run3,run4", "Every run is held out"),
         ("--budget 8 --strategy mtc --estimator statap", "statAP needs a sample"),

@@ -1,6 +1,6 @@
 import pytest
 
-from qrelay.data.qrels import Draw, Forecast, Qrels, QrelsKind
+from qrelay.data.qrels import GradeProbabilities, Qrels, QrelsKind, Selection
 from qrelay.errors import InputError
 from qrelay.formats import read_machine_labels, read_qrels
 from qrelay.formats.writers import csv_lines, qrels_lines
@@ -11,14 +11,16 @@ GRADES = {"1": {"a": 2, "é": 0}, "2": {"a": -1, "c": 16}}
 PAIR = {"1": {"10": 1, "20": 0}}
 KINDS = [
     Qrels(GRADES),
-    Qrels(PAIR, QrelsKind.PRELS, draws={"1": {"10": Draw(1, 0.25), "20": Draw(0, 1.0)}}),
+    Qrels(PAIR, QrelsKind.PRELS, draws={"1": {"10": Selection(1, 0.25), "20": Selection(0, 1.0)}}),
     Qrels({"1": {"10": 2, "20": -1}}, QrelsKind.STRATIFIED, strata={"1": {"10": "1", "20": "2"}}),
     Qrels.from_subtopics({"1": {"a": {"1": 0, "2": 1}, "b": {"1": 2}}}),
     Qrels(PAIR, QrelsKind.SESSION, second_grades={"1": {"10": -1, "20": 2}}),
     Qrels(
         {"1": {"a": 1, "b": -1}},
         QrelsKind.PROBABILITIES,
-        probabilities={"1": {"a": Forecast(1, (1, 0)), "b": Forecast(0.25, (0.25, 0.125))}},
+        probabilities={
+            "1": {"a": GradeProbabilities(1, (1, 0)), "b": GradeProbabilities(0.25, (0.25, 0.125))}
+        },
     ),
 ]
 

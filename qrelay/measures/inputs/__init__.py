@@ -1,0 +1,1 @@
+"""Judgments laid out for the formulas of the measures: one module for each kind."""
