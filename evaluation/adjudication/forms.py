@@ -1,4 +1,4 @@
-"""What organisers enter on the cost and quality pages."""
+"""The form for an organiser's grade of one document."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from judging.models import Topic
 
 
 class AdjudicationForm(forms.Form):
-    """Cleans to the fields of a judgment that the kind of track has."""
+    """The fields of a judgment that the campaign's kind uses."""
 
     first_query_grade = forms.TypedChoiceField(
         label="Grade for the first query", coerce=int, widget=forms.RadioSelect

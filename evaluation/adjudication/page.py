@@ -23,6 +23,7 @@ def build_disagreements_page(campaign: Campaign, cached: CachedReport[QualitySum
 
 
 def describe_answer(opinion: Judgment, topic: Topic) -> list[str]:
+    """Describe an answer in lines of text, its grade first."""
     if opinion.grade is None:
         return [f"Cannot judge: {opinion.reason}"]
     grades = name_grades(topic.campaign)
@@ -41,9 +42,9 @@ def tabulate_disagreements(quality: QualitySummary, campaign: Campaign) -> DataT
     columns = [
         Column("Topic", lambda disagreement: keys[disagreement.topic_id], link=queue),
         Column("Disagreements", attrgetter("documents"), COUNT),
-        Column("On relevance", attrgetter("on_relevance"), COUNT),
+        Column("On binary relevance", attrgetter("on_relevance"), COUNT),
     ]
-    return DataTable("disagreements", "To settle", columns, quality.disagreements)
+    return DataTable("disagreements", "Waiting for adjudication", columns, quality.disagreements)
 
 
 def tabulate_adjudications(campaign: Campaign) -> DataTable:
@@ -61,7 +62,7 @@ def tabulate_adjudications(campaign: Campaign) -> DataTable:
         for each in current_by_topic.values()
         for adjudication in each.of(Role.ADJUDICATION).values()
     ]
-    return DataTable("adjudications", "Settled", columns, adjudications[::-1])
+    return DataTable("adjudications", "Adjudicated", columns, adjudications[::-1])
 
 
 def tabulate_cannot_judge(campaign: Campaign, answers: list[Judgment]) -> DataTable:
@@ -75,5 +76,6 @@ def tabulate_cannot_judge(campaign: Campaign, answers: list[Judgment]) -> DataTa
 
 
 def link_adjudication(campaign: Campaign, answer: LogEntry | Judgment, **query: str) -> str:
+    """Build the URL of the page that adjudicates the answer's document."""
     query["document"] = answer.document
     return reverse("adjudicate", args=[campaign.pk, answer.topic_id], query=query)

@@ -7,7 +7,7 @@ from judging.log.current import Role, read_topic_judgments
 from judging.models import Judgment, Topic
 
 
-def next_disagreement(
+def find_next_disagreement(
     topic_ids: Iterable[int], after: tuple[int, str], min_grade: int | None = None
 ) -> OpinionPair | None:
     """Find the first unadjudicated disagreement after a (topic id, document) pair.
@@ -16,14 +16,14 @@ def next_disagreement(
     """
     for topic_id in sorted(pk for pk in topic_ids if pk >= after[0]):
         for pair in pair_opinions(read_topic_judgments(topic_id)):
-            is_wanted = min_grade is None or pair.on_relevance(min_grade)
+            is_wanted = min_grade is None or pair.differs_on_relevance(min_grade)
             if pair.is_open and is_wanted and (topic_id, pair.document) > after:
                 return pair
     return None
 
 
 def read_opinions(topic: Topic, document: str) -> list[Judgment]:
-    """The answers that stand for a document, whole: with their notes and passages."""
+    """Read a document's current answers, with their notes and marked passages."""
     current = read_topic_judgments(topic.pk)
     return [
         topic.judgments.filter(document=document, role=role, assessor=entry.assessor_id).latest(

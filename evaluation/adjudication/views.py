@@ -1,4 +1,4 @@
-"""The queue in which an organiser settles what two assessors graded differently."""
+"""The pages on which an organiser adjudicates disagreements and "cannot judge" answers."""
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -11,7 +11,7 @@ from evaluation.adjudication.page import (
     link_adjudication,
     tabulate_cannot_judge,
 )
-from evaluation.adjudication.queue import next_disagreement, read_opinions
+from evaluation.adjudication.queue import find_next_disagreement, read_opinions
 from evaluation.pages.rendering import read_report_context, render_page
 from evaluation.quality.report import QUALITY
 from judging.accounts.access import organiser_view
@@ -42,7 +42,7 @@ def redirect_to_next(request: HttpRequest, campaign: Campaign, topic_id: int) ->
     only_on_relevance = "on_relevance" in request.GET
     cached = QUALITY.read(campaign)
     disagreements = cached.content.disagreements if cached else []
-    pair = next_disagreement(
+    pair = find_next_disagreement(
         [
             disagreement.topic_id
             for disagreement in disagreements
@@ -90,6 +90,7 @@ def adjudicate_document(request: HttpRequest, member: Member, topic_id: int) -> 
 
 @organiser_view
 def list_cannot_judge(request: HttpRequest, member: Member) -> HttpResponse:
+    """List the documents that could not be judged, or return the posted ones to the pool."""
     campaign = member.campaign
     answers = cannot_judge_answers(campaign)
     if request.method == "POST":

@@ -1,15 +1,17 @@
+"""The stored snapshots of reports."""
+
 from django.db import models
 
 from judging.models import Campaign
 
 
 class Snapshot(models.Model):
-    """A report of the reports at one revision. It can always be computed again from the log."""
+    """A report at one revision of its campaign. It can always be computed again from the log."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="snapshots")
     report = models.CharField(max_length=20)
     revision = models.PositiveBigIntegerField()
-    # Tells apart those that another version of qrelay stored, which are computed again.
+    # Identifies the qrelay version and the content's schema. Other snapshots are computed again.
     schema_hash = models.PositiveBigIntegerField()
     # Both are empty until all its parts are stored.
     computed_at = models.DateTimeField(null=True)
@@ -20,7 +22,7 @@ class Snapshot(models.Model):
 
 
 class SnapshotPart(models.Model):
-    """Stored apart, so that no write holds the database for long and a page reads what it shows."""
+    """One part of a snapshot. Separate rows keep writes short, and a page reads only its parts."""
 
     snapshot = models.ForeignKey(Snapshot, models.CASCADE, related_name="parts", db_index=False)
     name = models.CharField(max_length=60)

@@ -1,4 +1,4 @@
-"""A report of the reports: the worker stores it as its campaign moves, and pages only read it."""
+"""Cached reports: the worker stores a snapshot when a campaign changes, and pages read it."""
 
 import zlib
 from collections.abc import Callable
@@ -16,7 +16,7 @@ from evaluation.caching.models import Snapshot, SnapshotPart
 from judging.jobs.background import JobType, QueueName
 from judging.models import Campaign, Job, Worker
 
-# After a snapshot its report rests this many times as long as the snapshot took, so that a large
+# After a snapshot, its report pauses for this multiple of the computation time, so that a large
 # campaign leaves the processor and the database to the desk for most of the time.
 PAUSE_FACTOR = 3
 QUEUE: QueueName = "reports"
@@ -30,7 +30,7 @@ REPORTS: dict[str, "Report[Any]"] = {}
 
 
 class WithParts(NamedTuple, Generic[Content]):
-    """Content, and bulky bytes that only some pages need."""
+    """A report's content, with large binary parts that only some pages need."""
 
     content: Content
     parts: dict[str, bytes]
@@ -38,7 +38,7 @@ class WithParts(NamedTuple, Generic[Content]):
 
 @dataclass
 class CachedReport(Generic[Content]):
-    """A stored snapshot, whose parts are fetched as they are asked for."""
+    """A stored snapshot of a report. Its parts are loaded on demand."""
 
     snapshot: Snapshot
     adapter: TypeAdapter[Content]
@@ -52,18 +52,24 @@ class CachedReport(Generic[Content]):
 
 
 class Freshness(NamedTuple):
+    """Whether a cached report is up to date and, if not, why."""
+
     report: str
     snapshot: Snapshot | None
     is_current: bool
     has_worker: bool
-    # Why the last try failed, if it did.
+    # The error of the last attempt. Empty if it succeeded.
     error: str
-    # Changes with any report, since a page may quote another one than its own.
+    # Changes when any report of the campaign does, because a page may show several.
     stamp: str
 
 
 class Report(Generic[Content]):
-    """`compute` returns a `content_type`: JSON's own types, named tuples or dataclasses of them."""
+    """A computation on a campaign, whose result the worker caches.
+
+    `compute` returns a `content_type`: JSON types, or named tuples or dataclasses of them.
+    Snapshots and job rows store `name`, so a new name needs a migration.
+    """
 
     def __init__(
         self,
@@ -82,29 +88,30 @@ class Report(Generic[Content]):
         return zlib.crc32(f"{version('qrelay')} {self.adapter.json_schema()}".encode())
 
     def readable(self) -> QuerySet[Snapshot]:
+        """Select the complete snapshots that have the current schema."""
         stored = Snapshot.objects.filter(report=self.name, schema_hash=self.schema_hash)
         return stored.exclude(computed_at=None)
 
     def read(self, campaign: Campaign) -> CachedReport[Content] | None:
-        """The latest snapshot. None until the worker has stored one."""
+        """Read the latest snapshot. Return None until the worker has stored one."""
         snapshot = self.readable().filter(campaign=campaign).last()
         return CachedReport(snapshot, self.adapter) if snapshot else None
 
     def read_current(self, campaign: Campaign) -> CachedReport[Content] | None:
-        """Waits for the worker to catch up. None if there is no worker, or it fails."""
-        is_asked = False
+        """Wait for an up-to-date snapshot. Return None if there is no worker, or if it fails."""
+        is_requested = False
         while True:
-            # Before the cached, since the job ends only after its snapshot is stored.
-            is_owed = (Job.objects.pending() & self.work.job(campaign.pk)).exists()
+            # Check the job first: it ends only after its snapshot is stored.
+            is_pending = (Job.objects.pending() & self.work.job(campaign.pk)).exists()
             cached = self.read(campaign)
             now = self.check_freshness(campaign, cached)
             if now.is_current:
                 return cached
-            if not now.has_worker or now.error or (is_asked and not is_owed):
+            if not now.has_worker or now.error or (is_requested and not is_pending):
                 return None
-            if not is_asked:
+            if not is_requested:
                 self.work.request(campaign.pk)
-                is_asked = True
+                is_requested = True
             sleep(POLL_SECONDS)
 
     def check_freshness(
@@ -122,21 +129,22 @@ class Report(Generic[Content]):
         )
 
     def request_stale(self) -> None:
-        """One cheap query while there is nothing to do."""
+        """Request a snapshot for each changed campaign. If there is none, this is one query."""
         current_or_paused = self.readable().filter(
             Q(revision__gte=OuterRef("revision")) | Q(next_at__gt=timezone.now()),
             campaign=OuterRef("pk"),
         )
-        owed = Job.objects.pending().filter(task=self.work.name, subject_id=OuterRef("pk"))
+        pending = Job.objects.pending().filter(task=self.work.name, subject_id=OuterRef("pk"))
         stale = (
             Campaign.objects.imported()
             .with_revision()
-            .filter(~Exists(current_or_paused), ~Exists(owed))
+            .filter(~Exists(current_or_paused), ~Exists(pending))
         )
         for campaign_id in list(stale.values_list("pk", flat=True)):
             self.work.request(campaign_id)
 
     def take_snapshot(self, campaign_id: int) -> None:
+        """Compute the report and store it as a new snapshot."""
         started_at = timezone.now()
         campaign = Campaign.objects.imported().filter(pk=campaign_id).first()
         if campaign is None:
@@ -162,7 +170,7 @@ class Report(Generic[Content]):
         return {CONTENT: self.adapter.dump_json(content), **parts}
 
     def drop_old_snapshots(self, campaign: Campaign) -> None:
-        """The one before the latest stays, for a page that is halfway through cached it."""
+        """Delete all but the last two snapshots. A page may still be reading the older one."""
         readable = self.readable().filter(campaign=campaign)
         kept = list(readable.order_by("-pk").values_list("pk", flat=True)[:2])
         Snapshot.objects.filter(campaign=campaign, report=self.name).exclude(pk__in=kept).delete()

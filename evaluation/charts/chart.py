@@ -1,4 +1,4 @@
-"""Lines, dots, bars and bands on two axes."""
+"""Plots of lines, dots, bars and bands on two axes."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -22,14 +22,14 @@ Numbers = Sequence[float] | NDArray[np.number]
 
 class Axis(NamedTuple):
     label: str
-    # Values that it must reach, whatever the data.
+    # Values that the axis always covers.
     includes: tuple[float, ...] = ()
     is_log: bool = False
     write: Callable[[float], str] = format_number
 
 
 class Series(NamedTuple):
-    """Bars take their edges as `x`, one more than `y`. A band takes its outline."""
+    """One set of points. For bars, `x` holds the bin edges. A band is given as its outline."""
 
     # Left out of the legend if empty.
     label: str
@@ -37,11 +37,13 @@ class Series(NamedTuple):
     y: Numbers
     mark: Literal["line", "dashes", "dots", "bars", "band"] = "line"
     colour: int = 0
-    # What bars stand on, if not the axis.
+    # The lower ends of stacked bars.
     base: Numbers | None = None
 
 
 class Shape(NamedTuple):
+    """A series as an SVG path."""
+
     series: Series
     path: str
     hex_colour: str
@@ -55,7 +57,7 @@ class LegendEntry(NamedTuple):
 
 @dataclass
 class Chart(Plot):
-    """It needs at least one point."""
+    """A plot of some series on two axes. It needs at least one point."""
 
     x: Axis
     y: Axis
@@ -102,6 +104,7 @@ class Chart(Plot):
         return (100 - self.y_scale.project(values)).round(2).tolist()
 
     def trace(self, series: Series) -> str:
+        """Build the SVG path of a series, in percent of the drawing area."""
         x = self.x_scale.project(series.x).tolist()
         y = self.project_y(series.y)
         if series.mark == "bars":
@@ -109,7 +112,7 @@ class Chart(Plot):
             bars = zip(x[:-1], x[1:], bases, y, strict=True)
             return "".join("M{0} {2}V{3}H{1}V{2}z".format(*bar) for bar in bars)
         points = [f"{across} {down}" for across, down in zip(x, y, strict=True)]
-        # A line of no length shows as its round cap, which no stretching of the area distorts.
+        # A zero-length line shows as its round cap, which stays round when the plot is stretched.
         if series.mark == "dots" or len(points) == 1:
             return "".join(f"M{point}h0.001" for point in points)
         return "M" + "L".join(points)

@@ -1,4 +1,4 @@
-"""For every two runs, the probability that the higher one is truly the better."""
+"""A heat map of pairwise confidence: the probability that one run is better than another."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,20 +11,22 @@ from numpy.typing import NDArray
 from evaluation.charts.plot import Plot, abbreviate
 
 CELL = 30
-TALLEST = 420
+MAX_SIDE = 420
 TOP = 20
-MOST_LABELS = 10
+MAX_RUN_LABELS = 10
 # With more runs than this, a cell is too small for its label.
-MOST_CELL_LABELS = 12
+MAX_CELL_LABELS = 12
 
 
 class Shade(NamedTuple):
+    """The opacity of the cells whose probability is at least `lower_bound`."""
+
     label: str
-    least: float
+    lower_bound: float
     opacity: float
 
 
-SHADES = (Shade("under 80%", 0, 0.1), Shade("80 to 95%", 0.8, 0.38), Shade("over 95%", 0.95, 1))
+SHADES = (Shade("below 80%", 0, 0.1), Shade("80 to 95%", 0.8, 0.38), Shade("above 95%", 0.95, 1))
 
 
 class RunLabel(NamedTuple):
@@ -42,7 +44,7 @@ class CellLabel(NamedTuple):
 
 @dataclass
 class PairsPlot(Plot):
-    """Runs are best first. Rows beat columns, so only the upper half is drawn."""
+    """The upper triangle of the matrix of P(row is better than column), best run first."""
 
     names: Sequence[str]
     probabilities: NDArray[np.float64]
@@ -52,7 +54,7 @@ class PairsPlot(Plot):
 
     @property
     def side(self) -> int:
-        return min(TALLEST, CELL * len(self.names))
+        return min(MAX_SIDE, CELL * len(self.names))
 
     @property
     def height(self) -> int:
@@ -61,7 +63,7 @@ class PairsPlot(Plot):
     @property
     def labels(self) -> list[RunLabel]:
         count = len(self.names)
-        step = 1 if count <= MOST_CELL_LABELS else -(-count // MOST_LABELS)
+        step = 1 if count <= MAX_CELL_LABELS else -(-count // MAX_RUN_LABELS)
         return [
             RunLabel(row + 1, abbreviate(self.names[row], 14), self.centre(row))
             for row in range(0, count, step)
@@ -69,8 +71,11 @@ class PairsPlot(Plot):
 
     @property
     def layers(self) -> list[tuple[Shade, str, int]]:
-        """One path for each shade, since a hundred runs have thousands of cells; and its key."""
-        levels = np.searchsorted([shade.least for shade in SHADES], self.probabilities, "right") - 1
+        """Each shade with its SVG path and its legend's offset. One path holds many cells."""
+        levels = (
+            np.searchsorted([shade.lower_bound for shade in SHADES], self.probabilities, "right")
+            - 1
+        )
         paths = [""] * len(SHADES)
         for row, cells in enumerate(levels.tolist()):
             column = row + 1
@@ -82,15 +87,15 @@ class PairsPlot(Plot):
 
     @property
     def cell_labels(self) -> list[CellLabel]:
-        if len(self.names) > MOST_CELL_LABELS:
+        if len(self.names) > MAX_CELL_LABELS:
             return []
         return [
             CellLabel(
-                # No estimate is quite certain.
+                # An estimate is never shown as 100%.
                 f"{min(probability, 0.99) * 100:.0f}",
                 self.centre(column),
                 self.centre(row),
-                float(probability) >= SHADES[-1].least,
+                float(probability) >= SHADES[-1].lower_bound,
             )
             for (row, column), probability in np.ndenumerate(self.probabilities)
             if row < column

@@ -1,4 +1,4 @@
-"""What all plots share."""
+"""The base of all plots, and the scales of their axes."""
 
 import math
 from collections.abc import Callable
@@ -21,7 +21,7 @@ class Plot(Figure):
     content_type = "image/svg+xml"
     suffix = "svg"
 
-    # Names its template, and its margins in dashboard.css.
+    # The name of its template, and its class in dashboard.css.
     kind: ClassVar[str]
     # Left and right, in a downloaded file.
     margins: ClassVar[tuple[int, int]]
@@ -44,7 +44,7 @@ class Tick(NamedTuple):
 
 
 def abbreviate(name: str, length: int) -> str:
-    """Cut from the middle, since a team's runs often differ only at their ends."""
+    """Shorten a name in the middle, because a team's runs often differ only at the end."""
     tail = length // 2
     return name if len(name) <= length else f"{name[: length - tail - 1]}…{name[-tail:]}"
 
@@ -54,25 +54,26 @@ def format_number(value: float) -> str:
 
 
 class Scale(NamedTuple):
-    """From the first of some round numbers to the last."""
+    """An axis range that starts and ends at round numbers."""
 
     stops: list[float]
     is_log: bool = False
 
     @classmethod
     def covering(cls, values: ArrayLike, *, is_log: bool = False, steps: int = 5) -> Self:
+        """Choose a scale that covers the values in about `steps` steps."""
         low, high = float(np.min(values)), float(np.max(values))
         if is_log:
-            return cls(logarithmic_stops(low, high), is_log)
+            return cls(choose_log_ticks(low, high), is_log)
         if math.isclose(low, high, abs_tol=1e-9):
             high = low + max(abs(low), 1) / 10
         rough = (high - low) / steps
-        step = next(stop for stop in round_numbers(rough) if stop >= rough)
+        step = next(stop for stop in list_round_numbers(rough) if stop >= rough)
         first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
         return cls([count * step for count in range(first, last + 1)])
 
     def project(self, values: ArrayLike) -> NDArray[np.float64]:
-        """From 0 to 100."""
+        """Map values to offsets from 0 to 100."""
         transform = np.log if self.is_log else np.asarray
         low, high = transform([self.stops[0], self.stops[-1]])
         return np.round(100 * (transform(values) - low) / (high - low), 2)
@@ -81,13 +82,13 @@ class Scale(NamedTuple):
         return list(map(Tick, map(write, self.stops), self.project(self.stops).tolist()))
 
 
-def round_numbers(near: float) -> list[float]:
+def list_round_numbers(near: float) -> list[float]:
     return [digit * 10.0 ** math.floor(math.log10(near)) for digit in (1, 2, 5, 10)]
 
 
-def logarithmic_stops(low: float, high: float) -> list[float]:
-    stops = [max(stop for stop in round_numbers(low) if stop <= low * (1 + 1e-9))]
+def choose_log_ticks(low: float, high: float) -> list[float]:
+    stops = [max(stop for stop in list_round_numbers(low) if stop <= low * (1 + 1e-9))]
     while len(stops) < 2 or stops[-1] < high:
-        stops.append(next(stop for stop in round_numbers(stops[-1]) if stop > stops[-1] * 1.1))
+        stops.append(next(stop for stop in list_round_numbers(stops[-1]) if stop > stops[-1] * 1.1))
     # Beyond two decades there is room for fewer labels.
     return stops if len(stops) <= 8 else [*stops[:-2:3], stops[-1]]

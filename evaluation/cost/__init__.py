@@ -1,1 +1,1 @@
-"""What the judging has cost, from the desk's own timings, and what it will cost."""
+"""The cost of judging so far, from the desk's timings, and its forecast."""

@@ -12,54 +12,60 @@ from judging.log.current import CurrentJudgments
 from judging.models import Overhead, Topic
 from qrelay.analysis.planning import Timings
 
-# Fewer say more about getting used to the desk than about its pace.
-LEAST_JUDGMENTS_TO_TIME = 20
+# The first judgments are slow, because assessors are still learning the desk.
+MIN_TIMED_JUDGMENTS = 20
 
 
 class TopicCost(NamedTuple):
+    """The effort spent on one topic."""
+
     target: int
     judging: Effort
     # Seconds, by step of topic development.
     overhead: dict[str, float]
-    # Of the documents that assessors were asked for, by the grades that count.
+    # Counts of the documents that assessors were shown, by their current grades.
     graded: int
     relevant: int
 
 
 class GroupCost(NamedTuple):
+    """The judging speed and the share of relevant documents in a group of topics."""
+
     topics: int
     seconds_per_judgment: float | None
     share_relevant: float | None
 
 
 class CategoryCost(NamedTuple):
+    """The cost of one category of topics, overall and by target."""
+
     name: str
     overall: GroupCost
     by_target: dict[int, GroupCost]
-    # Mean seconds a topic, by step. Empty if none of its topics was developed at the desk.
+    # Mean seconds per topic, by step. Empty if none of its topics was developed at the desk.
     overhead: dict[str, float]
 
 
-def cost_categories(
+def summarise_categories(
     topics: Sequence[Topic],
     time_entries: Sequence[TimeEntry],
     current_by_topic: Mapping[int, CurrentJudgments],
     min_grade: int,
 ) -> Iterator[CategoryCost]:
-    """Those that have had any entries, then all topics together."""
+    """Summarise each category that has had any work, and then all topics together."""
     entries = group_by(time_entries, attrgetter("topic_id"))
     costs = {
-        topic.pk: cost_topic(topic, entries[topic.pk], current_by_topic[topic.pk], min_grade)
+        topic.pk: summarise_topic(topic, entries[topic.pk], current_by_topic[topic.pk], min_grade)
         for topic in topics
         if topic.pk in entries
     }
     members = {name: list(compress(topics, among)) for name, among in categorise(topics).items()}
     for name, some in (members | {ALL_TOPICS: list(topics)}).items():
         if worked := [costs[topic.pk] for topic in some if topic.pk in costs]:
-            yield cost_category(name, worked)
+            yield summarise_category(name, worked)
 
 
-def cost_topic(
+def summarise_topic(
     topic: Topic, entries: list[TimeEntry], current: CurrentJudgments, min_grade: int
 ) -> TopicCost:
     steps = group_by(entries, attrgetter("step"))
@@ -71,7 +77,7 @@ def cost_topic(
     return TopicCost(topic.target, judging, overhead, len(grades), relevant)
 
 
-def cost_category(name: str, topics: list[TopicCost]) -> CategoryCost:
+def summarise_category(name: str, topics: list[TopicCost]) -> CategoryCost:
     by_target = {
         target: summarise_group([topic for topic in topics if topic.target == target])
         for target in sorted({topic.target for topic in topics})
@@ -96,12 +102,12 @@ def summarise_group(topics: list[TopicCost]) -> GroupCost:
 
 
 def measure_timings(all_topics: CategoryCost, spent: Effort) -> Timings | None:
-    """For planning. None until there are enough of our own."""
+    """Measure the timings for planning. Return None if there are too few judgments."""
     seconds = {
-        target: summarise_group.seconds_per_judgment
-        for target, summarise_group in all_topics.by_target.items()
-        if target and summarise_group.seconds_per_judgment
+        target: group.seconds_per_judgment
+        for target, group in all_topics.by_target.items()
+        if target and group.seconds_per_judgment
     }
-    if not seconds or spent.judgments < LEAST_JUDGMENTS_TO_TIME:
+    if not seconds or spent.judgments < MIN_TIMED_JUDGMENTS:
         return None
     return Timings(sum(all_topics.overhead.values()), seconds)

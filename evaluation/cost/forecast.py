@@ -1,4 +1,4 @@
-"""Where the campaign will end if it goes on as it has."""
+"""The forecast of a campaign's total cost and finish date, at its current pace."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,9 @@ class DailyEffort(NamedTuple):
 
 
 class CostForecast(NamedTuple):
-    # By the topics under way.
+    """The expected total effort and the time until it is spent."""
+
+    # The remaining work on the topics in progress.
     owed: Effort
     final: Effort
     topics_to_open: int
@@ -31,7 +33,7 @@ class CostForecast(NamedTuple):
 
 
 def forecast_end(campaign: Campaign, spent: Effort, days: Sequence[DailyEffort]) -> CostForecast:
-    """Topics open in their order, for as long as the next one fits into the budget."""
+    """Forecast the total effort. Topics open in order while the budget covers the next one."""
     owed = commitments(campaign, spent.pace)
     rate = spent.money / spent.hours if spent.hours else campaign.hourly_rate
     waiting = unfinished_topics(campaign).exclude(pk__in=topics_under_way(campaign))
@@ -49,7 +51,7 @@ def forecast_end(campaign: Campaign, spent: Effort, days: Sequence[DailyEffort])
 def list_future_assignments(
     campaign: Campaign, waiting: QuerySet[Topic]
 ) -> Iterator[tuple[int, bool]]:
-    """The judgments of each assignment, and whether it opens a topic or is a second opinion."""
+    """Yield each future assignment's number of judgments, and whether it opens a new topic."""
     owed_again = topics_owed_second_opinion(campaign).filter(~held(True))
     for needed in judgments_needed(owed_again).values():
         yield needed, False
@@ -64,7 +66,7 @@ def list_future_assignments(
 
 
 def measure_daily_pace(days: Sequence[DailyEffort]) -> float | None:
-    """Over the last week of entries, by the calendar: nights and days off will come again."""
+    """Measure the judgments per calendar day over the last week of work, days off included."""
     worked = [day for day in days if day.effort.judgments]
     if not worked:
         return None

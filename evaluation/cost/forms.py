@@ -8,11 +8,11 @@ from django.db import transaction
 from judging.budget.rates import set_hourly_rate
 from judging.models import Campaign, Member
 
-HIGHEST_RATE = 10**9
+MAX_RATE = 10**9
 
 
 class RatesForm(forms.Form):
-    """An hourly rate for each member who does not get the campaign's."""
+    """An optional hourly rate for each member, in place of the campaign's."""
 
     def __init__(self, campaign: Campaign, data: Any = None) -> None:
         super().__init__(data)
@@ -23,7 +23,7 @@ class RatesForm(forms.Form):
                 initial=member.hourly_rate,
                 required=False,
                 min_value=0,
-                max_value=HIGHEST_RATE,
+                max_value=MAX_RATE,
                 widget=forms.NumberInput({"placeholder": f"{campaign.hourly_rate:g}"}),
             )
 

@@ -59,12 +59,12 @@ def build_effort_columns(campaign: Campaign, cost: CostSummary) -> list[Column]:
     columns = [
         Column("Judgments", attrgetter("effort.judgments"), COUNT),
         Column("Hours", attrgetter("effort.hours"), AMOUNT),
-        Column("Seconds a judgment", pace, SECONDS),
+        Column("Seconds per judgment", pace, SECONDS),
     ]
     if cost.spent.money:
         columns.append(Column(campaign.currency, attrgetter("effort.money"), AMOUNT))
     if campaign.budget:
-        columns.append(Column("Of the budget", share_of_budget, SHARE))
+        columns.append(Column("Share of budget", share_of_budget, SHARE))
     return columns
 
 
@@ -80,18 +80,18 @@ def tabulate_shares(campaign: Campaign, cost: CostSummary) -> list[DataTable]:
     target = Column("Target", attrgetter("name"))
     return [
         DataTable(
-            "cost-by-assessor", "By assessor", [assessor, *columns], [*cost.by_assessor, total]
+            "cost-by-assessor", "Cost by assessor", [assessor, *columns], [*cost.by_assessor, total]
         ),
-        DataTable("cost-by-target", "By target", [target, *columns], [*cost.by_target, total]),
+        DataTable("cost-by-target", "Cost by target", [target, *columns], [*cost.by_target, total]),
     ]
 
 
 def tabulate_days(campaign: Campaign, cost: CostSummary) -> DataTable:
     columns = [
-        Column("DailyEffort (UTC)", attrgetter("date")),
+        Column("Day (UTC)", attrgetter("date")),
         *build_effort_columns(campaign, cost),
     ]
-    return DataTable("cost-by-day", "By day", columns, cost.days[::-1])
+    return DataTable("cost-by-day", "Cost by day", columns, cost.days[::-1])
 
 
 def plot_spending(campaign: Campaign, cost: CostSummary) -> Chart:
@@ -125,27 +125,29 @@ def tabulate_overhead(categories: list[CategoryCost]) -> DataTable:
         Column("All", lambda category: sum(category.overhead.values()), SECONDS),
     ]
     developed = [category for category in categories if category.overhead]
-    return DataTable("query-overhead", "Query overhead, in seconds a topic", columns, developed)
+    return DataTable("query-overhead", "Query overhead, in seconds per topic", columns, developed)
 
 
 def tabulate_categories(categories: list[CategoryCost]) -> list[DataTable]:
     return [
-        tabulate_by_target(categories, "seconds_per_judgment", "Seconds a judgment", SECONDS),
-        tabulate_by_target(categories, "topics", "Topics", COUNT),
-        tabulate_by_target(categories, "share_relevant", "CostShare relevant", SHARE),
+        tabulate_by_target(categories, "seconds_per_judgment", "Seconds per judgment", SECONDS),
+        tabulate_by_target(categories, "topics", "Number of topics", COUNT),
+        tabulate_by_target(
+            categories, "share_relevant", "Share of judged documents that are relevant", SHARE
+        ),
     ]
 
 
 def tabulate_by_target(
-    categories: list[CategoryCost], figure: str, title: str, spec: str
+    categories: list[CategoryCost], statistic: str, title: str, spec: str
 ) -> DataTable:
     def at(target: int) -> Callable[[CategoryCost], object]:
-        return lambda category: getattr(category.by_target.get(target), figure, None)
+        return lambda category: getattr(category.by_target.get(target), statistic, None)
 
     targets = categories[-1].by_target if categories else {}
     columns = [
         Column("Category", attrgetter("name")),
         *(Column(f"Target {target}", at(target), spec) for target in targets),
-        Column("All", attrgetter(f"overall.{figure}"), spec),
+        Column("All", attrgetter(f"overall.{statistic}"), spec),
     ]
-    return DataTable(figure.replace("_", "-"), title, columns, categories)
+    return DataTable(statistic.replace("_", "-"), title, columns, categories)

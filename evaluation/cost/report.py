@@ -1,4 +1,4 @@
-"""All that the cost page shows, as a snapshot stores it."""
+"""The cached report behind the cost page."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from evaluation.caching.reports import Report
-from evaluation.cost.categories import CategoryCost, cost_categories, measure_timings
+from evaluation.cost.categories import CategoryCost, measure_timings, summarise_categories
 from evaluation.cost.forecast import CostForecast, DailyEffort, forecast_end
 from evaluation.cost.time_entries import TimeEntry, group_by, read_time_entries, sum_effort
 from evaluation.cost.wording import describe_cost
@@ -19,7 +19,7 @@ CURVE_POINTS = 200
 
 
 class CostShare(NamedTuple):
-    """The part of the spending that went to one assessor, or to the topics of one target."""
+    """The effort of one assessor, or the effort spent on the topics of one target."""
 
     name: str
     topics: int
@@ -27,11 +27,15 @@ class CostShare(NamedTuple):
 
 
 class SpendingPoint(NamedTuple):
+    """The cumulative effort at one time."""
+
     at: datetime
     spent: Effort
 
 
 class CostSummary(NamedTuple):
+    """The content of the cost report."""
+
     sentence: str
     spent: Effort
     forecast: CostForecast
@@ -52,7 +56,7 @@ def report_cost(campaign: Campaign) -> CostSummary:
     days = [DailyEffort(date, sum_effort(entries)) for date, entries in by_date.items()]
     forecast = forecast_end(campaign, spent, days)
     categories = list(
-        cost_categories(topics, time_entries, data.current_by_topic, campaign.min_grade)
+        summarise_categories(topics, time_entries, data.current_by_topic, campaign.min_grade)
     )
     names = dict(campaign.members.values_list("pk", "name"))
     by_name = group_by(time_entries, lambda entry: names[entry.assessor_id])
@@ -65,14 +69,17 @@ def report_cost(campaign: Campaign) -> CostSummary:
         ],
         by_target=split_by_target(topics, time_entries),
         days=days,
-        curve=list(trace_spending(time_entries)),
+        curve=list(build_spending_curve(time_entries)),
         categories=categories,
         timings=measure_timings(categories[-1], spent) if categories else None,
     )
 
 
 def read_topics_with_initial_targets(campaign: Campaign) -> list[Topic]:
-    """A target grows when documents return to the pool, but the topic stays in its group."""
+    """Read the topics with each target rounded down to one of the campaign's targets.
+
+    A target grows when documents return to the pool, but the topic must stay in its group.
+    """
     topics = list(campaign.topics.only("campaign", "target", "categories"))
     for topic in topics:
         topic.target = max((t for t in campaign.targets if t <= topic.target), default=topic.target)
@@ -91,7 +98,8 @@ def split_by_target(topics: Sequence[Topic], time_entries: Sequence[TimeEntry]) 
     return [total_share(str(target or "No topic"), groups[target]) for target in sorted(groups)]
 
 
-def trace_spending(time_entries: Sequence[TimeEntry]) -> Iterator[SpendingPoint]:
+def build_spending_curve(time_entries: Sequence[TimeEntry]) -> Iterator[SpendingPoint]:
+    """Sample the cumulative effort, at both ends of at most `CURVE_POINTS` stretches of work."""
     spent, step = Effort(), len(time_entries) // CURVE_POINTS + 1
     for start in range(0, len(time_entries), step):
         entries = time_entries[start : start + step]

@@ -1,4 +1,4 @@
-"""Every stretch of active time, with who spent it on what."""
+"""The active time of a campaign, by assessor, topic and step."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -17,6 +17,8 @@ JUDGING = "judging"
 
 
 class TimeEntry(NamedTuple):
+    """The active time of one answer, or of one step of topic development."""
+
     at: datetime
     assessor_id: int
     # None for time spent on offered queries of which none was chosen.
@@ -30,7 +32,7 @@ class TimeEntry(NamedTuple):
 
 
 def read_time_entries(data: CampaignData) -> list[TimeEntry]:
-    """Oldest first. It adds up to `judging.budget.spending.spending`."""
+    """Read all entries, oldest first. Their sum equals `judging.budget.spending.spending`."""
     campaign = data.campaign
     unpriced = [*read_judging_times(data), *read_overhead_times(data)]
     rates = {member.pk: hourly_rate(campaign, member) for member in campaign.members.all()}

@@ -1,4 +1,4 @@
-"""CostSummary in words."""
+"""Amounts of effort, and the campaign's cost, as text."""
 
 from evaluation.cost.forecast import CostForecast
 from judging.budget.spending import Effort
@@ -24,7 +24,7 @@ def format_effort(effort: Effort, unit: str, campaign: Campaign) -> str:
 
 
 def describe_cost(campaign: Campaign, spent: Effort, forecast: CostForecast) -> str:
-    """What has it cost? In one sentence."""
+    """Describe the spending and the forecast in one sentence."""
     return f"{describe_spending(campaign, spent)}; {describe_forecast(campaign, spent, forecast)}."
 
 
@@ -42,12 +42,12 @@ def describe_forecast(campaign: Campaign, spent: Effort, forecast: CostForecast)
     final, left_out = forecast.final, count_of(forecast.topics_past_budget, "topic")
     if final.judgments == spent.judgments:
         if forecast.topics_past_budget:
-            return f"the budget has no room for another topic, which leaves {left_out} unjudged"
+            return f"the budget does not cover another topic, so {left_out} will stay unjudged"
         return "no topic is left to judge"
     total = format_effort(final, Unit.MONEY if final.money else Unit.HOURS, campaign)
-    sentence = f"expect about {total} in all"
+    sentence = f"expect about {total} in total"
     if forecast.days_left:
         sentence += f", within {count_of(forecast.days_left, 'more day')}"
     if forecast.topics_past_budget:
-        sentence += f", with {left_out} past the budget"
+        sentence += f", with {left_out} beyond the budget"
     return sentence

@@ -1,4 +1,4 @@
-"""The zip file. It holds no date and no release number, so one campaign gives the same bytes."""
+"""A release's zip file. It has no date or release number, so its bytes are reproducible."""
 
 import hashlib
 from collections.abc import Iterable
@@ -15,6 +15,7 @@ READABLE_FILE = 0o100644 << 16
 
 
 def write_bundle(data: CampaignData, file: IO[bytes]) -> None:
+    """Write the public exports, the report and their checksums as a zip file."""
     exports = [
         export
         for export in EXPORTS.values()
@@ -27,7 +28,7 @@ def write_bundle(data: CampaignData, file: IO[bytes]) -> None:
 
 
 def add_file(bundle: ZipFile, name: str, lines: Iterable[str]) -> str:
-    """Returns its checksum."""
+    """Add a file to the bundle, and return its SHA-256 checksum."""
     entry, checksum = ZipInfo(name), hashlib.sha256()
     entry.compress_type = ZIP_DEFLATED
     entry.create_system, entry.external_attr = UNIX, READABLE_FILE

@@ -1,4 +1,4 @@
-"""Scores, timings and the log, as CSV."""
+"""The CSV exports: scores, timings and the judgment log."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
@@ -34,11 +34,12 @@ LOG_COLUMNS = {
 
 
 def as_csv(rows: Callable[[CampaignData], Rows]) -> Callable[[CampaignData], Iterator[str]]:
+    """Turn a function that yields rows into one that yields CSV lines."""
     return wraps(rows)(lambda data: csv_lines(rows(data)))
 
 
 @as_csv
-def scores(data: CampaignData) -> Rows:
+def write_scores(data: CampaignData) -> Rows:
     yield "run", "measure", "estimator", "score", "low", "high", "late"
     runs, _, tables = data.scores
     for table in tables:
@@ -54,7 +55,7 @@ def scores(data: CampaignData) -> Rows:
 
 
 @as_csv
-def topic_scores(data: CampaignData) -> Rows:
+def write_topic_scores(data: CampaignData) -> Rows:
     runs, keys, tables = data.scores
     for table in tables[:1]:
         yield "topic", *(runs[position].name for position in table.runs)
@@ -64,8 +65,8 @@ def topic_scores(data: CampaignData) -> Rows:
 
 
 @as_csv
-def timings(data: CampaignData) -> Rows:
-    """By topic, with assessors numbered as they appear: neither tells who worked when."""
+def write_timings(data: CampaignData) -> Rows:
+    """Write the time entries by topic. Assessors are numbered, and no date is given."""
     yield "topic", "target", "categories", "assessor", "step", "is_judgment", "seconds"
     topics = {topic.pk: topic for topic in data.campaign.topics.all()}
     order = {key: n for n, key in enumerate(sort_topics(t.key for t in topics.values()))}
@@ -81,7 +82,7 @@ def timings(data: CampaignData) -> Rows:
 
 
 @as_csv
-def log(data: CampaignData) -> Rows:
+def write_log(data: CampaignData) -> Rows:
     yield LOG_COLUMNS
     for row in data.log.order_by("pk").values(*LOG_COLUMNS.values()).iterator():
         row["created_at"] = row["created_at"].isoformat(timespec="milliseconds")

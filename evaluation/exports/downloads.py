@@ -1,4 +1,4 @@
-"""Exports over HTTP. The worker does the heavy part, as this process also serves the desk."""
+"""Exports over HTTP. The worker computes the slow ones, so that the desk never waits."""
 
 import zlib
 from collections.abc import Iterable
@@ -24,13 +24,13 @@ def store_probabilities(campaign: Campaign) -> WithParts[int]:
 
 
 def pack(lines: Iterable[str]) -> WithParts[int]:
-    """Numbered parts, and how many they are."""
+    """Compress the lines into numbered parts. The content is the number of parts."""
     batches = enumerate(in_batches(lines, len, rows=BATCH_BYTES))
     parts = {str(n): zlib.compress("".join(some).encode(), level=1) for n, some in batches}
     return WithParts(len(parts), parts)
 
 
-# Made only when somebody asks, and kept until the campaign moves.
+# Computed on request, and cached until the campaign changes.
 STORED_FILES = {
     "prels": Report("prels", int, store_prels),
     "probabilities": Report("probabilities", int, store_probabilities),
@@ -39,7 +39,7 @@ FROM_ESTIMATES = ("scores", "topic-scores")
 
 
 def download(campaign: Campaign, name: str) -> Iterable[str | bytes]:
-    """The file as `qrelay export` would write it now. With no worker, it is made here."""
+    """Get the same file as `qrelay export` writes. Without a worker, compute it here."""
     export, data = EXPORTS[name], CampaignData(campaign)
     if reason := export.explain_unavailable(campaign):
         raise InputError(reason)
@@ -54,6 +54,7 @@ def download(campaign: Campaign, name: str) -> Iterable[str | bytes]:
 
 
 def attach(content: Iterable[str | bytes], content_type: str, file: str) -> StreamingHttpResponse:
+    """Stream the content as a file download."""
     disposition = content_disposition_header(True, file)
     return StreamingHttpResponse(
         content, content_type, headers={"Content-Disposition": disposition}

@@ -12,8 +12,10 @@ from qrelay.strategies import STRATEGIES
 
 
 class Export(NamedTuple):
+    """One export format."""
+
     file: str
-    about: str
+    description: str
     lines: Callable[[CampaignData], Iterable[str]]
     # The kinds of track that have it.
     kinds: tuple[str, ...] = tuple(KINDS)
@@ -22,7 +24,7 @@ class Export(NamedTuple):
     is_public: bool = True
 
     def explain_unavailable(self, campaign: Campaign) -> str:
-        """Why the campaign has no such file. Empty if it has."""
+        """Explain why the campaign has no such file. Return an empty string if it has one."""
         if campaign.kind not in self.kinds:
             kinds = " or ".join(KINDS[kind].label.lower() for kind in self.kinds)
             return f"Only {kinds} campaigns have {self.file}. Export qrels instead."
@@ -34,6 +36,7 @@ class Export(NamedTuple):
         return ""
 
     def write(self, data: CampaignData) -> Iterable[str]:
+        """Write the file's lines, or raise `InputError` if the campaign has no such file."""
         if reason := self.explain_unavailable(data.campaign):
             raise InputError(reason)
         return self.lines(data)
@@ -41,47 +44,51 @@ class Export(NamedTuple):
 
 EXPORTS = {
     "qrels": Export(
-        "qrels.txt", "The grade of each judged document, as trec_eval reads it.", trec_files.qrels
+        "qrels.txt",
+        "The grade of each judged document, as trec_eval reads it.",
+        trec_files.write_qrels,
     ),
     "prels": Export(
         "prels.txt",
         "The sampled judgments and their inclusion probabilities, as NIST’s statAP script reads "
-        "them. Grades below the least relevant one are written as 0.",
-        trec_files.prels,
+        "them. Grades below the minimum relevant grade are written as 0.",
+        trec_files.write_prels,
         needs_sample=True,
     ),
     "probabilities": Export(
         "probabilities.txt",
         "Each pooled document’s probability of relevance, from which qrelay evaluate gives the "
         "model’s scores again.",
-        trec_files.probabilities,
+        trec_files.write_probabilities,
         kinds=tuple(name for name, kind in KINDS.items() if kind.exports_probabilities),
     ),
     **{
-        own.name: Export(f"{own.name}.txt", own.description, trec_files.kind_qrels, kinds=(name,))
+        own.name: Export(
+            f"{own.name}.txt", own.description, trec_files.write_kind_qrels, kinds=(name,)
+        )
         for name, kind in KINDS.items()
         if (own := kind.qrels_export)
     },
-    "topics": Export("topics.txt", "The topics, in TREC’s format.", trec_files.topics),
+    "topics": Export("topics.txt", "The topics, in TREC’s format.", trec_files.write_topics),
     "scores": Export(
         "scores.csv",
         "Each run’s score by every measure and estimator, with its interval.",
-        csv_files.scores,
+        csv_files.write_scores,
     ),
     "topic-scores": Export(
         "topic-scores.csv",
-        "The leading estimate for each topic and run, as qrelay reliability reads it.",
-        csv_files.topic_scores,
+        "The primary estimator’s score for each topic and run, as qrelay reliability reads it.",
+        csv_files.write_topic_scores,
     ),
     "timings": Export(
         "timings.csv",
         "The active seconds of each step of the work, with no names and no dates.",
-        csv_files.timings,
+        csv_files.write_timings,
     ),
     "log": Export(
         "log.csv",
-        "Every answer ever given or imported, with names, times and notes.",
-        csv_files.log,
+        "Every answer that was given or imported, with names, times and notes.",
+        csv_files.write_log,
         is_public=False,
     ),
 }

@@ -1,3 +1,5 @@
+"""The stored releases."""
+
 from typing import Self
 
 from django.db import models
@@ -12,7 +14,7 @@ class ReleaseQuerySet(models.QuerySet["Release"]):
 
 
 class Release(models.Model):
-    """A bundle of a campaign's files that never changes."""
+    """An immutable, numbered zip file of a campaign's exports."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="releases")
     # Empty until the whole bundle is stored.
@@ -21,7 +23,7 @@ class Release(models.Model):
     size = models.PositiveBigIntegerField()
     topic_count = models.PositiveIntegerField()
     judgment_count = models.PositiveIntegerField()
-    # The campaign's latest revision that is state to give these bytes.
+    # The campaign's latest revision that is known to give these bytes.
     revision = models.PositiveBigIntegerField()
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -41,7 +43,7 @@ class Release(models.Model):
 
 
 class ReleaseChunk(models.Model):
-    """Stored apart, so that no write holds the database for long."""
+    """One piece of a release's zip file. Separate rows keep each write short."""
 
     release = models.ForeignKey(Release, models.CASCADE, related_name="chunks")
     content = models.BinaryField()

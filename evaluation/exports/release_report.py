@@ -1,4 +1,4 @@
-"""The page that tells a release's readers how it was made and how to use it."""
+"""A release's report.html, which says how it was made and how to use it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,9 @@ from evaluation.exports.formats import Export
 from evaluation.quality.opinions import pair_opinions
 from evaluation.quality.report import count_cannot_judge, measure_opinion_agreement
 from evaluation.scores.campaign_data import CampaignData
+from evaluation.scores.kind_measures import name_kind_measures
 from evaluation.scores.ranking_plot import plot_ranking
+from judging.kinds import kind_of
 from judging.log.current import Role
 from judging.models import Campaign, Import
 from qrelay.strategies import STRATEGIES
@@ -24,6 +26,8 @@ def render_report(data: CampaignData, exports: Sequence[Export]) -> str:
     pairs = [pair for current in data.current_by_topic.values() for pair in pair_opinions(current)]
     context = {
         "campaign": campaign,
+        "kind": kind_of(campaign),
+        "kind_measures": name_kind_measures(campaign),
         "version": version("qrelay"),
         "strategy": STRATEGIES[campaign.strategy],
         "method": table.method,
@@ -50,16 +54,16 @@ def count_work(data: CampaignData) -> dict[str, int]:
     roles = Counter(entry.role for entry in own)
     return {
         "Runs": len(data.estimates.runs),
-        "Topics with a grade": len(data.graded),
-        "Of those, topics short of their target": sum(
+        "Topics with at least one judgment": len(data.graded),
+        "Of those, topics below their target": sum(
             state.remaining > 0 and bool(state.unjudged.any()) for state in data.states
         ),
         "Documents in their pools": sum(len(state.pool) for state in data.states),
         "Documents with a grade": len(counted),
-        "Of those, graded at the desk": roles[Role.FIRST] + roles[Role.SECOND],
-        "Of those, settled by an organiser": roles[Role.ADJUDICATION],
+        "Of those, graded by an assessor": roles[Role.FIRST] + roles[Role.SECOND],
+        "Of those, adjudicated by an organiser": roles[Role.ADJUDICATION],
         "Of those, imported from files": roles[Role.IMPORTED],
-        "Of those, identical to a graded document": len(counted) - len(own),
+        "Of those, duplicates of a graded document": len(counted) - len(own),
         "Assessors": len({entry.assessor_id for entry in own} - {None}),
     }
 
@@ -90,11 +94,15 @@ def list_judging_omissions(data: CampaignData) -> Iterator[str]:
     checks = data.log.filter(role=Role.CHECK).count()
     reasons = [
         (ungraded[False], "topic", "not selected for judging"),
-        (ungraded[True], "topic", "not judged by the time of this release, and in no score"),
-        (unjudged, "pooled document", "not picked for judging, and so of unknown relevance"),
+        (
+            ungraded[True],
+            "topic",
+            "not judged by the time of this release, and not used in any score",
+        ),
+        (unjudged, "pooled document", "not selected for judging, so their relevance is unknown"),
         (textless, "pooled document", "there was no text to show to an assessor"),
         (ungraded_answers, "document", "answered “cannot judge”, which is not a grade of 0"),
-        (excluded, "answer", "given by an assessor whom the organiser set aside"),
-        (checks, "answer", "checks on gold documents, which keep their state grade"),
+        (excluded, "answer", "given by an assessor whom the organiser excluded"),
+        (checks, "answer", "checks on gold documents, which keep their known grade"),
     ]
     return (f"{count_of(count, noun)}: {why}." for count, noun, why in reasons if count)

@@ -1,4 +1,4 @@
-"""Releases are numbered and kept in the database, which every process and a backup can reach."""
+"""Creating and reading releases. They are stored in the database, so backups include them."""
 
 import hashlib
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ NOTHING_JUDGED = "Nothing is judged yet, so there is nothing to release."
 
 
 def freeze(campaign: Campaign) -> Release:
-    """The next release or, if nothing in it would differ, the latest one."""
+    """Create the next release. If it would equal the latest one, return that instead."""
     data = CampaignData(campaign)
     if not data.graded:
         raise InputError(NOTHING_JUDGED)
@@ -67,6 +67,7 @@ def store_bundle(data: CampaignData, file: IO[Any]) -> Release:
 
 @transaction.atomic
 def assign_number(release: Release) -> Release:
+    """Number a stored release. If it equals the latest one, delete it and return that one."""
     lock_campaign(release.campaign)
     frozen = Release.objects.frozen().filter(campaign=release.campaign)
     latest = frozen.last()

@@ -1,4 +1,4 @@
-"""Judgments and topics, in the formats that the field's programs read."""
+"""The exports in TREC formats: judgments and topics."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -18,30 +18,30 @@ from qrelay.formats.writers import qrels_lines, topic_lines
 from qrelay.relevance import fit_relevance
 
 
-def qrels(data: CampaignData) -> Iterator[str]:
+def write_qrels(data: CampaignData) -> Iterator[str]:
     return qrels_lines(plain_qrels(data.graded))
 
 
-def prels(data: CampaignData) -> Iterator[str]:
-    return qrels_lines(sampled_qrels(data.states))
+def write_prels(data: CampaignData) -> Iterator[str]:
+    return qrels_lines(build_prels(data.states))
 
 
-def kind_qrels(data: CampaignData) -> Iterator[str]:
+def write_kind_qrels(data: CampaignData) -> Iterator[str]:
     campaign = data.campaign
     return qrels_lines(kind_of(campaign).build_qrels(data.graded, campaign.min_grade))
 
 
-def probabilities(data: CampaignData) -> Iterator[str]:
-    """A topic at a time, under one header: a large track has millions of pooled documents."""
+def write_probabilities(data: CampaignData) -> Iterator[str]:
+    """Write the probabilities one topic at a time: a large track has millions of lines."""
     if not (states := data.states):
         return
     chances = fit_relevance(states).chances
     by_key = {state.topic: (state, some) for state, some in zip(states, chances, strict=True)}
     for count, key in enumerate(library.sort_topics(by_key)):
-        yield from islice(qrels_lines(forecast_qrels(*by_key[key])), min(count, 1), None)
+        yield from islice(qrels_lines(build_probability_qrels(*by_key[key])), min(count, 1), None)
 
 
-def forecast_qrels(state: TopicState, chances: Probabilities) -> Qrels:
+def build_probability_qrels(state: TopicState, chances: Probabilities) -> Qrels:
     documents = state.pool.documents
     grades = np.maximum(state.grades, UNJUDGED).tolist()
     forecasts = map(
@@ -54,16 +54,16 @@ def forecast_qrels(state: TopicState, chances: Probabilities) -> Qrels:
     )
 
 
-def topics(data: CampaignData) -> Iterator[str]:
-    """Where assessors write the topics, the queries that nobody chose are left out."""
+def write_topics(data: CampaignData) -> Iterator[str]:
+    """Write the topics. If assessors develop them, omit the queries that nobody chose."""
     chosen = {topic.key: topic for topic in data.campaign.topics.all()}
     if data.campaign.develops_topics:
         judged = {topic.key for topic, _ in data.graded}
         chosen = {key: topic for key, topic in chosen.items() if topic.description or key in judged}
-    return topic_lines(library_topic(chosen[key]) for key in library.sort_topics(chosen))
+    return topic_lines(to_library_topic(chosen[key]) for key in library.sort_topics(chosen))
 
 
-def library_topic(topic: Topic) -> library.Topic:
+def to_library_topic(topic: Topic) -> library.Topic:
     return library.Topic(
         topic.key,
         topic.query,
@@ -74,8 +74,8 @@ def library_topic(topic: Topic) -> library.Topic:
     )
 
 
-def sampled_qrels(topics: Iterable[TopicState]) -> Qrels:
-    """Prels. NIST's script takes any grade above 0 as relevant, so lesser grades become 0."""
+def build_prels(topics: Iterable[TopicState]) -> Qrels:
+    """Build prels. NIST's script takes any grade above 0 as relevant, so lower grades become 0."""
     grades: dict[str, dict[str, int]] = {}
     draws: dict[str, dict[str, Selection]] = {}
     for state in topics:

@@ -20,7 +20,7 @@ def list_exports(request: HttpRequest, member: Member) -> HttpResponse:
     grades = Judgment.objects.filter(topic__campaign=campaign, answer=Judgment.Answer.GRADE)
     has_grades = grades.exclude(assessor__is_excluded=True).exists()
     if request.method == "POST":
-        ask_for_release(request, member, has_grades)
+        request_release(request, member, has_grades)
         return redirect("exports", campaign.pk)
     releases = Release.objects.frozen().filter(campaign=campaign).select_related("campaign")
     context = {
@@ -38,9 +38,9 @@ def list_exports(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @transaction.atomic
-def ask_for_release(request: HttpRequest, organiser: Member, has_grades: bool) -> None:
+def request_release(request: HttpRequest, organiser: Member, has_grades: bool) -> None:
     if has_grades:
-        organiser.audit("Asked for a release")
+        organiser.audit("Requested a release")
         freeze_release.request(organiser.campaign_id)
     else:
         messages.error(request, NOTHING_JUDGED)

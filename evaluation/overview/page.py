@@ -1,21 +1,22 @@
-"""Is the result reliable yet, what has it cost, and what should be judged next?"""
+"""The overview: whether the result is reliable, what it has cost and what to judge next."""
 
 from evaluation.cost.report import COST
 from evaluation.overview.conclusions import conclude_cost, conclude_next_step
+from evaluation.pages.rendering import Context
 from evaluation.reliability.conclusion import conclude_reliability
 from evaluation.results.dashboard import Dashboard
 from evaluation.scores.ranking_plot import plot_ranking
 from judging.models import Campaign
 
-MOST_RUNS = 20
+MAX_RUNS = 20
 
 
-def build_overview_page(dashboard: Dashboard) -> dict[str, object]:
+def build_overview_page(dashboard: Dashboard) -> Context:
     campaign, results = dashboard.campaign, dashboard.results
     cost = COST.read(campaign)
     past_budget = cost.content.forecast.topics_past_budget if cost else 0
     is_paused = campaign.status == Campaign.Status.PAUSED
-    page: dict[str, object] = {
+    page: Context = {
         "reliable": conclude_reliability(results),
         "cost": conclude_cost(campaign, cost.content if cost else None),
         "next_step": conclude_next_step(results, is_paused, past_budget),
@@ -23,6 +24,6 @@ def build_overview_page(dashboard: Dashboard) -> dict[str, object]:
     }
     if results.methods:
         page["ranking"] = plot_ranking(
-            dashboard.headline, results.runs, dashboard.run_link, MOST_RUNS
+            dashboard.headline, results.runs, dashboard.run_link, MAX_RUNS
         )
     return page

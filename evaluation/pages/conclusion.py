@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 
 class Conclusion(NamedTuple):
+    """A verdict of a few words, and a sentence that explains it."""
+
     verdict: str
     sentence: str
     tone: Literal["good", "warn", "plain"] = "plain"

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from judging.models import Campaign, Member
 from qrelay.errors import InputError
 
-LARGEST_COUNT = 1_000_000
+MAX_COUNT = 1_000_000
 
 
 class ActionForm(forms.Form):

@@ -1,4 +1,4 @@
-"""Each assessor's speed and accuracy. AssessorStats that is set aside is looked at too."""
+"""Each assessor's speed and accuracy. Excluded assessors are measured too."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,29 +11,31 @@ from judging.log.current import CurrentJudgments, LogEntry, Role
 from judging.models import Gold, Judgment
 
 # A flag needs this many answers.
-LEAST_JUDGMENTS = 20
-LEAST_CHECKS = 5
+MIN_JUDGMENTS = 20
+MIN_CHECKS = 5
 # Too fast: a median under this many seconds, or under this share of the colleagues' median.
-LEAST_SECONDS = 2
-LEAST_SHARE_OF_COLLEAGUES = 0.25
-# Inaccurate: right about whether a gold document is relevant less often than this.
-LEAST_ACCURACY = 2 / 3
+MIN_SECONDS = 2
+MIN_SHARE_OF_COLLEAGUES = 0.25
+# Inaccurate: a lower accuracy than this on the binary relevance of gold documents.
+MIN_ACCURACY = 2 / 3
 
 
 class AssessorStats(NamedTuple):
+    """One assessor's number of judgments, speed and accuracy on gold documents."""
+
     assessor_id: int
     judgments: int
     median_seconds: float | None
     share_relevant: float | None
     checks: int
-    # The shares of gold checks with the very grade, and on the right side of relevance.
+    # Accuracy on gold checks: of the exact grade, and of binary relevance.
     exact: float | None
     accuracy: float | None
     is_fast: bool = False
 
     @property
     def is_inaccurate(self) -> bool:
-        return self.checks >= LEAST_CHECKS and (self.accuracy or 0) < LEAST_ACCURACY
+        return self.checks >= MIN_CHECKS and (self.accuracy or 0) < MIN_ACCURACY
 
     @property
     def flags(self) -> list[str]:
@@ -52,7 +54,7 @@ def assess_assessors(data: CampaignData) -> list[AssessorStats]:
 
 
 def read_current_grades(data: CampaignData) -> dict[int, list[LogEntry]]:
-    """By assessor."""
+    """Read each assessor's current grades, by assessor id."""
     logs = defaultdict(list)
     log = data.log.filter(role__in=[Role.FIRST, Role.SECOND, Role.CHECK]).order_by("pk")
     for assessor, topic, *entry in log.values_list("assessor", "topic", *LogEntry._fields):
@@ -65,7 +67,7 @@ def read_current_grades(data: CampaignData) -> dict[int, list[LogEntry]]:
 
 
 def read_first_answer_seconds(data: CampaignData) -> dict[int, list[float]]:
-    """By assessor. Correcting a slip is quick, and no sign of haste."""
+    """Read the time of each first answer, by assessor id. Corrections are quick, so omit them."""
     seconds: defaultdict[int, dict[tuple[int, str], float]] = defaultdict(dict)
     opinions = data.log.filter(OPINION).order_by("pk")
     for assessor, topic, document, spent in opinions.values_list(
@@ -92,24 +94,25 @@ def summarise_assessor(
         assessor_id,
         judgments=len(grades),
         median_seconds=median(seconds) if seconds else None,
-        share_relevant=share_true([grade >= min_grade for grade in grades]),
+        share_relevant=share_of_true([grade >= min_grade for grade in grades]),
         checks=len(checks),
-        exact=share_true([given == known for given, known in checks]),
-        accuracy=share_true([(a >= min_grade) == (b >= min_grade) for a, b in checks]),
+        exact=share_of_true([given == known for given, known in checks]),
+        accuracy=share_of_true([(a >= min_grade) == (b >= min_grade) for a, b in checks]),
     )
 
 
-def share_true(summary: list[bool]) -> float | None:
+def share_of_true(summary: list[bool]) -> float | None:
     return fmean(summary) if summary else None
 
 
 def flag_fast_assessors(all_stats: list[AssessorStats]) -> Iterator[AssessorStats]:
+    """Set `is_fast` for assessors who are too fast, in seconds or compared with the others."""
     timed = {
         stats.assessor_id: stats.median_seconds or 0
         for stats in all_stats
-        if stats.judgments >= LEAST_JUDGMENTS
+        if stats.judgments >= MIN_JUDGMENTS
     }
     for stats in all_stats:
         others = [seconds for pk, seconds in timed.items() if pk != stats.assessor_id]
-        least = max(LEAST_SECONDS, LEAST_SHARE_OF_COLLEAGUES * median(others or [0]))
-        yield stats._replace(is_fast=timed.get(stats.assessor_id, least) < least)
+        threshold = max(MIN_SECONDS, MIN_SHARE_OF_COLLEAGUES * median(others or [0]))
+        yield stats._replace(is_fast=timed.get(stats.assessor_id, threshold) < threshold)

@@ -7,6 +7,8 @@ from judging.log.current import CurrentJudgments, LogEntry, Role
 
 
 class OpinionPair(NamedTuple):
+    """A document's first and second opinion, and its adjudication if there is one."""
+
     first: LogEntry
     second: LogEntry
     adjudication: LogEntry | None
@@ -17,23 +19,23 @@ class OpinionPair(NamedTuple):
 
     @property
     def differs(self) -> bool:
-        return answer_key(self.first) != answer_key(self.second)
+        return extract_grades(self.first) != extract_grades(self.second)
 
     @property
     def is_open(self) -> bool:
         return self.differs and self.adjudication is None
 
-    def on_relevance(self, min_grade: int) -> bool:
-        """Whether one calls the document relevant and the other does not."""
+    def differs_on_relevance(self, min_grade: int) -> bool:
+        """Say whether exactly one of the two opinions calls the document relevant."""
         return (self.first.code >= min_grade) != (self.second.code >= min_grade)
 
 
-def answer_key(entry: LogEntry) -> tuple[object, ...]:
+def extract_grades(entry: LogEntry) -> tuple[object, ...]:
     return entry.grade, entry.first_query_grade, set(entry.subtopics)
 
 
 def pair_opinions(current: CurrentJudgments) -> Iterator[OpinionPair]:
-    """In the order of the documents' ids."""
+    """Yield the pairs of one topic in which both opinions have a grade, by document id."""
     firsts, seconds, adjudications = map(current.of, (Role.FIRST, Role.SECOND, Role.ADJUDICATION))
     for document in sorted(firsts.keys() & seconds.keys()):
         first, second = firsts[document], seconds[document]

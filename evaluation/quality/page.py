@@ -41,7 +41,7 @@ def tabulate_assessors(quality: QualitySummary, members: Mapping[int, Member]) -
 
     def state(stats: AssessorStats) -> str:
         member = members[stats.assessor_id]
-        return "set aside" if member.is_excluded else "simulated" * member.is_simulated
+        return "excluded" if member.is_excluded else "simulated" * member.is_simulated
 
     columns = [
         Column("Assessor", name, badge=state),
@@ -50,8 +50,8 @@ def tabulate_assessors(quality: QualitySummary, members: Mapping[int, Member]) -
         Column("Median seconds", attrgetter("median_seconds"), ",.1f"),
         Column("Share relevant", attrgetter("share_relevant"), SHARE),
         Column("Gold checks", attrgetter("checks"), COUNT),
-        Column("Gold: relevance right", attrgetter("accuracy"), SHARE),
-        Column("Gold: grade right", attrgetter("exact"), SHARE),
+        Column("Gold accuracy (binary)", attrgetter("accuracy"), SHARE),
+        Column("Gold accuracy (exact grade)", attrgetter("exact"), SHARE),
     ]
     all_stats = sorted(
         quality.assessors, key=lambda stats: (not stats.flags, name(stats).casefold())
@@ -68,7 +68,7 @@ def tabulate_agreement(quality: QualitySummary, members: Mapping[int, Member]) -
         Column("Documents", attrgetter("documents"), COUNT),
         Column("Same grade", attrgetter("same_grade"), SHARE),
         Column("Kappa", attrgetter("kappa"), COEFFICIENT),
-        Column("Kappa on relevance", attrgetter("binary_kappa"), COEFFICIENT),
+        Column("Kappa (binary)", attrgetter("binary_kappa"), COEFFICIENT),
         Column("Alpha", attrgetter("alpha"), COEFFICIENT),
     ]
     return DataTable("agreement", "Agreement", columns, [*quality.by_pair, quality.overall])
@@ -81,18 +81,18 @@ def tabulate_confusion(quality: QualitySummary, campaign: Campaign) -> DataTable
         *(Column(grade, itemgetter(index), COUNT) for index, grade in enumerate(grades, 1)),
     ]
     rows = [(grade, *counts) for grade, counts in zip(grades, quality.confusion, strict=True)]
-    return DataTable("confusion", "First opinion against second", columns, rows)
+    return DataTable("confusion", "Confusion matrix", columns, rows)
 
 
 def tabulate_rankings(sensitivity: Sensitivity) -> DataTable:
     columns = [
         Column("Run", attrgetter("name")),
-        Column("By first opinions", attrgetter("first"), SCORE),
-        Column("Rank", attrgetter("first_rank"), COUNT),
-        Column("By second opinions", attrgetter("second"), SCORE),
-        Column("Rank by second", attrgetter("second_rank"), COUNT),
+        Column("Score (first opinions)", attrgetter("first"), SCORE),
+        Column("Rank (first opinions)", attrgetter("first_rank"), COUNT),
+        Column("Score (second opinions)", attrgetter("second"), SCORE),
+        Column("Rank (second opinions)", attrgetter("second_rank"), COUNT),
     ]
-    title = f"{sensitivity.method.measure} by whose grades are used"
+    title = f"{sensitivity.method.measure} with first and second opinions"
     return DataTable("rankings-by-opinion", title, columns, sensitivity.runs)
 
 
@@ -102,8 +102,11 @@ def plot_rankings(sensitivity: Sensitivity) -> Chart:
     ends = [min(first + second), max(first + second)]
     return Chart(
         "scores-by-opinion",
-        "Each run’s score, by either opinion",
-        Axis(f"{sensitivity.method.measure} by first opinions"),
-        Axis("By second opinions"),
-        [Series("A run", first, second, "dots"), Series("No change", ends, ends, "dashes", GREY)],
+        "Each run’s score with first and second opinions",
+        Axis(f"{sensitivity.method.measure} with first opinions"),
+        Axis("With second opinions"),
+        [
+            Series("A run", first, second, "dots"),
+            Series("Equal scores", ends, ends, "dashes", GREY),
+        ],
     )

@@ -1,4 +1,4 @@
-"""All that the quality page shows, as a snapshot stores it."""
+"""The cached report behind the quality page."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -16,7 +16,7 @@ from qrelay.analysis.agreement import Agreement, measure_agreement
 
 
 class PairAgreement(NamedTuple):
-    """The figures of an `Agreement`, for one pair of assessors or for all."""
+    """The agreement statistics of one pair of assessors, or of all of them."""
 
     assessor_ids: tuple[int, ...]
     documents: int
@@ -27,15 +27,17 @@ class PairAgreement(NamedTuple):
 
 
 class TopicDisagreements(NamedTuple):
-    """A topic's disagreements that nobody has adjudicated."""
+    """The number of a topic's disagreements that are not yet adjudicated."""
 
     topic_id: int
     documents: int
-    # Those of them that are about whether the document is relevant at all.
+    # How many of them are disagreements on binary relevance.
     on_relevance: int
 
 
 class QualitySummary(NamedTuple):
+    """The content of the quality report."""
+
     overall: PairAgreement
     by_pair: list[PairAgreement]
     # Rows are first opinions, columns second ones.
@@ -99,7 +101,7 @@ def summarise_agreement(assessor_ids: tuple[int, ...], agreement: Agreement) -> 
 
 
 def group_by_assessors(pairs: Sequence[OpinionPair]) -> dict[tuple[int, ...], list[OpinionPair]]:
-    """Each pair is turned so that one person is always on the same side, as kappa needs."""
+    """Group the pairs by their two assessors. Kappa needs each person always on the same side."""
     assessor_of = attrgetter("assessor_id")
     groups: defaultdict[tuple[int, ...], list[OpinionPair]] = defaultdict(list)
     for pair in pairs:
@@ -115,7 +117,9 @@ def count_disagreements(
 ) -> list[TopicDisagreements]:
     return [
         TopicDisagreements(
-            pk, len(unadjudicated), sum(pair.on_relevance(min_grade) for pair in unadjudicated)
+            pk,
+            len(unadjudicated),
+            sum(pair.differs_on_relevance(min_grade) for pair in unadjudicated),
         )
         for pk, pairs in sorted(by_topic.items())
         if (unadjudicated := [pair for pair in pairs if pair.is_open])

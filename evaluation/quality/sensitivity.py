@@ -1,4 +1,4 @@
-"""Does the ranking of runs depend on whose grades are used?"""
+"""How much the ranking of the runs depends on whose grades are used."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -11,14 +11,15 @@ from evaluation.scores.tables import ScoreTable, ScoringMethod
 from judging.log.current import CurrentJudgments, Role
 from judging.log.topic_states import load_topic_states
 from qrelay.analysis.correlation import kendall_tau
+from qrelay.analysis.stopping import EQUIVALENT_TAU
 
-# Rankings that agree this well are by custom taken as the same (Voorhees, 2000).
-SAME_RANKING = 0.9
 # Twice the size of a usual track, and few enough to score twice with every snapshot.
-MOST_TOPICS = 100
+MAX_TOPICS = 100
 
 
 class OpinionScores(NamedTuple):
+    """A run's score and rank with first opinions and with second opinions."""
+
     name: str
     first: float
     second: float
@@ -27,6 +28,8 @@ class OpinionScores(NamedTuple):
 
 
 class Sensitivity(NamedTuple):
+    """The comparison of the two rankings."""
+
     method: ScoringMethod
     topics: int
     # None where either set of grades ties all the runs.
@@ -35,17 +38,20 @@ class Sensitivity(NamedTuple):
 
     @property
     def is_stable(self) -> bool:
-        return self.tau is not None and self.tau >= SAME_RANKING
+        return self.tau is not None and self.tau >= EQUIVALENT_TAU
 
 
 def compare_rankings(data: CampaignData, topic_ids: Collection[int]) -> Sensitivity | None:
-    """On those topics alone: the others have one opinion, and could only make the two agree."""
+    """Rank the runs by first and by second opinions, on the topics that were judged twice.
+
+    Other topics have one opinion only, so they would inflate the agreement.
+    """
     runs = list(data.campaign.runs.all())
     if not topic_ids or len(runs) < 2:
         return None
     shuffled = data.campaign.topics.filter(pk__in=topic_ids).order_by("position")
-    topic_ids = list(shuffled.values_list("pk", flat=True)[:MOST_TOPICS])
-    first, second = (score_by(data, topic_ids, role) for role in (Role.FIRST, Role.SECOND))
+    topic_ids = list(shuffled.values_list("pk", flat=True)[:MAX_TOPICS])
+    first, second = (score_with_role(data, topic_ids, role) for role in (Role.FIRST, Role.SECOND))
     values, others, second_order = first.estimate.value, second.estimate.value, second.order
     scores = [
         OpinionScores(
@@ -61,12 +67,13 @@ def compare_rankings(data: CampaignData, topic_ids: Collection[int]) -> Sensitiv
     return Sensitivity(first.method, len(topic_ids), tau, scores)
 
 
-def score_by(data: CampaignData, topic_ids: Collection[int], trusted: str) -> ScoreTable:
+def score_with_role(data: CampaignData, topic_ids: Collection[int], trusted: str) -> ScoreTable:
+    """Compute the headline's score table from the opinions of the `trusted` role."""
     campaign = data.campaign
     current_by_topic = {pk: drop_adjudications(data.current_by_topic[pk]) for pk in topic_ids}
     topics = campaign.topics.filter(pk__in=topic_ids).order_by("pk")
     begun = list(load_topic_states(campaign, topics, trusted, current_by_topic))
-    return estimate_topics(campaign, begun, current_by_topic, trusted, most_tables=1).tables[0]
+    return estimate_topics(campaign, begun, current_by_topic, trusted, max_tables=1).tables[0]
 
 
 def drop_adjudications(current: CurrentJudgments) -> CurrentJudgments:

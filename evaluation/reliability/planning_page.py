@@ -1,8 +1,9 @@
-"""Many topics judged thinly, or a few deeply?"""
+"""The planning page: the cost of each allocation of judgments to topics."""
 
 from evaluation.charts.chart import Axis, Chart, Series
 from evaluation.charts.tables import COUNT, Column, DataTable
 from evaluation.cost.report import read_measured_timings
+from evaluation.pages.rendering import Context
 from evaluation.results.dashboard import Dashboard
 from evaluation.scores.estimates import choose_estimators
 from qrelay.analysis.planning import (
@@ -16,60 +17,62 @@ from qrelay.analysis.planning import (
 from qrelay.analysis.reliability import STABILITY_GOAL
 
 
-def build_planning_page(dashboard: Dashboard) -> dict[str, object]:
+def build_planning_page(dashboard: Dashboard) -> Context:
     campaign, results = dashboard.campaign, dashboard.results
     available = results.progress.planned + results.progress.left_out
     timings = read_measured_timings(campaign)
-    advice = plan_judging(
+    plan = plan_judging(
         results.variances or typical_variances(choose_estimators(campaign)[0]),
         timings or PUBLISHED_TIMINGS,
         targets=sorted({*TARGETS, *campaign.targets}),
         topics_available=available,
     )
-    page: dict[str, object] = {
-        "advice": advice,
+    page: Context = {
+        "plan": plan,
         "measured_timings": timings,
         "available": available,
         "goal": STABILITY_GOAL,
-        "least_topics": MIN_TOPICS,
+        "min_topics": MIN_TOPICS,
     }
-    if advice.allocations:
-        page["cheapest_of_all"] = min(advice.allocations, key=lambda mix: mix.hours)
-        page["mixes"] = tabulate_mixes(dashboard, advice, available)
-        page["hours_plot"] = plot_hours(advice)
+    if plan.allocations:
+        page["cheapest_of_all"] = min(plan.allocations, key=lambda allocation: allocation.hours)
+        page["allocations"] = tabulate_allocations(dashboard, plan, available)
+        page["hours_plot"] = plot_hours(plan)
     return page
 
 
-def tabulate_mixes(dashboard: Dashboard, advice: JudgingPlan, available: int) -> DataTable:
+def tabulate_allocations(dashboard: Dashboard, plan: JudgingPlan, available: int) -> DataTable:
     campaign = dashboard.campaign
     columns = [
-        Column("Target", lambda mix: mix.target, COUNT),
+        Column("Judgments per topic", lambda allocation: allocation.target, COUNT),
         Column(
             "Topics",
-            lambda mix: mix.topics,
+            lambda allocation: allocation.topics,
             COUNT,
-            badge=lambda mix: "too many" if mix.topics > available else "",
+            badge=lambda allocation: "more than available" if allocation.topics > available else "",
         ),
-        Column("Judgments", lambda mix: mix.judgments, COUNT),
-        Column("Hours", lambda mix: mix.hours, ",.1f"),
+        Column("Total judgments", lambda allocation: allocation.judgments, COUNT),
+        Column("Hours", lambda allocation: allocation.hours, ",.1f"),
     ]
     if rate := campaign.hourly_rate:
-        columns.append(Column(campaign.currency, lambda mix: mix.hours * rate, ",.0f"))
-    return DataTable("mixes", "What each mix takes", columns, advice.allocations)
+        columns.append(
+            Column(campaign.currency, lambda allocation: allocation.hours * rate, ",.0f")
+        )
+    return DataTable("allocations", "Cost of each allocation", columns, plan.allocations)
 
 
-def plot_hours(advice: JudgingPlan) -> Chart:
+def plot_hours(plan: JudgingPlan) -> Chart:
     targets, hours = (
-        [mix.target for mix in advice.allocations],
-        [mix.hours for mix in advice.allocations],
+        [allocation.target for allocation in plan.allocations],
+        [allocation.hours for allocation in plan.allocations],
     )
     series = [Series("", targets, hours), Series("", targets, hours, "dots")]
-    if best := advice.cheapest:
+    if best := plan.cheapest:
         series.append(Series("Recommended", [best.target], [best.hours], "dots", colour=1))
     return Chart(
         "hours-by-target",
         "Hours for a reliable ranking",
-        Axis("Target: judgments a topic", is_log=True),
+        Axis("Judgments per topic", is_log=True),
         Axis("Hours", includes=(0,)),
         series,
     )

@@ -16,17 +16,17 @@ from qrelay.analysis.subsampling import TauPoint, tau_by_topic_count
 from qrelay.data.topic_state import TopicState
 
 # A correlation over fewer topics is always 1 or -1.
-LEAST_TOPICS_TO_CORRELATE = 3
+MIN_TOPICS_TO_CORRELATE = 3
 
 
 class CategoryReliability(NamedTuple):
-    """All topics that count, or those of one category."""
+    """The reliability on one category of topics, or on all of them."""
 
     # Such as "length: short".
     name: str
     reliability: Reliability
     taus: list[TauPoint]
-    # Its rows in a table.
+    # The rows of its topics in a score table.
     rows: list[int]
 
     @property
@@ -37,6 +37,7 @@ class CategoryReliability(NamedTuple):
 def assess_groups(
     table: ScoreTable, topics: Sequence[Topic], seed: int
 ) -> Iterator[CategoryReliability]:
+    """Assess the reliability on all scored topics, and then on each category."""
     scores, rows = table.topic_scores, np.flatnonzero(table.scored)
     if min(scores.shape) < 2:
         return
@@ -51,7 +52,8 @@ def assess_groups(
 def correlate_hardness(
     table: ScoreTable, states: Sequence[TopicState], seed: int
 ) -> list[Correlation]:
-    if table.scored.sum() < LEAST_TOPICS_TO_CORRELATE or len(table.runs) < 2:
+    """Correlate predicted hardness with low scores, if there are enough topics and runs."""
+    if table.scored.sum() < MIN_TOPICS_TO_CORRELATE or len(table.runs) < 2:
         return []
     scored = compress(states, table.scored)
     pools = (replace(topic.pool, ranks=topic.pool.ranks[table.runs]) for topic in scored)

@@ -23,5 +23,5 @@ def build_run_column(dashboard: Dashboard) -> Column:
 def index_by_position(
     table: ScoreTable, values: NDArray[np.float64] | Sequence[float]
 ) -> Callable[[int], float | None]:
-    """Looks up a run's value. A table need not hold every run."""
+    """Make a lookup from a run's position to its value. It gives None for a run not scored."""
     return dict(zip(table.runs.tolist(), map(float, values), strict=True)).get

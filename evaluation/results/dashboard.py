@@ -1,4 +1,4 @@
-"""What every page of the dashboard starts from."""
+"""The results as a page shows them, for the measure and estimator that the visitor chose."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -16,15 +16,15 @@ from judging.models import Campaign
 
 @dataclass
 class Dashboard:
-    """A snapshot, seen by the measure and the estimator that the page was asked for."""
+    """The cached results, with the measure and estimator selected by a page's query string."""
 
     campaign: Campaign
     cached: CachedReport[CampaignResults]
-    asked: Mapping[str, object]
+    query: Mapping[str, object]
 
-    def ask(self, name: str) -> str:
+    def read_parameter(self, name: str) -> str:
         # PostgreSQL refuses text with a NUL in it.
-        return str(self.asked.get(name, "")).replace("\0", "").strip()
+        return str(self.query.get(name, "")).replace("\0", "").strip()
 
     @property
     def results(self) -> CampaignResults:
@@ -32,12 +32,12 @@ class Dashboard:
 
     @cached_property
     def method(self) -> ScoringMethod:
-        """The nearest to what was asked, and so the headline by default. It needs a judgment."""
+        """The closest match to the query string, by default the headline. It needs a judgment."""
         return max(
             self.results.methods,
             key=lambda method: (
-                method.measure == self.ask("measure"),
-                method.estimator == self.ask("estimator"),
+                method.measure == self.read_parameter("measure"),
+                method.estimator == self.read_parameter("estimator"),
             ),
         )
 
@@ -51,7 +51,7 @@ class Dashboard:
 
     @cached_property
     def tables(self) -> list[ScoreTable]:
-        """By the same estimator, for each measure."""
+        """The selected estimator's score table for each measure."""
         methods = [each for each in self.results.methods if each.estimator == self.method.estimator]
         return [read_score_table(self.cached, method) for method in methods]
 
@@ -66,6 +66,11 @@ class Dashboard:
     @property
     def has_late_runs(self) -> bool:
         return any(run.is_late for run in self.results.runs)
+
+    @property
+    def interval_level(self) -> str:
+        """The intervals' label. With depth pooling, their coverage in simulations is below 90%."""
+        return "rough" if self.campaign.strategy == "depth" else "95%"
 
     def run_link(self, position: int) -> str:
         return reverse("run", args=[self.campaign.pk, position])

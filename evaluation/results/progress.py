@@ -1,4 +1,4 @@
-"""How far the judging has come, and which topic opens next."""
+"""The progress of the judging, and the next topic to open."""
 
 from typing import NamedTuple
 
@@ -8,12 +8,14 @@ from judging.selection.topic_subsets import untouched_topics
 
 
 class Progress(NamedTuple):
+    """The number of topics in each state."""
+
     finished: int
     under_way: int
     waiting: int
-    # Not selected, and never begun.
+    # Neither selected nor started.
     left_out: int
-    # The query of the first that waits.
+    # The query of the next waiting topic.
     next_query: str
     budget_allows_next: bool
 

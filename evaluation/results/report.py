@@ -1,4 +1,4 @@
-"""All that a snapshot holds besides its tables: what is too slow to work out for a page."""
+"""The cached report of a campaign's score tables and their analyses."""
 
 from collections.abc import Sequence
 from itertools import compress
@@ -40,14 +40,16 @@ class TopicSummary(NamedTuple):
 
 
 class CampaignResults(NamedTuple):
+    """The content of the estimates report. Its score tables are stored as separate parts."""
+
     cutoff: int
     progress: Progress
     runs: list[RunSummary]
-    # Those that count, in the order of every table's rows.
+    # The judged topics, in the order of every score table's rows.
     topics: list[TopicSummary]
-    # Of the tables, the headline first. What follows is about the headline.
+    # One for each score table, the headline first. The fields below analyse the headline.
     methods: list[ScoringMethod]
-    # None for a single run, and for a measure that cannot say what unjudged documents hide.
+    # None for a single run, and for an estimator without intervals while documents are unjudged.
     signal: StopSignal | None = None
     groups: Sequence[CategoryReliability] = ()
     variances: Variances | None = None
@@ -65,7 +67,7 @@ class CampaignResults(NamedTuple):
 
     @property
     def unjudged(self) -> float:
-        """The mean share of a run's top ranks."""
+        """The mean over runs of the unjudged share of their top ranks."""
         return float(np.mean([run.unjudged or 0 for run in self.runs]))
 
 
@@ -80,6 +82,7 @@ def read_score_table(cached: CachedReport[CampaignResults], method: ScoringMetho
 
 
 def analyse_estimates(campaign: Campaign, estimates: CampaignEstimates) -> CampaignResults:
+    """Summarise the runs and topics, and analyse the headline's score table."""
     runs, topics, states, tables = estimates
     unjudged = measure_unjudged_shares(states, len(runs), campaign.cutoff)
     results = CampaignResults(
@@ -105,11 +108,14 @@ def analyse_estimates(campaign: Campaign, estimates: CampaignEstimates) -> Campa
         ),
         correlations=correlate_hardness(headline, states, campaign.seed),
         machine_labels=machine_agreement(states),
-        history=find_history(campaign, estimates),
+        history=measure_history_effects(campaign, estimates),
     )
 
 
-def find_history(campaign: Campaign, estimates: CampaignEstimates) -> list[HistoryEffect]:
+def measure_history_effects(
+    campaign: Campaign, estimates: CampaignEstimates
+) -> list[HistoryEffect]:
+    """Test whether systems gained from earlier queries, if the campaign's kind has any."""
     kind = kind_of(campaign)
     if not kind.measures:
         return []
@@ -127,6 +133,7 @@ def describe_topic(topic: Topic, state: TopicState) -> TopicSummary:
 def measure_unjudged_shares(
     states: Sequence[TopicState], run_count: int, cutoff: int
 ) -> list[float | None]:
+    """Measure each run's unjudged share of its top `cutoff`. None if it retrieved nothing."""
     listed, judged = np.zeros((2, run_count))
     for topic in states:
         listed += np.minimum(topic.pool.ranks.max(axis=1, initial=0), cutoff)

@@ -1,9 +1,10 @@
-"""One run: by topic, and against each of the others."""
+"""The page of one run: its scores by topic, and its comparison with each other run."""
 
 from typing import NamedTuple
 
 from evaluation.charts.chart import GREY, Axis, Chart, Series
 from evaluation.charts.tables import COUNT, SCORE, SHARE, Column, DataTable
+from evaluation.pages.rendering import Context
 from evaluation.results.columns import build_run_column, index_by_position
 from evaluation.results.dashboard import Dashboard
 from evaluation.runs.distribution import build_distribution_context
@@ -21,12 +22,12 @@ class RunScore(NamedTuple):
     among: int
 
 
-def build_run_page(dashboard: Dashboard, position: int) -> dict[str, object]:
+def build_run_page(dashboard: Dashboard, position: int) -> Context:
     # A late run is missing from the snapshots taken before it came.
     if not dashboard.results.methods or position >= len(dashboard.results.runs):
         return {}
     tables = [table for table in dashboard.tables if position in table.runs]
-    page: dict[str, object] = {
+    page: Context = {
         "summary": dashboard.results.runs[position],
         "scores": [summarise_score(table, position) for table in tables],
         "by_topic": tabulate_topics(dashboard, tables, position),
@@ -45,7 +46,7 @@ def summarise_score(table: ScoreTable, position: int) -> RunScore:
 
 
 def tabulate_topics(dashboard: Dashboard, tables: list[ScoreTable], position: int) -> DataTable:
-    """Its items are the tables' rows."""
+    """Tabulate the run's scores by topic. Each item is a row of the score tables."""
     topics = dashboard.results.topics
     columns = [
         Column(
@@ -59,7 +60,7 @@ def tabulate_topics(dashboard: Dashboard, tables: list[ScoreTable], position: in
         if table.method.measure != WEIGHTED_MAP:
             scores = table.estimate.by_topic[:, table.index_of(position)]
             columns.append(Column(table.method.topic_measure, table.index_by_row(scores), SCORE))
-    return DataTable("by-topic", "By topic", columns, range(len(topics)))
+    return DataTable("by-topic", "Scores by topic", columns, range(len(topics)))
 
 
 def plot_against_mean(table: ScoreTable, position: int) -> Chart:
@@ -68,7 +69,7 @@ def plot_against_mean(table: ScoreTable, position: int) -> Chart:
     diagonal = [0, scores.max(initial=0)]
     return Chart(
         "against-mean",
-        "Topic by topic, against all runs",
+        "This run and the mean of all runs, by topic",
         Axis(f"Mean {measure} of all runs"),
         Axis(f"{measure} of this run"),
         [Series("", diagonal, diagonal, "dashes", GREY), Series("", mean, own, "dots")],
@@ -80,7 +81,7 @@ def tabulate_other_runs(dashboard: Dashboard, position: int) -> DataTable:
     index, value = table.index_of(position), table.estimate.value
     columns = [
         build_run_column(dashboard),
-        Column("Lead", index_by_position(table, value[index] - value), "+.3f"),
+        Column("Difference", index_by_position(table, value[index] - value), "+.3f"),
     ]
     for source, estimate in table.by_uncertainty_source.items():
         probabilities = pairwise_confidence(estimate)[index]
@@ -88,5 +89,5 @@ def tabulate_other_runs(dashboard: Dashboard, position: int) -> DataTable:
             Column(UNCERTAINTY_TITLES[source], index_by_position(table, probabilities), SHARE)
         )
     other_runs = [each for each in table.runs[table.order].tolist() if each != position]
-    title = f"The chance that it beats each run, by {table.method.measure_in_prose}"
-    return DataTable("other_runs", title, columns, other_runs)
+    title = f"Probability that this run has the higher {table.method.measure_in_prose}"
+    return DataTable("other-runs", title, columns, other_runs)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from evaluation.charts.chart import GREY, Axis, Chart, Series
+from evaluation.pages.rendering import Context
 from evaluation.results.dashboard import Dashboard
 from judging.kinds import kind_of
 from judging.log.graded import read_graded
@@ -16,12 +17,12 @@ from qrelay.errors import InputError
 RELEVANT, NOT_RELEVANT = 0, 1
 
 
-def build_distribution_context(dashboard: Dashboard, position: int) -> dict[str, object]:
-    """Fitted as the page is made: it is quick, and runs times topics are too many to store."""
+def build_distribution_context(dashboard: Dashboard, position: int) -> Context:
+    """Fit and plot the distributions. Fitting is quick, and too many fits exist to cache them."""
     campaign, counted = dashboard.campaign, dashboard.results.topics
     most_relevant = max(counted, key=lambda topic: topic.relevant)
-    key = canonical_topic(dashboard.ask("topic")) or most_relevant.key
-    context: dict[str, object] = {"fitted_topic": key}
+    key = canonical_topic(dashboard.read_parameter("topic")) or most_relevant.key
+    context: Context = {"fitted_topic": key}
     if not (topic := campaign.topics.filter(key=key).first()):
         return context | {"reason": "This campaign has no such topic."}
     grades = read_grades(campaign, topic, dashboard.results.runs[position].name)
@@ -30,8 +31,8 @@ def build_distribution_context(dashboard: Dashboard, position: int) -> dict[str,
     except InputError as error:
         return context | {"reason": str(error)}
     name = (
-        dashboard.ask("fit")
-        if dashboard.ask("fit") in score_fit.fits
+        dashboard.read_parameter("fit")
+        if dashboard.read_parameter("fit") in score_fit.fits
         else next(iter(score_fit.fits))
     )
     return context | {
@@ -59,8 +60,8 @@ def plot_histogram(score_fit: ScoreFit, name: str, topic: str) -> Chart:
         Series("Judged relevant", edges, score_fit.relevant, "bars", RELEVANT),
         Series("Fit: relevant", score_fit.scores, relevant, colour=RELEVANT),
     ]
-    title = f"Its scores on topic {topic}"
-    return Chart("histogram", title, Axis("RunScore"), Axis("Documents", includes=(0,)), series)
+    title = f"Retrieval scores on topic {topic}"
+    return Chart("histogram", title, Axis("Score"), Axis("Documents", includes=(0,)), series)
 
 
 def plot_curve(score_fit: ScoreFit, topic: str) -> Chart:
@@ -70,7 +71,7 @@ def plot_curve(score_fit: ScoreFit, topic: str) -> Chart:
     ]
     if len(score_fit.judged_recall):
         judged = (score_fit.judged_recall, score_fit.judged_precision)
-        series.append(Series("Judgments alone", *judged, "dots", GREY))
+        series.append(Series("From judged documents only", *judged, "dots", GREY))
     return Chart(
         "precision-recall",
         f"Inferred precision and recall on topic {topic}",

@@ -1,8 +1,8 @@
-"""The forms by which an organiser steers a campaign from the dashboard."""
+"""The forms of the runs page: a top-up, and the measures' cutoff."""
 
 from django import forms
 
-from evaluation.pages.forms import LARGEST_COUNT, ActionForm
+from evaluation.pages.forms import MAX_COUNT, ActionForm
 from judging.campaigns.settings import set_cutoff
 from judging.models import Campaign
 from judging.selection.top_ups import top_up
@@ -10,12 +10,12 @@ from qrelay.wording import count_of
 
 
 class TopUpForm(ActionForm):
-    judgments = forms.IntegerField(min_value=1, max_value=LARGEST_COUNT, initial=100)
+    judgments = forms.IntegerField(min_value=1, max_value=MAX_COUNT, initial=100)
 
     def apply(self, campaign: Campaign) -> str:
         count = self.cleaned_data["judgments"]
         top_up(campaign, count)
-        return f"Asked for a top-up of {count_of(count, 'judgment')}"
+        return f"Requested a top-up of {count_of(count, 'judgment')}"
 
 
 class CutoffForm(ActionForm):

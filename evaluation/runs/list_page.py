@@ -1,9 +1,10 @@
-"""All runs side by side."""
+"""The page that compares all runs."""
 
 import numpy as np
 
 from evaluation.charts.pairs import PairsPlot
-from evaluation.charts.tables import COUNT, SCORE, SHARE, Column, DataTable
+from evaluation.charts.tables import COUNT, SCORE, SHARE, Column, DataTable, IntervalColumn
+from evaluation.pages.rendering import Context
 from evaluation.results.columns import build_run_column, index_by_position
 from evaluation.results.dashboard import Dashboard
 from evaluation.results.report import CampaignResults
@@ -13,10 +14,10 @@ from qrelay.estimators.estimate import Estimate
 from qrelay.relevance import MachineAgreement
 from qrelay.wording import count_of
 
-UNCERTAINTY_TITLES = {"unjudged": "Despite unjudged documents", "topics": "On other topics"}
+UNCERTAINTY_TITLES = {"unjudged": "With complete judgments", "topics": "On all possible topics"}
 
 
-def build_runs_page(dashboard: Dashboard) -> dict[str, object]:
+def build_runs_page(dashboard: Dashboard) -> Context:
     results = dashboard.results
     if not results.methods:
         return {
@@ -25,7 +26,7 @@ def build_runs_page(dashboard: Dashboard) -> dict[str, object]:
             )
         }
     table = dashboard.table
-    page: dict[str, object] = {
+    page: Context = {
         "ranking": plot_ranking(table, results.runs, dashboard.run_link),
         "scores": tabulate_scores(dashboard),
         "pairs": [
@@ -44,6 +45,7 @@ def build_runs_page(dashboard: Dashboard) -> dict[str, object]:
 def compare_pairs(
     dashboard: Dashboard, source: str, estimate: Estimate
 ) -> tuple[PairsPlot, DataTable]:
+    """Plot and tabulate the pairwise confidence under one source of uncertainty."""
     order = dashboard.table.order
     names = [dashboard.results.runs[position].name for position in dashboard.table.runs[order]]
     probabilities = pairwise_confidence(estimate)[np.ix_(order, order)]
@@ -56,24 +58,26 @@ def compare_pairs(
         ),
     ]
     return (
-        PairsPlot(name, f"Row beats column, {title.lower()}", names, probabilities),
+        PairsPlot(name, f"Pairwise confidence {title.lower()}", names, probabilities),
         DataTable(f"{name}-table", title, columns, range(len(names))),
     )
 
 
 def tabulate_scores(dashboard: Dashboard) -> DataTable:
-    """Its items are the runs' positions."""
+    """Tabulate the runs' scores, best first. Each item is a run's position."""
     table, runs = dashboard.table, dashboard.results.runs
     ranked = table.runs[table.order].tolist()
     ranks = {position: rank for rank, position in enumerate(ranked, 1)}
     columns = [Column("Rank", ranks.get, COUNT), build_run_column(dashboard)]
+    interval_label = f"{dashboard.interval_level} interval".capitalize()
     for each in dashboard.tables:
         columns.append(
             Column(each.method.measure, index_by_position(each, each.estimate.value), SCORE)
         )
         if each.method == table.method and table.method.has_intervals:
-            columns.append(Column("from", index_by_position(each, each.estimate.low), SCORE))
-            columns.append(Column("to", index_by_position(each, each.estimate.high), SCORE))
+            bounds = zip(each.estimate.low.tolist(), each.estimate.high.tolist(), strict=True)
+            intervals = dict(zip(each.runs.tolist(), bounds, strict=True))
+            columns.append(IntervalColumn(interval_label, intervals.get, SCORE))
     label = f"Unjudged in top {dashboard.results.cutoff}"
     columns.append(Column(label, lambda position: runs[position].unjudged, SHARE))
     others = [run.position for run in runs if run.position not in ranks]
@@ -91,28 +95,27 @@ def tabulate_history(results: CampaignResults) -> DataTable:
         Column("Gain", lambda effect: effect.with_history - effect.without_history, "+.3f"),
         Column("Topics better", lambda effect: effect.better, COUNT),
         Column("Topics worse", lambda effect: effect.worse, COUNT),
-        Column("p, paired t-test", lambda effect: effect.p_value, SCORE),
+        Column("p-value (paired t-test)", lambda effect: effect.p_value, SCORE),
     ]
-    return DataTable("history", "Did knowing the first query help?", columns, results.history)
+    return DataTable("history", "Effect of using the first query", columns, results.history)
 
 
 def describe_agreement(agreement: MachineAgreement) -> str:
     compared = f"People have graded {count_of(agreement.compared, 'labelled document')}"
     if agreement.auc is None:
-        return f"{compared}, but have yet to find both relevant ones and others."
+        return f"{compared}, but have not yet found both relevant and non-relevant ones."
     return (
-        f"{compared}. A relevant one has the higher label {agreement.auc:.0%} of the time, where "
-        "50% would be useless. Labels inform the model and never count as judgments."
+        f"{compared}. The labels' area under the ROC curve is {agreement.auc:.2f}, where "
+        "0.5 is random. Labels are an input to the model, and never count as judgments."
     )
 
 
 def tabulate_machine_labels(agreement: MachineAgreement) -> DataTable:
     return DataTable(
         "machine-labels",
-        "Machine labels against people's grades",
+        "Machine labels compared with human grades",
         [
-            Column("Label from", lambda band: band.low, ".3g"),
-            Column("to", lambda band: band.high, ".3g"),
+            IntervalColumn("Label range", lambda band: (band.low, band.high), ".3g"),
             Column("Judged", lambda band: band.judged, COUNT),
             Column("Found relevant", lambda band: band.relevant / band.judged, SHARE),
             Column("Mean grade", lambda band: band.mean_grade, ".2f"),

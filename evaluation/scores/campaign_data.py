@@ -1,4 +1,4 @@
-"""A campaign as of one moment, so that files made together agree while judging goes on."""
+"""A consistent view of a campaign, so that files written together agree during judging."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,16 +17,16 @@ from qrelay.data.topic_state import TopicState
 
 
 class CampaignScores(NamedTuple):
-    """What a snapshot keeps of the estimates."""
+    """The score tables with the names of their runs and topics, for exports."""
 
     runs: Sequence[NamedRun]
-    # Their keys, in the order of every table's rows.
+    # Topic keys, in the order of every table's rows.
     topics: list[str]
     tables: list[ScoreTable]
 
 
 class CampaignData:
-    """Each view of the log is worked out when it is first asked for."""
+    """A campaign with its judgment log up to one moment. Each property is computed on first use."""
 
     def __init__(self, campaign: Campaign) -> None:
         # Read first, so that a change made meanwhile leaves the result stale.
@@ -41,7 +41,7 @@ class CampaignData:
 
     @cached_property
     def topics(self) -> QuerySet[Topic]:
-        """Those that count, in scores and in files alike."""
+        """The judged topics, which are the same in scores and in exports."""
         return begun_topics(self.campaign, self.current_by_topic)
 
     @cached_property

@@ -11,15 +11,15 @@ from judging.models import Topic
 ALL_TOPICS = "All topics"
 
 
-MOST_CATEGORIES = 24
+MAX_CATEGORIES = 24
 
 
 def categorise(topics: Sequence[Topic]) -> dict[str, NDArray[np.bool_]]:
-    """The largest categories that hold two topics or more, but not all of them."""
+    """Map the largest categories to masks of topics. Each has two topics or more, but not all."""
     members = defaultdict(list)
     for row, topic in enumerate(topics):
         for name, value in topic.categories.items():
             members[f"{name}: {value}"].append(row)
-    telling = [name for name, rows in members.items() if 2 <= len(rows) < len(topics)]
-    largest = sorted(telling, key=lambda name: -len(members[name]))[:MOST_CATEGORIES]
+    usable = [name for name, rows in members.items() if 2 <= len(rows) < len(topics)]
+    largest = sorted(usable, key=lambda name: -len(members[name]))[:MAX_CATEGORIES]
     return {name: np.isin(np.arange(len(topics)), members[name]) for name in sorted(largest)}

@@ -1,4 +1,4 @@
-"""A campaign's estimates, from its pools and its judgment log alone."""
+"""A campaign's score tables, computed from its pools and its judgment log."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluation.scores.kind_measures import score_kind_measures
+from evaluation.scores.kind_measures import name_kind_measures, score_kind_measures
 from evaluation.scores.tables import MAP, MODEL, STATAP, WEIGHTED_MAP, ScoreTable, ScoringMethod
 from judging.kinds import kind_of
 from judging.log.current import CurrentJudgments, Role, read_current_judgments
@@ -27,8 +27,10 @@ WeightedMeasure = tuple[str, NDArray[np.float64]]
 
 
 class CampaignEstimates(NamedTuple):
+    """The score tables, with the runs, topics and judgments that they were computed from."""
+
     runs: list[Run]
-    # The topics that count, in the order of every table's rows.
+    # The judged topics, in the order of every table's rows.
     topics: list[Topic]
     states: list[TopicState]
     # The first is the campaign's headline. There are none until something is judged.
@@ -36,7 +38,7 @@ class CampaignEstimates(NamedTuple):
 
 
 def estimate_campaign(campaign: Campaign) -> CampaignEstimates:
-    """The same log always gives the same numbers."""
+    """Score the runs on the judged topics. The same log always gives the same numbers."""
     current_by_topic = read_current_judgments(Judgment.objects.filter(topic__campaign=campaign))
     begun = load_topic_states(
         campaign, begun_topics(campaign, current_by_topic), current_by_topic=current_by_topic
@@ -49,8 +51,9 @@ def estimate_topics(
     counted: list[tuple[Topic, TopicState]],
     current_by_topic: Mapping[int, CurrentJudgments],
     trusted: str = Role.FIRST,
-    most_tables: int | None = None,
+    max_tables: int | None = None,
 ) -> CampaignEstimates:
+    """Score the runs on these topics: first by the kind's measures, then by the ad hoc ones."""
     runs = list(campaign.runs.all())
     if not counted:
         return CampaignEstimates(runs, [], [], [])
@@ -65,7 +68,7 @@ def estimate_topics(
     own = score_kind(campaign, runs, counted, graded)
     if own.tables and not kind.has_ad_hoc_measures:
         return own
-    tables = list(estimate_tables(campaign, runs, topics, states, most_tables))
+    tables = list(estimate_tables(campaign, runs, topics, states, max_tables))
     return CampaignEstimates(runs, topics, states, [*own.tables, *tables])
 
 
@@ -77,7 +80,7 @@ def score_kind(
 ) -> CampaignEstimates:
     """Score the measures of the campaign's kind, on the topics that its qrels cover."""
     kind = kind_of(campaign)
-    measures = [name.format(cutoff=campaign.cutoff) for name in kind.measures]
+    measures = name_kind_measures(campaign)
     qrels = kind.build_qrels(graded if measures else [], campaign.min_grade)
     topics = [topic for topic, _ in counted if topic.key in qrels.grades]
     states = [state for topic, state in counted if topic.key in qrels.grades]
@@ -93,10 +96,11 @@ def estimate_tables(
     runs: Sequence[Run],
     topics: Sequence[Topic],
     states: Sequence[TopicState],
-    most: int | None,
+    limit: int | None,
 ) -> Iterator[ScoreTable]:
-    measures = dict(islice(choose_measures(campaign, topics, states).items(), most))
-    for estimator in choose_estimators(campaign, any(run.is_late for run in runs))[:most]:
+    """Estimate the ad hoc measures with each estimator, at most `limit` of either."""
+    measures = dict(islice(choose_measures(campaign, topics, states).items(), limit))
+    for estimator in choose_estimators(campaign, any(run.is_late for run in runs))[:limit]:
         estimates = apply_estimator(estimator, states, list(measures.values()))
         for (name, (_, weights)), estimate in zip(measures.items(), estimates, strict=True):
             scored = find_scored(estimator, estimate, states)
@@ -108,7 +112,7 @@ def estimate_tables(
 def choose_measures(
     campaign: Campaign, topics: Sequence[Topic], states: Sequence[TopicState]
 ) -> dict[str, WeightedMeasure]:
-    """By their names on the dashboard, the headline first."""
+    """Choose the ad hoc measures, keyed by their names on the dashboard, the headline first."""
     equal = np.full(len(topics), 1 / len(topics))
     measures = {}
     if len(set(campaign.targets)) > 1:
@@ -122,7 +126,7 @@ def choose_measures(
 def find_scored(
     estimator: str, estimate: Estimate, states: Sequence[TopicState]
 ) -> NDArray[np.bool_]:
-    """Where a sample holds nothing relevant statAP has no score, and repeats the mean instead."""
+    """Find the topics that have scores. statAP has none without a relevant sampled document."""
     if estimator != STATAP:
         return np.ones(len(states), bool)
     differs = (estimate.by_topic != estimate.value).any(axis=1)
@@ -130,7 +134,7 @@ def find_scored(
 
 
 def choose_estimators(campaign: Campaign, has_late_runs: bool = False) -> list[str]:
-    """Best first. Only the model is fair to a run that had no say in what was judged."""
+    """List the estimators that suit the campaign, best first. Only the model suits late runs."""
     names = dict.fromkeys([*STRATEGIES[campaign.strategy].estimators, MODEL])
     return sorted(names, key=lambda name: has_late_runs and name != MODEL)
 

@@ -1,4 +1,4 @@
-"""Diversity and session campaigns, whose measures need more of a judgment than its grade."""
+"""The measures of a campaign's kind, such as diversity and session measures."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,12 +7,18 @@ import numpy as np
 import qrelay.data.runs
 import qrelay.data.topics
 from evaluation.scores.tables import JUDGED, ScoreTable, ScoringMethod
-from judging.models import Run, Topic
+from judging.kinds import kind_of
+from judging.models import Campaign, Run, Topic
 from qrelay.data.qrels import Qrels
 from qrelay.data.topic_state import TopicState
 from qrelay.estimators.estimate import Estimate
 from qrelay.scoring.evaluation import evaluate
 from qrelay.scoring.results import Results, RunScores
+
+
+def name_kind_measures(campaign: Campaign) -> list[str]:
+    """List the measures that are specific to the campaign's kind, at its cutoff."""
+    return [name.format(cutoff=campaign.cutoff) for name in kind_of(campaign).measures]
 
 
 def score_kind_measures(
@@ -22,24 +28,24 @@ def score_kind_measures(
     measures: Sequence[str],
     min_grade: int = 1,
 ) -> Iterator[ScoreTable]:
-    """What `qrelay evaluate` gives on the exported qrels: unjudged documents are not relevant."""
+    """Score as `qrelay evaluate` does on the exported qrels: unjudged means not relevant."""
     results = evaluate(qrels, (rebuild_run(run, states) for run in runs), measures, min_grade)
     weights = np.full(len(states), 1 / len(states))
     for measure in measures:
-        taking_part = [run for run in runs if measure in results.by_topic[run.name]]
-        if not taking_part:
+        scored_runs = [run for run in runs if measure in results.by_topic[run.name]]
+        if not scored_runs:
             continue
-        columns = [results.by_topic[run.name][measure] for run in taking_part]
+        columns = [results.by_topic[run.name][measure] for run in scored_runs]
         by_topic = np.array([[column[state.topic] for column in columns] for state in states])
         estimate = Estimate.exact(by_topic, weights)
-        positions = np.array([run.position for run in taking_part])
+        positions = np.array([run.position for run in scored_runs])
         yield ScoreTable(
             ScoringMethod(measure, JUDGED), positions, weights, np.ones(len(states), bool), estimate
         )
 
 
 def rebuild_run(run: Run, states: Sequence[TopicState]) -> qrelay.data.runs.Run:
-    """Its judged documents at their ranks. Which others lie between them changes no score."""
+    """Rebuild a run with its judged documents at their ranks, and placeholders between them."""
     scores = {}
     for state in states:
         ranks = state.pool.ranks[run.position]

@@ -1,4 +1,4 @@
-"""The runs, best first, each with its interval."""
+"""The plot of the runs' scores with their intervals, best first."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,10 +9,10 @@ import numpy as np
 from evaluation.charts.plot import Plot, Scale, Tick, abbreviate
 from evaluation.scores.tables import NamedRun, ScoreTable
 
-# Rows are as tall as lets them fill this height, within limits.
+# The rows share this height, within the limits below.
 HEIGHT = 400
-LOWEST_ROW, TALLEST_ROW = 20, 36
-MOST_UNCROWDED_ROWS = 25
+MIN_ROW_HEIGHT, MAX_ROW_HEIGHT = 20, 36
+MAX_UNCROWDED_ROWS = 25
 TOP = 24
 
 
@@ -23,7 +23,7 @@ class RankingRow(NamedTuple):
     y: int
     value: str
     interval: str
-    # Across the plot.
+    # Horizontal offsets.
     low: float
     middle: float
     high: float
@@ -39,24 +39,24 @@ class RankingPlot(Plot):
 
     @property
     def height(self) -> int:
-        return self.rows[-1].y + LOWEST_ROW // 2 + 2
+        return self.rows[-1].y + MIN_ROW_HEIGHT // 2 + 2
 
     @property
     def is_crowded(self) -> bool:
-        return len(self.rows) > MOST_UNCROWDED_ROWS
+        return len(self.rows) > MAX_UNCROWDED_ROWS
 
 
 def plot_ranking(
     table: ScoreTable,
     runs: Sequence[NamedRun],
     link: Callable[[int], str] = lambda position: "",
-    most: int | None = None,
+    limit: int | None = None,
 ) -> RankingPlot:
-    """`runs` are all the campaign's, by position. Only the best `most` are drawn."""
-    order = table.order[:most]
+    """Plot the best `limit` runs. `runs` holds all the campaign's runs, by position."""
+    order = table.order[:limit]
     bounds = np.array([table.estimate.low, table.estimate.value, table.estimate.high])[:, order]
     scale = Scale.covering(bounds, steps=5)
-    step = min(max(HEIGHT // len(order), LOWEST_ROW), TALLEST_ROW)
+    step = min(max(HEIGHT // len(order), MIN_ROW_HEIGHT), MAX_ROW_HEIGHT)
     positions = table.runs[order].tolist()
     rows = [
         RankingRow(

@@ -1,4 +1,4 @@
-"""A table is the runs' scores by one measure and one estimator."""
+"""Score tables: the runs' scores by one measure and one estimator."""
 
 import io
 from collections.abc import Callable
@@ -20,6 +20,8 @@ JUDGED = "judged"
 
 
 class ScoringMethod(NamedTuple):
+    """A measure, and the estimator that computes it."""
+
     measure: str
     estimator: str
 
@@ -36,16 +38,18 @@ class ScoringMethod(NamedTuple):
 
     @property
     def topic_measure(self) -> str:
-        """What the measure is called on a single topic."""
+        """The measure's name for a single topic."""
         return "AP" if self.measure in (MAP, WEIGHTED_MAP) else self.measure
 
     @property
     def has_intervals(self) -> bool:
-        """Whether it says anything of what the unjudged documents could change."""
+        """Whether the estimator gives the uncertainty from unjudged documents."""
         return self.estimator != JUDGED
 
 
 class ScoreTable(NamedTuple):
+    """The runs' scores by one method, overall and by topic."""
+
     method: ScoringMethod
     # The position in the campaign of each run of `estimate`.
     runs: NDArray[np.intp]
@@ -57,12 +61,12 @@ class ScoreTable(NamedTuple):
 
     @property
     def order(self) -> list[int]:
-        """Places in `estimate`, best run first."""
+        """Indices into `estimate`, best run first."""
         return np.argsort(-self.estimate.value, kind="stable").tolist()
 
     @property
     def topic_scores(self) -> NDArray[np.float64]:
-        """Scored topics by runs."""
+        """The scores as a matrix of scored topics by runs."""
         return self.estimate.by_topic[self.scored]
 
     @property
@@ -71,7 +75,7 @@ class ScoreTable(NamedTuple):
 
     @property
     def by_uncertainty_source(self) -> dict[str, Estimate]:
-        """The estimate with each source about its ranking that can be told."""
+        """The estimate with the covariance from each source: "unjudged" documents and "topics"."""
         by_uncertainty_source = {}
         if len(self.runs) > 1 and self.method.has_intervals:
             by_uncertainty_source["unjudged"] = self.estimate
@@ -88,10 +92,11 @@ class ScoreTable(NamedTuple):
         }
 
     def index_by_row(self, values: NDArray[np.float64]) -> Callable[[int], float | None]:
-        """Looks up a topic's value, if it has scores of its own."""
+        """Make a lookup from a topic's row to its value. It gives None for a topic not scored."""
         return lambda row: float(values[row]) if self.scored[row] else None
 
     def index_of(self, position: int) -> int:
+        """Find the index in `estimate` of the run at this position in the campaign."""
         return self.runs.tolist().index(position)
 
     def to_bytes(self) -> bytes:
@@ -109,6 +114,8 @@ class ScoreTable(NamedTuple):
 
 
 class NamedRun(Protocol):
+    """The fields of a run that plots and exports show."""
+
     @property
     def name(self) -> str: ...
 

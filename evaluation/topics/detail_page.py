@@ -1,22 +1,23 @@
-"""One topic: how each run did on it, and what was judged."""
+"""The page of one topic: each run's score on it, and its judgments."""
 
 from collections.abc import Callable
 
 from evaluation.charts.tables import SCORE, Column, DataTable
+from evaluation.pages.rendering import Context
 from evaluation.results.columns import build_run_column, index_by_position
 from evaluation.results.dashboard import Dashboard
 from evaluation.scores.tables import WEIGHTED_MAP, ScoreTable
-from evaluation.topics.list_page import NOT_BEGUN, describe_state
+from evaluation.topics.list_page import NOT_STARTED, describe_state
 from judging.kinds import kind_of
 from judging.log.current import read_topic_judgments
 from judging.models import Campaign, Topic
 
 
-def build_topic_page(dashboard: Dashboard, topic: Topic) -> dict[str, object]:
+def build_topic_page(dashboard: Dashboard, topic: Topic) -> Context:
     counted = dashboard.results.topics
     row = next((row for row, summary in enumerate(counted) if summary.id == topic.pk), None)
-    page: dict[str, object] = {
-        "summary": NOT_BEGUN if row is None else counted[row],
+    page: Context = {
+        "summary": NOT_STARTED if row is None else counted[row],
         "categories": list(topic.categories.items()),
         "state": describe_state(topic, row is not None),
     }
@@ -58,6 +59,6 @@ def tabulate_judgments(campaign: Campaign, topic: Topic) -> DataTable:
         columns.append(Column("For the first query", lambda entry: entry.first_query_grade, "d"))
     if kind_of(campaign).has_subtopics:
         columns.append(Column("Subtopics", lambda entry: ", ".join(entry.subtopics)))
-    columns.append(Column("By", lambda entry: names.get(entry.assessor_id, "Imported")))
+    columns.append(Column("Assessor", lambda entry: names.get(entry.assessor_id, "Imported")))
     entries = list(read_topic_judgments(topic.pk).official().values())
-    return DataTable("judgments", "Grades that count", columns, entries)
+    return DataTable("judgments", "Current judgments", columns, entries)

@@ -2,16 +2,16 @@
 
 from django import forms
 
-from evaluation.pages.forms import LARGEST_COUNT, ActionForm
+from evaluation.pages.forms import MAX_COUNT, ActionForm
 from judging.models import Campaign
 from judging.selection.topic_subsets import RULES, select_topics
 from qrelay.wording import count_of
 
 
 class SelectionForm(ActionForm):
-    count = forms.IntegerField(label="How many", min_value=0, max_value=LARGEST_COUNT)
+    count = forms.IntegerField(label="Number of topics", min_value=0, max_value=MAX_COUNT)
     rule = forms.ChoiceField(
-        label="Which", choices=[(name, label) for name, (label, _) in RULES.items()]
+        label="Selection method", choices=[(name, label) for name, (label, _) in RULES.items()]
     )
 
     def apply(self, campaign: Campaign) -> str:

@@ -1,26 +1,27 @@
-"""The list of topics, and how well their hardness foretold their scores."""
+"""The page that lists the topics, and compares their hardness with their scores."""
 
 from itertools import compress
 
 from evaluation.charts.chart import Axis, Chart, Series
 from evaluation.charts.tables import COUNT, SCORE, Column, DataTable
+from evaluation.pages.rendering import Context
 from evaluation.results.dashboard import Dashboard
 from evaluation.results.report import TopicSummary
 from judging.models import Topic
 
 ORDERS = {
-    "opening": ("Order of opening", ("-is_selected", "position")),
+    "opening": ("Judging order", ("-is_selected", "position")),
     "hardest": ("Hardest first", ("-hardness", "pk")),
     "easiest": ("Easiest first", ("hardness", "pk")),
-    "file": ("As in the file", ("pk",)),
+    "file": ("File order", ("pk",)),
 }
-NOT_BEGUN = TopicSummary(0, "", 0, judged=0, relevant=0)
+NOT_STARTED = TopicSummary(0, "", 0, judged=0, relevant=0)
 
 
-def build_topics_page(dashboard: Dashboard) -> dict[str, object]:
-    asked = dashboard.ask("order")
+def build_topics_page(dashboard: Dashboard) -> Context:
+    asked = dashboard.read_parameter("order")
     order = asked if asked in ORDERS else next(iter(ORDERS))
-    page: dict[str, object] = {
+    page: Context = {
         "orders": [(name, label, name == order) for name, (label, _) in ORDERS.items()],
         "topics": tabulate_topics(dashboard, order),
     }
@@ -34,7 +35,7 @@ def tabulate_topics(dashboard: Dashboard, order: str) -> DataTable:
     results = dashboard.results
     summary = {topic.id: topic for topic in results.topics}
     topics = dashboard.campaign.topics.order_by(*ORDERS[order][1])
-    if search := dashboard.ask("search"):
+    if search := dashboard.read_parameter("search"):
         topics = topics.filter(query__icontains=search) | topics.filter(key=search)
     columns = [
         Column("Topic", lambda topic: topic.key, link=lambda topic: dashboard.topic_link(topic.pk)),
@@ -43,8 +44,8 @@ def tabulate_topics(dashboard: Dashboard, order: str) -> DataTable:
         Column("State", lambda topic: describe_state(topic, topic.pk in summary)),
         Column("Hardness", lambda topic: topic.hardness, ".2f"),
         Column("Target", lambda topic: topic.target + topic.top_up, COUNT),
-        Column("Judged", lambda topic: summary.get(topic.pk, NOT_BEGUN).judged, COUNT),
-        Column("Relevant", lambda topic: summary.get(topic.pk, NOT_BEGUN).relevant, COUNT),
+        Column("Judged", lambda topic: summary.get(topic.pk, NOT_STARTED).judged, COUNT),
+        Column("Relevant", lambda topic: summary.get(topic.pk, NOT_STARTED).relevant, COUNT),
     ]
     if results.methods:
         table = dashboard.headline
@@ -60,12 +61,12 @@ def tabulate_topics(dashboard: Dashboard, order: str) -> DataTable:
     return DataTable("topics", "All topics" if not search else "Topics found", columns, topics)
 
 
-def describe_state(topic: Topic, is_begun: bool) -> str:
+def describe_state(topic: Topic, is_started: bool) -> str:
     if topic.finished_at:
         return "Finished"
     if not topic.is_selected:
-        return "Left out"
-    return "Begun" if is_begun else "Waiting"
+        return "Not selected"
+    return "In progress" if is_started else "Waiting"
 
 
 def plot_hardness(dashboard: Dashboard) -> Chart:
@@ -73,7 +74,7 @@ def plot_hardness(dashboard: Dashboard) -> Chart:
     hardness = [topic.hardness for topic in compress(dashboard.results.topics, table.scored)]
     return Chart(
         "hardness",
-        f"Hardness against {table.method.topic_measure}",
+        f"Mean {table.method.topic_measure} by topic hardness",
         Axis("Hardness: divergence among the runs"),
         Axis(f"Mean {table.method.topic_measure} of all runs", includes=(0,)),
         [Series("", hardness, table.topic_scores.mean(axis=1), "dots")],
@@ -81,16 +82,16 @@ def plot_hardness(dashboard: Dashboard) -> Chart:
 
 
 def tabulate_correlations(dashboard: Dashboard) -> DataTable:
-    """Its items are the numbers of runs that the hardness was taken from."""
+    """Tabulate the correlations. Each item is the number of runs used to predict hardness."""
     correlations = dashboard.results.correlations
     columns = [Column("Runs used", int, COUNT)]
     for against in dict.fromkeys(each.against for each in correlations):
         found = [each for each in correlations if each.against == against]
         columns += [
-            Column(f"Rho, {against}", {each.runs: each.rho for each in found}.get, ".2f"),
-            Column(f"Tau, {against}", {each.runs: each.tau for each in found}.get, ".2f"),
+            Column(f"Rho ({against})", {each.runs: each.rho for each in found}.get, ".2f"),
+            Column(f"Tau ({against})", {each.runs: each.tau for each in found}.get, ".2f"),
         ]
     sizes = sorted({each.runs for each in correlations})
     return DataTable(
-        "hardness-correlations", "How well hardness foretold low scores", columns, sizes
+        "hardness-correlations", "Correlation of hardness with low scores", columns, sizes
     )

@@ -1,3 +1,5 @@
+"""The API's operations for scores and exports."""
+
 from datetime import datetime
 from typing import Literal
 
@@ -31,14 +33,14 @@ class Scores(Schema):
 
 
 class Estimates(Schema):
-    is_current: bool = Field(description="False while the worker has changes to take in.")
+    is_current: bool = Field(description="False until the worker has processed all changes.")
     computed_at: datetime | None = None
     topics: int = 0
     judged: int = 0
     boards: list[Scores] = Field(default=[], description="The dashboard's headline comes first.")
 
 
-def scores_of(table: ScoreTable, runs: list[RunSummary]) -> Scores:
+def serialise_table(table: ScoreTable, runs: list[RunSummary]) -> Scores:
     estimate, has_intervals = table.estimate, table.method.has_intervals
     scores = {}
     for index in table.order:
@@ -55,7 +57,7 @@ def scores_of(table: ScoreTable, runs: list[RunSummary]) -> Scores:
 
 @router.get("/{int:campaign_id}/estimates", response=replies(Estimates))
 def show_estimates(request: ApiRequest, campaign_id: int) -> Estimates:
-    """What the dashboard shows: the worker's latest snapshot."""
+    """Get the scores that the dashboard shows, from the worker's latest snapshot."""
     campaign = request.auth.campaign
     cached = ESTIMATES.read(campaign)
     if cached is None:
@@ -66,7 +68,10 @@ def show_estimates(request: ApiRequest, campaign_id: int) -> Estimates:
         computed_at=cached.snapshot.computed_at,
         topics=len(results.topics),
         judged=results.judged,
-        boards=[scores_of(read_score_table(cached, way), results.runs) for way in results.methods],
+        boards=[
+            serialise_table(read_score_table(cached, each), results.runs)
+            for each in results.methods
+        ],
     )
 
 
@@ -76,6 +81,6 @@ def show_estimates(request: ApiRequest, campaign_id: int) -> Estimates:
     openapi_extra={"responses": {200: {"content": {"text/plain": {}}, "description": "The file."}}},
 )
 def export(request: ApiRequest, campaign_id: int, name: Format) -> HttpResponseBase:
-    """The same file as `qrelay export` and the Export page give."""
+    """Download the same file as `qrelay export` and the Export page give."""
     content = download(request.auth.campaign, name)
     return attach(content, "text/plain; charset=utf-8", EXPORTS[name].file)

@@ -19,9 +19,11 @@ def test_an_open_dashboard_follows_the_judging_and_spares_what_is_being_typed(si
             desk.wait_for_load_state()
         desk.keyboard.press("2")
 
-        expect(overview.get_by_text("over the 1 topic with a grade")).to_be_visible(timeout=60_000)
+        expect(overview.get_by_text("over the 1 topic with at least one judgment")).to_be_visible(
+            timeout=60_000
+        )
         expect(overview.locator(".plot circle")).to_have_count(len(track.runs))
-        expect(topics.get_by_role("cell", name="Begun")).to_be_visible(timeout=60_000)
+        expect(topics.get_by_role("cell", name="In progress")).to_be_visible(timeout=60_000)
         expect(topics.get_by_role("searchbox")).to_have_value("half typed")
         expect(topics.get_by_role("searchbox")).to_be_focused()
     assert complaints == []

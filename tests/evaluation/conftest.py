@@ -15,7 +15,7 @@ from judging.jobs.background import run_due_jobs
 
 @pytest.fixture
 def refresh():
-    """Do what the sweeper and the worker would, without the rest between snapshots."""
+    """Do what the sweeper and the worker would, without the pause between snapshots."""
 
     def run():
         Snapshot.objects.update(next_at=None)

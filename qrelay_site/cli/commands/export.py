@@ -14,8 +14,8 @@ from qrelay_site.operations.startup import migrate_database
 @click.option("--format", "kind", type=click.Choice(EXPORTS), default="qrels", show_default=True)
 @output_option
 def export(name: str, kind: str, output: TextIO) -> None:
-    """Write a file of campaign NAME, from its judgments as they stand now."""
+    """Write a file of campaign NAME, from its current judgments."""
     migrate_database()
-    # Before the output is touched, so that a refusal empties no file.
+    # Before the output is opened, so that an error does not empty an existing file.
     lines = EXPORTS[kind].write(CampaignData(find_campaign(name)))
     output.writelines(lines)

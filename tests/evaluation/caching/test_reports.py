@@ -11,7 +11,7 @@ from judging.jobs.background import run_due_jobs
 from judging.models import Worker
 
 
-def is_owed(campaign):
+def is_pending(campaign):
     return ESTIMATES.work.job(campaign.pk).pending().exists()
 
 
@@ -20,23 +20,23 @@ def stored_parts(campaign):
     return {part.name: bytes(part.content) for part in parts}
 
 
-def test_a_snapshot_is_owed_only_while_the_campaign_is_ahead_of_it(
+def test_a_snapshot_is_requested_only_while_the_campaign_is_ahead_of_it(
     campaign, add_member, judge, refresh
 ):
     refresh()
     Snapshot.objects.update(next_at=timezone.now())
     request_stale_snapshots()
-    assert not is_owed(campaign)
+    assert not is_pending(campaign)
 
     judge(add_member(campaign), 1)
     request_stale_snapshots()
-    assert is_owed(campaign)
+    assert is_pending(campaign)
 
     run_due_jobs()
     assert ESTIMATES.read(campaign).content.judged == 1
 
 
-def test_a_costly_snapshot_is_followed_by_a_rest(campaign, monkeypatch):
+def test_a_slow_snapshot_is_followed_by_a_pause(campaign, monkeypatch):
     now = timezone.now()
     clock = iter([now - timedelta(seconds=10)])
     monkeypatch.setattr(timezone, "now", lambda: next(clock, now))
@@ -45,11 +45,11 @@ def test_a_costly_snapshot_is_followed_by_a_rest(campaign, monkeypatch):
 
     now += timedelta(seconds=29)
     request_stale_snapshots()
-    assert not is_owed(campaign)
+    assert not is_pending(campaign)
 
     now += timedelta(seconds=2)
     request_stale_snapshots()
-    assert is_owed(campaign)
+    assert is_pending(campaign)
 
 
 def test_a_change_during_the_computation_leaves_the_snapshot_stale(campaign, monkeypatch):
@@ -123,9 +123,9 @@ def test_a_page_is_told_to_fetch_itself_only_when_there_is_a_newer_snapshot(
     assert "snapshot" in visitor.get("freshness/estimates/", shown=shown)["HX-Trigger"]
 
 
-def test_pages_wait_politely_for_the_first_snapshot(campaign, visit):
+def test_pages_wait_for_the_first_snapshot(campaign, visit):
     visitor = visit(campaign)
     campaign.snapshots.all().delete()
 
-    assert "Working out the first figures" in visitor.read("runs/")
+    assert "Computing the first results" in visitor.read("runs/")
     assert visitor.get("runs/", download="scores").status_code == 404

@@ -30,7 +30,7 @@ def test_larger_values_are_drawn_higher_and_further_right():
     assert chart.shapes[0].path == "M0.0 100.0L50.0 80.0L100.0 0.0"
 
 
-def test_each_pair_is_drawn_once_in_the_shade_of_its_chance():
+def test_each_pair_is_drawn_once_in_the_shade_of_its_probability():
     probabilities = np.array([[0.5, 0.97, 1.0], [0.03, 0.5, 0.6], [0.0, 0.4, 0.5]])
     plot = PairsPlot("p", "P", "abc", probabilities)
 

@@ -18,7 +18,7 @@ def work(assessor, count, seconds, grade=0):
 def test_an_unjudged_campaign_is_forecast_from_published_timings(campaign, organise):
     page = organise(campaign).get("cost").text
 
-    assert "Nothing has been spent yet; expect about 12 minutes in all." in page
+    assert "Nothing has been spent yet; expect about 12 minutes in total." in page
     assert "as the Million Query track measured it" in page
     assert report_cost(campaign).timings is None
 
@@ -35,7 +35,7 @@ def test_each_assessor_is_paid_at_their_own_rate(make_campaign, add_member, orga
     rows = organiser.table("cost", "cost-by-assessor")
     paid = {name: float(row["EUR"]) for name, row in rows.items()}
     assert paid == pytest.approx({"Ana": 1, "'=Ben": 2, "All": 3})
-    assert float(rows["All"]["Of the budget"]) == pytest.approx(0.3)
+    assert float(rows["All"]["Share of budget"]) == pytest.approx(0.3)
 
 
 @pytest.mark.parametrize("rate", ["-1", "nan", "1e400", "a lot"])
@@ -78,14 +78,14 @@ def test_the_forecast_comes_true(make_campaign, add_member, judge, budget, share
     assert report_cost(campaign).forecast.days_left == 0
 
 
-def test_the_answer_names_spending_budget_and_finish(make_campaign, add_member):
+def test_the_summary_names_spending_budget_and_finish(make_campaign, add_member):
     campaign = make_campaign(budget=32, hourly_rate=36)
     first, *_ = work(add_member(campaign), 8, seconds=30)
     Judgment.objects.filter(pk=first.pk).update(created_at=timezone.now() - timedelta(days=1))
 
     assert report_cost(campaign).sentence == (
         "8 judgments took 4 minutes and cost 2.40 USD, 25% of the budget; expect about 9.60 USD "
-        "in all, within 6 more days, with 2 topics past the budget."
+        "in total, within 6 more days, with 2 topics beyond the budget."
     )
 
 

@@ -37,9 +37,7 @@ def dashboard_scores(campaign, measure, estimator):
     return dict(zip((run.name for run in estimates.runs), table.estimate.value, strict=True))
 
 
-def test_qrels_hold_the_grades_that_stand_and_nothing_else(
-    make_campaign, add_member, track, export
-):
+def test_qrels_hold_the_current_grades_and_nothing_else(make_campaign, add_member, track, export):
     campaign = make_campaign(files={"machine_labels": [track.qrels]})
     ana = add_member(campaign)
     kept = answer_next(ana, grade=0)
@@ -130,7 +128,6 @@ def test_subtopic_qrels_have_a_line_for_each_subtopic(make_campaign, add_member,
 
 def test_session_qrels_have_both_grades(campaign, add_member, saved):
     campaign.kind = "session"
-    campaign.save()
     campaign.save()
 
     judged = answer_next(add_member(campaign), grade=3, first_query_grade=1)

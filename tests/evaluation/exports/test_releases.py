@@ -71,7 +71,7 @@ def test_the_report_states_the_method_and_what_was_left_out(ana):
     assert "<th>Seed</th><td>7</td>" in report
     assert "3 topics: not judged by the time of this release" in report
     assert "1 document: answered “cannot judge”" in report
-    assert 'short of their target</th><td class="number">1<' in report
+    assert 'below their target</th><td class="number">1<' in report
     assert "qrelay evaluate prels.txt RUN" in report
 
 

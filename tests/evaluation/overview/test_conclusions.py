@@ -11,7 +11,7 @@ from qrelay.analysis.stopping import RankingConfidence, StopSignal
 def results_with(
     unjudged, topics, *, under_way=0, waiting=0, fits=True, late_unjudged=0.2, topic_count=20
 ):
-    """`unjudged` and `topics` are the chances that the ranking survives each doubt."""
+    """`unjudged` and `topics` are the ranking's confidence under each source of uncertainty."""
     return CampaignResults(
         cutoff=10,
         progress=Progress(5, under_way, waiting, 0, "salt pans", fits),
@@ -34,15 +34,17 @@ def results_with(
         (results_with(0.5, 0.99, waiting=3), "Not yet", "3 more topics"),
         (results_with(0.99, 0.5, waiting=3), "Not yet", "3 more topics"),
         (results_with(0.99, 0.99, waiting=3), "Yes", "Nothing more"),
-        (results_with(0.99, 0.99, waiting=3, under_way=1), "Yes", "1 topic under way"),
+        (results_with(0.99, 0.99, waiting=3, under_way=1), "Yes", "1 topic in progress"),
         (results_with(0.99, 0.99, waiting=3, topic_count=2), "Not yet", "3 more topics"),
         (results_with(0.99, 0.5), "Yes, on these topics", "Nothing more"),
         (results_with(0.5, 0.5), "Not yet", "A top-up"),
-        (results_with(0.5, 0.5, waiting=3, fits=False), "Not yet", "Nothing more fits"),
+        (results_with(0.5, 0.5, waiting=3, fits=False), "Not yet", "The budget is used up"),
         (results_with(0.99, 0.99, late_unjudged=0.6), "Yes", "A top-up"),
     ],
 )
-def test_the_answers_follow_both_doubts_and_what_is_left(results, reliable, next_step):
+def test_the_conclusions_follow_both_uncertainties_and_the_remaining_topics(
+    results, reliable, next_step
+):
     assert conclude_reliability(results).verdict == reliable
     assert conclude_next_step(results, is_paused=False).verdict == next_step
 
@@ -51,7 +53,7 @@ def test_a_paused_campaign_opens_nothing():
     assert "paused" in conclude_next_step(results_with(0.5, 0.5, waiting=3), is_paused=True).verdict
 
 
-def test_no_chance_is_called_certain():
+def test_no_probability_is_shown_as_certain():
     assert "over 99%" in conclude_reliability(results_with(1.0, 1.0)).sentence
 
 
@@ -59,4 +61,4 @@ def test_only_topics_that_fit_the_budget_are_promised():
     answer = conclude_next_step(results_with(0.5, 0.5, waiting=24), is_paused=False, past_budget=16)
 
     assert answer.verdict == "8 more topics"
-    assert "no room for the other 16" in answer.sentence
+    assert "does not cover the other 16" in answer.sentence

@@ -23,7 +23,7 @@ def test_topics_are_selected_from_either_end(graded, rule, chosen):
     assert selected(graded) == chosen
 
 
-def test_a_stratified_selection_takes_one_topic_from_each_band(graded):
+def test_a_stratified_selection_takes_one_topic_from_each_stratum(graded):
     draws = set()
     for graded.seed in range(8):
         select_topics(graded, "stratified", 3)
@@ -77,5 +77,5 @@ def test_a_top_up_must_fit_the_budget(make_campaign, add_member, judge, visit):
     visitor = visit(campaign)
 
     assert "no room" in visitor.post("runs/top-up/", judgments=5)
-    assert "Asked for a top-up of 4" in visitor.post("runs/top-up/", judgments=4)
+    assert "Requested a top-up of 4" in visitor.post("runs/top-up/", judgments=4)
     assert "no room" in visitor.post("runs/top-up/", judgments=1)

@@ -37,11 +37,11 @@ def check_every_page_and_download(visitor, campaign):
     ("topics", "runs", "judgments", "grades", "says"),
     [
         (3, 3, 0, None, "Nothing has been judged"),
-        (3, 3, 1, None, "1 topic with a grade"),
+        (3, 3, 1, None, "1 topic with at least one judgment"),
         (3, 1, None, None, "until a second run is added"),
-        (3, 2, None, None, "3 topics with a grade"),
-        (1, 3, None, None, "One topic says nothing"),
-        (3, 3, None, {}, "Nothing relevant has turned up"),
+        (3, 2, None, None, "3 topics with at least one judgment"),
+        (1, 3, None, None, "At least two topics are needed"),
+        (3, 3, None, {}, "No relevant document was found"),
     ],
 )
 def test_the_smallest_campaigns_have_sane_pages(
@@ -79,8 +79,8 @@ def test_a_full_campaign_fills_every_page(make_campaign, add_member, judge, visi
     assert "timings by Robot come from a program" in visitor.read()
     taus = re.findall(r"<span>tau (.*?)<", visitor.read())
     assert re.findall(r"Expected tau: <strong>(.*?)<", visitor.read("runs/")) == taus != []
-    assert "higher label 100% of the time" in visitor.read("runs/")
-    assert "Tau against hours, by half" in visitor.read("reliability/")
+    assert "area under the ROC curve is 1.00" in visitor.read("runs/")
+    assert "tau by number of hours and by half" in visitor.read("reliability/")
     assert "own timings" in visitor.read("planning/")
     assert "measured on its 12 judged topics" in visitor.read("planning/")
     stability = visitor.rows("reliability/", "stability-of-ranking")
@@ -92,7 +92,7 @@ def test_planning_says_that_it_starts_from_published_figures(campaign, visit):
     page = visit(campaign).read("planning/")
 
     assert "published timings" in page
-    assert "No mix gets there with the 6 topics" in page
+    assert "No allocation reaches the goal with the 6 topics" in page
 
 
 def test_the_table_of_scores_holds_the_chosen_estimate(make_campaign, add_member, judge, visit):
@@ -107,7 +107,8 @@ def test_the_table_of_scores_holds_the_chosen_estimate(make_campaign, add_member
     for row in rows:
         run = int(row["Run"][1:])
         assert float(row["MAP"]) == tables["MAP", "model"].value[run]
-        assert float(row["from"]) == tables["P@10", "model"].low[run]
+        assert float(row["95% interval (lower bound)"]) == tables["P@10", "model"].low[run]
+        assert float(row["95% interval (upper bound)"]) == tables["P@10", "model"].high[run]
 
 
 def test_a_late_run_is_marked_with_its_unjudged_share(
@@ -128,7 +129,7 @@ def test_a_late_run_is_marked_with_its_unjudged_share(
     assert 'fresh</a> <span class="badge warning">late' in visitor.read("runs/")
     [row] = [row for row in visitor.rows("runs/", "scores") if row["Run"] == "fresh"]
     assert float(row["Unjudged in top 10"]) == 0.75
-    assert "understates them" in visitor.read("runs/", estimator="judged")
+    assert "underestimates them" in visitor.read("runs/", estimator="judged")
 
 
 def test_names_stay_text_in_pages_plots_and_spreadsheets(
@@ -194,14 +195,14 @@ def test_statap_shows_no_ap_for_a_sample_with_nothing_relevant(
     make_campaign, add_member, judge, visit, track
 ):
     campaign = make_campaign(strategy="statap")
-    first, second, barren = campaign.topics.order_by("position")[:3]
+    first, second, empty_topic = campaign.topics.order_by("position")[:3]
     relevant = {topic.key: dict.fromkeys(track.grades[topic.key], 1) for topic in (first, second)}
     judge(add_member(campaign), 24, relevant)
     visitor = visit(campaign)
 
     by_topic = {row["Topic"]: row["AP"] for row in visitor.rows("runs/0/", "by-topic")}
-    assert [key for key, score in by_topic.items() if not score] == [barren.key]
-    assert {row["AP"] for row in visitor.rows(f"topics/{barren.pk}/", "scores")} == {""}
+    assert [key for key, score in by_topic.items() if not score] == [empty_topic.key]
+    assert {row["AP"] for row in visitor.rows(f"topics/{empty_topic.pk}/", "scores")} == {""}
     assert visitor.rows("reliability/", "variance")[0]["Judged topics"] == "2"
 
 

@@ -12,7 +12,7 @@ from tests.support.answers import answer_again, answer_next
 
 
 @pytest.fixture
-def disputed(make_campaign, add_member):
+def double_judged(make_campaign, add_member):
     """One topic, on whose four documents the opinions are 0-0, 0-2, 1-2 and 3-3."""
     campaign = make_campaign(targets=[4], second_opinion_share=1)
     for name, grades in [("Ana", [0, 0, 1, 3]), ("Ben", [0, 2, 2, 3])]:
@@ -30,12 +30,12 @@ def test_an_unjudged_campaign_says_what_will_be_shown(campaign, organise):
     organiser = organise(campaign)
 
     assert "Nobody has judged yet" in organiser.get("quality").text
-    assert "Nothing to settle" in organiser.get("next-disagreement", 0).text
+    assert "Nothing to adjudicate" in organiser.get("next-disagreement", 0).text
     assert "Every document shown has been graded" in organiser.get("cannot-judge").text
 
 
-def test_agreement_matches_hand_arithmetic(disputed, organise):
-    organiser = organise(disputed)
+def test_agreement_matches_hand_arithmetic(double_judged, organise):
+    organiser = organise(double_judged)
 
     both = organiser.table("quality", "agreement")["Ana and Ben"]
     confusion = organiser.table("quality", "confusion")
@@ -45,8 +45,8 @@ def test_agreement_matches_hand_arithmetic(disputed, organise):
     assert list(confusion["0 Not relevant"].values())[1:] == ["1", "0", "1", "0"]
 
 
-def test_the_queue_leads_through_every_disagreement(disputed, organise, export):
-    organiser = organise(disputed)
+def test_the_queue_leads_through_every_disagreement(double_judged, organise, export):
+    organiser = organise(double_judged)
     page = organiser.get("next-disagreement", 0)
     assert "&lt;i&gt;Ben&lt;/i&gt; saw 2" in page.text
     assert "All about" in page.text
@@ -55,13 +55,13 @@ def test_the_queue_leads_through_every_disagreement(disputed, organise, export):
         page = organiser.client.post(page.redirect_chain[-1][0], {"grade": 3}, follow=True)
 
     assert "end of the queue" in page.text
-    assert grades_in(export(disputed, "qrels")) == [0, 3, 3, 3]
-    quality = report_quality(disputed)
+    assert grades_in(export(double_judged, "qrels")) == [0, 3, 3, 3]
+    quality = report_quality(double_judged)
     assert (quality.unadjudicated, quality.adjudicated, quality.overall.same_grade) == (0, 2, 0.5)
 
 
-def test_the_queue_can_keep_to_disagreements_on_relevance(disputed, organise):
-    organiser = organise(disputed)
+def test_the_queue_can_keep_to_disagreements_on_relevance(double_judged, organise):
+    organiser = organise(double_judged)
     page = organiser.get("next-disagreement", 0, on_relevance=1)
     assert [opinion.grade for opinion, _ in page.context["opinions"]] == [0, 2]
 
@@ -70,20 +70,22 @@ def test_the_queue_can_keep_to_disagreements_on_relevance(disputed, organise):
     assert "end of the queue" in page.text
 
 
-def test_the_latest_ruling_counts_whoever_made_it(disputed, organise, add_member, export):
-    organiser = organise(disputed)
+def test_the_latest_adjudication_counts_whoever_made_it(
+    double_judged, organise, add_member, export
+):
+    organiser = organise(double_judged)
     address = organiser.get("next-disagreement", 0, on_relevance=1).redirect_chain[-1][0]
-    other = add_member(disputed, "Oscar", role="organiser")
+    other = add_member(double_judged, "Oscar", role="organiser")
 
     for member, grade in [(organiser.member, 3), (other, 1), (organiser.member, 2), (other, 9)]:
         organiser.client.force_login(member.user)
         organiser.client.post(address, {"grade": grade})
 
-    assert grades_in(export(disputed, "qrels")) == [0, 1, 2, 3]
+    assert grades_in(export(double_judged, "qrels")) == [0, 1, 2, 3]
     assert len(organiser.table("disagreements", "adjudications")) == 1
 
 
-def test_subtopics_are_disputed_settled_and_released(make_campaign, add_member, organise, export):
+def test_subtopics_are_adjudicated_and_released(make_campaign, add_member, organise, export):
     campaign = make_campaign(kind="diversity", targets=[1], second_opinion_share=1)
     campaign.topics.update(subtopics=[{"id": "1", "text": "Where"}, {"id": "2", "text": "When"}])
     for name, covered in [("Ana", "1"), ("Ben", "2")]:
@@ -104,15 +106,17 @@ def test_the_ranking_is_compared_under_both_opinions(
 ):
     campaign = make_campaign(targets=[12], second_opinion_share=1, min_grade=2)
     judge(add_member(campaign, "Ana"), 36)
-    turned = {t: {d: turn(g) for d, g in grades.items()} for t, grades in track.grades.items()}
-    judge(add_member(campaign, "Ben"), 24, turned)
+    changed_grades = {
+        t: {d: turn(g) for d, g in grades.items()} for t, grades in track.grades.items()
+    }
+    judge(add_member(campaign, "Ben"), 24, changed_grades)
 
     sensitivity = report_quality(campaign).sensitivity
 
     assert (sensitivity.topics, sensitivity.is_stable) == (2, is_stable)
 
 
-def test_hasty_and_inaccurate_work_is_flagged(make_campaign, add_member, judge, track, organise):
+def test_fast_and_inaccurate_work_is_flagged(make_campaign, add_member, judge, track, organise):
     gold = track.qrels.with_name("gold.txt")
     relevant = {t: [d for d, g in grades.items() if g][:3] for t, grades in track.grades.items()}
     gold.write_text(
@@ -126,11 +130,11 @@ def test_hasty_and_inaccurate_work_is_flagged(make_campaign, add_member, judge, 
 
     rows = organise(campaign).table("quality", "assessors")
 
-    assert (rows["Ana"]["Flags"], rows["Ana"]["Gold: grade right"]) == ("", "1.0")
+    assert (rows["Ana"]["Flags"], rows["Ana"]["Gold accuracy (exact grade)"]) == ("", "1.0")
     assert (rows["Ben"]["Flags"], rows["Ben"]["Gold checks"]) == ("too fast, inaccurate", "6")
 
 
-def test_work_set_aside_leaves_everything_until_it_is_restored(
+def test_excluded_judgments_are_ignored_until_they_are_restored(
     campaign, add_member, judge, organise, export
 ):
     ana, ben = add_member(campaign, "Ana"), add_member(campaign, "Ben")
@@ -155,7 +159,7 @@ def test_work_set_aside_leaves_everything_until_it_is_restored(
     assert campaign.topics.exclude(finished_at=None).count() == 2
 
 
-def test_another_campaigns_assessor_cannot_be_set_aside(make_campaign, add_member, organise):
+def test_another_campaigns_assessor_cannot_be_excluded(make_campaign, add_member, organise):
     stranger = add_member(make_campaign("other"))
 
     page = organise(make_campaign()).post("exclude", assessor=stranger.pk)
@@ -184,7 +188,7 @@ def test_a_document_returned_to_the_pool_is_asked_for_again(
     assert list(organiser.table("cost", "cost-by-target")) == ["8", "All"]
 
 
-def test_a_refusal_that_was_replaced_is_not_listed(campaign, add_member, organise):
+def test_a_cannot_judge_answer_that_was_replaced_is_not_listed(campaign, add_member, organise):
     ana, organiser = add_member(campaign), organise(campaign)
     answer_again(answer_next(ana, answer="cannot", reason="Too hasty"), grade=1)
     answer = answer_next(ana, answer="cannot", reason="In Welsh")
@@ -195,15 +199,15 @@ def test_a_refusal_that_was_replaced_is_not_listed(campaign, add_member, organis
     assert organiser.table("cannot-judge", "cannot-judge") == {}
 
 
-def test_assessors_reach_no_report(disputed, client):
-    client.force_login(disputed.members.get(name="Ana").user)
-    topic = take_topic(disputed.members.get(name="Ana")).topic_id
+def test_assessors_reach_no_report(double_judged, client):
+    client.force_login(double_judged.members.get(name="Ana").user)
+    topic = take_topic(double_judged.members.get(name="Ana")).topic_id
     pages = [[name] for name in ("cost", "quality", "exclude", "restore", "cannot-judge")]
     pages += [["disagreements"], ["adjudicate", topic], ["next-disagreement", topic]]
     pages += [["exports"], ["export", "qrels"], ["release", 1]]
 
     for name, *arguments in pages:
-        address = reverse(name, args=[disputed.pk, *arguments])
+        address = reverse(name, args=[double_judged.pk, *arguments])
         assert client.get(address).status_code == client.post(address).status_code == 404
 
 

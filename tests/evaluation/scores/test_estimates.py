@@ -50,14 +50,16 @@ def test_a_topic_counts_from_its_first_grade(campaign, add_member, judge):
     assert estimates.tables[0].estimate.by_topic.shape == (2, 4)
 
 
-def test_work_set_aside_counts_for_nothing(campaign, add_member, judge):
+def test_excluded_judgments_are_not_scored(campaign, add_member, judge):
     judge(add_member(campaign), 3)
     campaign.members.update(is_excluded=True)
 
     assert estimate_campaign(campaign).topics == []
 
 
-def test_a_thinly_begun_topic_cannot_claim_its_targets_share(make_campaign, add_member, judge):
+def test_a_barely_started_topic_gets_only_part_of_its_targets_weight(
+    make_campaign, add_member, judge
+):
     campaign = make_campaign(targets=[4, 16])
     for topic, target in zip(campaign.topics.order_by("position"), [4, 4, 16], strict=False):
         campaign.topics.filter(pk=topic.pk).update(target=target)
