@@ -38,10 +38,10 @@ def assess_groups(
     table: ScoreTable, topics: Sequence[Topic], seed: int
 ) -> Iterator[CategoryReliability]:
     """Assess the reliability on all scored topics, and then on each category."""
-    scores, rows = table.topic_scores, np.flatnonzero(table.scored)
+    scores, rows = table.topic_scores, np.flatnonzero(table.is_scored)
     if min(scores.shape) < 2:
         return
-    categories = categorise(list(compress(topics, table.scored)))
+    categories = categorise(list(compress(topics, table.is_scored)))
     for name, among in {ALL_TOPICS: np.ones(len(rows), bool), **categories}.items():
         taus = tau_by_topic_count(scores, np.random.default_rng(seed), among)
         yield CategoryReliability(
@@ -53,8 +53,8 @@ def correlate_hardness(
     table: ScoreTable, states: Sequence[TopicState], seed: int
 ) -> list[Correlation]:
     """Correlate predicted hardness with low scores, if there are enough topics and runs."""
-    if table.scored.sum() < MIN_TOPICS_TO_CORRELATE or len(table.runs) < 2:
+    if table.is_scored.sum() < MIN_TOPICS_TO_CORRELATE or len(table.runs) < 2:
         return []
-    scored = compress(states, table.scored)
+    scored = compress(states, table.is_scored)
     pools = (replace(topic.pool, ranks=topic.pool.ranks[table.runs]) for topic in scored)
     return study_hardness(pools, table.topic_scores, np.random.default_rng(seed)).correlations

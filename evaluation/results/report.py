@@ -95,7 +95,7 @@ def analyse_estimates(campaign: Campaign, estimates: CampaignEstimates) -> Campa
     if not tables:
         return results
     headline, method = tables[0], tables[0].method
-    depths = [topic.judged for topic in compress(results.topics, headline.scored)]
+    depths = [topic.judged for topic in compress(results.topics, headline.is_scored)]
     estimate = headline.estimate._replace(by_topic=headline.topic_scores)
     signal = stop_signal(
         estimate, confidence=campaign.stop_confidence, weights=headline.topic_weights

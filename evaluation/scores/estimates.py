@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluation.scores.kind_measures import name_kind_measures, score_kind_measures
-from evaluation.scores.tables import MAP, MODEL, STATAP, WEIGHTED_MAP, ScoreTable, ScoringMethod
+from evaluation.scores.tables import MAP, MODEL, WEIGHTED_MAP, ScoreTable, ScoringMethod
 from judging.kinds import kind_of
 from judging.log.current import CurrentJudgments, Role, read_current_judgments
 from judging.log.graded import GradedTopic, begun_topics, graded_entries
@@ -103,9 +103,8 @@ def estimate_tables(
     for estimator in choose_estimators(campaign, any(run.is_late for run in runs))[:limit]:
         estimates = apply_estimator(estimator, states, list(measures.values()))
         for (name, (_, weights)), estimate in zip(measures.items(), estimates, strict=True):
-            scored = find_scored(estimator, estimate, states)
             yield ScoreTable(
-                ScoringMethod(name, estimator), np.arange(len(runs)), weights, scored, estimate
+                ScoringMethod(name, estimator), np.arange(len(runs)), weights, estimate
             )
 
 
@@ -121,16 +120,6 @@ def choose_measures(
     for name in (f"P@{campaign.cutoff}", f"nDCG@{campaign.cutoff}"):
         measures[name] = (name, equal)
     return measures
-
-
-def find_scored(
-    estimator: str, estimate: Estimate, states: Sequence[TopicState]
-) -> NDArray[np.bool_]:
-    """Find the topics that have scores. statAP has none without a relevant sampled document."""
-    if estimator != STATAP:
-        return np.ones(len(states), bool)
-    differs = (estimate.by_topic != estimate.value).any(axis=1)
-    return differs if differs.any() else np.array([state.relevant.any() for state in states])
 
 
 def choose_estimators(campaign: Campaign, has_late_runs: bool = False) -> list[str]:

@@ -4,15 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-import qrelay.data.runs
-import qrelay.data.topics
 from evaluation.scores.tables import JUDGED, ScoreTable, ScoringMethod
 from judging.kinds import kind_of
 from judging.models import Campaign, Run, Topic
 from qrelay.data.qrels import Qrels
 from qrelay.data.topic_state import TopicState
 from qrelay.estimators.estimate import Estimate
-from qrelay.scoring.evaluation import evaluate
+from qrelay.scoring.pools import evaluate_pools
 from qrelay.scoring.results import Results, RunScores
 
 
@@ -29,7 +27,9 @@ def score_kind_measures(
     min_grade: int = 1,
 ) -> Iterator[ScoreTable]:
     """Score as `qrelay evaluate` does on the exported qrels: unjudged means not relevant."""
-    results = evaluate(qrels, (rebuild_run(run, states) for run in runs), measures, min_grade)
+    pools = {state.topic: state.pool for state in states}
+    rows = {run.name: run.position for run in runs}
+    results = evaluate_pools(qrels, pools, rows, measures, min_grade)
     weights = np.full(len(states), 1 / len(states))
     for measure in measures:
         scored_runs = [run for run in runs if measure in results.by_topic[run.name]]
@@ -39,24 +39,7 @@ def score_kind_measures(
         by_topic = np.array([[column[state.topic] for column in columns] for state in states])
         estimate = Estimate.exact(by_topic, weights)
         positions = np.array([run.position for run in scored_runs])
-        yield ScoreTable(
-            ScoringMethod(measure, JUDGED), positions, weights, np.ones(len(states), bool), estimate
-        )
-
-
-def rebuild_run(run: Run, states: Sequence[TopicState]) -> qrelay.data.runs.Run:
-    """Rebuild a run with its judged documents at their ranks, and placeholders between them."""
-    scores = {}
-    for state in states:
-        ranks = state.pool.ranks[run.position]
-        found = np.flatnonzero(state.judged & (ranks > 0))
-        judged = {int(ranks[index]): state.pool.documents[index] for index in found}
-        scores[state.topic] = {
-            # No document's id holds a space.
-            judged.get(rank) or f"rank {rank}": -rank
-            for rank in range(1, max(judged, default=1) + 1)
-        }
-    return qrelay.data.runs.Run.from_scores(run.name, scores)
+        yield ScoreTable(ScoringMethod(measure, JUDGED), positions, weights, estimate)
 
 
 def to_library_results(

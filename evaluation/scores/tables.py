@@ -15,7 +15,6 @@ from qrelay.estimators.estimate import Estimate
 MAP = "MAP"
 WEIGHTED_MAP = "Weighted MAP"
 MODEL = "model"
-STATAP = "statap"
 JUDGED = "judged"
 
 
@@ -55,8 +54,6 @@ class ScoreTable(NamedTuple):
     runs: NDArray[np.intp]
     # Each topic's weight in the mean.
     weights: NDArray[np.float64]
-    # Which topics have scores of their own in `estimate.by_topic`.
-    scored: NDArray[np.bool_]
     estimate: Estimate
 
     @property
@@ -65,24 +62,29 @@ class ScoreTable(NamedTuple):
         return np.argsort(-self.estimate.value, kind="stable").tolist()
 
     @property
+    def is_scored(self) -> NDArray[np.bool_]:
+        """Whether each topic has scores. With statAP, that needs a relevant sampled document."""
+        return self.estimate.is_scored
+
+    @property
     def topic_scores(self) -> NDArray[np.float64]:
         """The scores as a matrix of scored topics by runs."""
-        return self.estimate.by_topic[self.scored]
+        return self.estimate.by_topic[self.is_scored]
 
     @property
     def topic_weights(self) -> NDArray[np.float64]:
-        return self.weights[self.scored]
+        return self.weights[self.is_scored]
 
     @property
     def by_uncertainty_source(self) -> dict[str, Estimate]:
         """The estimate with the covariance from each source: "unjudged" documents and "topics"."""
-        by_uncertainty_source = {}
+        estimates = {}
         if len(self.runs) > 1 and self.method.has_intervals:
-            by_uncertainty_source["unjudged"] = self.estimate
-        if len(self.runs) > 1 and self.scored.sum() > 1:
+            estimates["unjudged"] = self.estimate
+        if len(self.runs) > 1 and self.is_scored.sum() > 1:
             covariance = topic_covariance(self.topic_scores, self.topic_weights)
-            by_uncertainty_source["topics"] = self.estimate._replace(covariance=covariance)
-        return by_uncertainty_source
+            estimates["topics"] = self.estimate._replace(covariance=covariance)
+        return estimates
 
     @property
     def expected_taus(self) -> dict[str, float]:
@@ -93,7 +95,7 @@ class ScoreTable(NamedTuple):
 
     def index_by_row(self, values: NDArray[np.float64]) -> Callable[[int], float | None]:
         """Make a lookup from a topic's row to its value. It gives None for a topic not scored."""
-        return lambda row: float(values[row]) if self.scored[row] else None
+        return lambda row: float(values[row]) if self.is_scored[row] else None
 
     def index_of(self, position: int) -> int:
         """Find the index in `estimate` of the run at this position in the campaign."""
@@ -101,16 +103,16 @@ class ScoreTable(NamedTuple):
 
     def to_bytes(self) -> bytes:
         stream = io.BytesIO()
-        for array in (self.runs, self.weights, self.scored, *self.estimate[:-1]):
+        for array in (self.runs, self.weights, *self.estimate):
             np.save(stream, array, allow_pickle=False)
         return stream.getvalue()
 
     @classmethod
     def from_bytes(cls, method: ScoringMethod, content: bytes) -> Self:
         stream = io.BytesIO(content)
-        runs, weights, scored = (np.load(stream) for _ in range(3))
-        estimate = Estimate._make([*(np.load(stream) for _ in Estimate._fields[:-1]), scored])
-        return cls(method, runs, weights, scored, estimate)
+        runs, weights = np.load(stream), np.load(stream)
+        estimate = Estimate._make(np.load(stream) for _ in Estimate._fields)
+        return cls(method, runs, weights, estimate)
 
 
 class NamedRun(Protocol):

@@ -40,7 +40,7 @@ def tabulate_runs(dashboard: Dashboard, row: int) -> DataTable:
 
 
 def look_up_topic_scores(table: ScoreTable, row: int) -> Callable[[int], float | None]:
-    if not table.scored[row]:
+    if not table.is_scored[row]:
         return lambda position: None
     return index_by_position(table, table.estimate.by_topic[row])
 

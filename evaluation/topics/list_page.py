@@ -33,7 +33,7 @@ def build_topics_page(dashboard: Dashboard) -> Context:
 
 def tabulate_topics(dashboard: Dashboard, order: str) -> DataTable:
     results = dashboard.results
-    summary = {topic.id: topic for topic in results.topics}
+    summaries = {topic.id: topic for topic in results.topics}
     topics = dashboard.campaign.topics.order_by(*ORDERS[order][1])
     if search := dashboard.read_parameter("search"):
         topics = topics.filter(query__icontains=search) | topics.filter(key=search)
@@ -41,17 +41,17 @@ def tabulate_topics(dashboard: Dashboard, order: str) -> DataTable:
         Column("Topic", lambda topic: topic.key, link=lambda topic: dashboard.topic_link(topic.pk)),
         Column("Query", lambda topic: topic.query),
         Column("Categories", lambda topic: ", ".join(topic.categories.values())),
-        Column("State", lambda topic: describe_state(topic, topic.pk in summary)),
+        Column("State", lambda topic: describe_state(topic, topic.pk in summaries)),
         Column("Hardness", lambda topic: topic.hardness, ".2f"),
         Column("Target", lambda topic: topic.target + topic.top_up, COUNT),
-        Column("Judged", lambda topic: summary.get(topic.pk, NOT_STARTED).judged, COUNT),
-        Column("Relevant", lambda topic: summary.get(topic.pk, NOT_STARTED).relevant, COUNT),
+        Column("Judged", lambda topic: summaries.get(topic.pk, NOT_STARTED).judged, COUNT),
+        Column("Relevant", lambda topic: summaries.get(topic.pk, NOT_STARTED).relevant, COUNT),
     ]
     if results.methods:
         table = dashboard.headline
         means = dict(
             zip(
-                compress(summary, table.scored),
+                compress(summaries, table.is_scored),
                 table.topic_scores.mean(axis=1).tolist(),
                 strict=True,
             )
@@ -71,7 +71,7 @@ def describe_state(topic: Topic, is_started: bool) -> str:
 
 def plot_hardness(dashboard: Dashboard) -> Chart:
     table = dashboard.headline
-    hardness = [topic.hardness for topic in compress(dashboard.results.topics, table.scored)]
+    hardness = [topic.hardness for topic in compress(dashboard.results.topics, table.is_scored)]
     return Chart(
         "hardness",
         f"Mean {table.method.topic_measure} by topic hardness",

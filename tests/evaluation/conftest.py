@@ -11,6 +11,7 @@ from evaluation.quality.report import QUALITY
 from evaluation.scores.campaign_data import CampaignData
 from evaluation.tasks import request_stale_snapshots
 from judging.jobs.background import run_due_jobs
+from tests.support.answers import answer_next
 
 
 @pytest.fixture
@@ -90,3 +91,14 @@ def organise(client, add_member):
 @pytest.fixture
 def export():
     return lambda campaign, name: "".join(EXPORTS[name].write(CampaignData(campaign)))
+
+
+@pytest.fixture
+def double_judged(make_campaign, add_member):
+    """One topic, on whose four documents the opinions are 0-0, 0-2, 1-2 and 3-3."""
+    campaign = make_campaign(targets=[4], second_opinion_share=1)
+    for name, grades in [("Ana", [0, 0, 1, 3]), ("Ben", [0, 2, 2, 3])]:
+        assessor = add_member(campaign, name)
+        for grade in grades:
+            answer_next(assessor, grade=grade, note=f"<i>{name}</i> saw {grade}", passage="about")
+    return campaign

@@ -1,29 +1,13 @@
 import pytest
 from django.urls import reverse
 
-from evaluation.exports.releases import freeze
 from evaluation.quality.report import report_quality
 from evaluation.scores.estimates import estimate_campaign
 from judging.assignments.dispatch import take_topic
 from judging.jobs.background import run_due_jobs
 from judging.models import Judgment
 from qrelay.formats import read_qrels
-from tests.support.answers import answer_again, answer_next
-
-
-@pytest.fixture
-def double_judged(make_campaign, add_member):
-    """One topic, on whose four documents the opinions are 0-0, 0-2, 1-2 and 3-3."""
-    campaign = make_campaign(targets=[4], second_opinion_share=1)
-    for name, grades in [("Ana", [0, 0, 1, 3]), ("Ben", [0, 2, 2, 3])]:
-        assessor = add_member(campaign, name)
-        for grade in grades:
-            answer_next(assessor, grade=grade, note=f"<i>{name}</i> saw {grade}", passage="about")
-    return campaign
-
-
-def grades_in(qrels):
-    return sorted(int(line.split()[3]) for line in qrels.splitlines())
+from tests.support.answers import answer_next
 
 
 def test_an_unjudged_campaign_says_what_will_be_shown(campaign, organise):
@@ -43,61 +27,6 @@ def test_agreement_matches_hand_arithmetic(double_judged, organise):
     assert float(both["Same grade"]) == 0.5
     assert float(both["Kappa"]) == pytest.approx((8 - 3) / (16 - 3))
     assert list(confusion["0 Not relevant"].values())[1:] == ["1", "0", "1", "0"]
-
-
-def test_the_queue_leads_through_every_disagreement(double_judged, organise, export):
-    organiser = organise(double_judged)
-    page = organiser.get("next-disagreement", 0)
-    assert "&lt;i&gt;Ben&lt;/i&gt; saw 2" in page.text
-    assert "All about" in page.text
-
-    for _ in range(2):
-        page = organiser.client.post(page.redirect_chain[-1][0], {"grade": 3}, follow=True)
-
-    assert "end of the queue" in page.text
-    assert grades_in(export(double_judged, "qrels")) == [0, 3, 3, 3]
-    quality = report_quality(double_judged)
-    assert (quality.unadjudicated, quality.adjudicated, quality.overall.same_grade) == (0, 2, 0.5)
-
-
-def test_the_queue_can_keep_to_disagreements_on_relevance(double_judged, organise):
-    organiser = organise(double_judged)
-    page = organiser.get("next-disagreement", 0, on_relevance=1)
-    assert [opinion.grade for opinion, _ in page.context["opinions"]] == [0, 2]
-
-    page = organiser.client.post(page.redirect_chain[-1][0], {"grade": 0}, follow=True)
-
-    assert "end of the queue" in page.text
-
-
-def test_the_latest_adjudication_counts_whoever_made_it(
-    double_judged, organise, add_member, export
-):
-    organiser = organise(double_judged)
-    address = organiser.get("next-disagreement", 0, on_relevance=1).redirect_chain[-1][0]
-    other = add_member(double_judged, "Oscar", role="organiser")
-
-    for member, grade in [(organiser.member, 3), (other, 1), (organiser.member, 2), (other, 9)]:
-        organiser.client.force_login(member.user)
-        organiser.client.post(address, {"grade": grade})
-
-    assert grades_in(export(double_judged, "qrels")) == [0, 1, 2, 3]
-    assert len(organiser.table("disagreements", "adjudications")) == 1
-
-
-def test_subtopics_are_adjudicated_and_released(make_campaign, add_member, organise, export):
-    campaign = make_campaign(kind="diversity", targets=[1], second_opinion_share=1)
-    campaign.topics.update(subtopics=[{"id": "1", "text": "Where"}, {"id": "2", "text": "When"}])
-    for name, covered in [("Ana", "1"), ("Ben", "2")]:
-        answer_next(add_member(campaign, name), grade=1, subtopics=[covered])
-    organiser = organise(campaign)
-    page = organiser.get("next-disagreement", 0)
-    assert "Covers: When" in page.text
-
-    organiser.client.post(page.redirect_chain[-1][0], {"grade": 1, "subtopics": ["1", "2"]})
-
-    assert grades_in(export(campaign, "subtopic-qrels")) == [1, 1]
-    assert freeze(campaign).judgment_count == 1
 
 
 @pytest.mark.parametrize(("turn", "is_stable"), [(lambda g: g, True), (lambda g: 3 - g, False)])
@@ -167,36 +96,6 @@ def test_another_campaigns_assessor_cannot_be_excluded(make_campaign, add_member
     stranger.refresh_from_db()
     assert "Choose one of the campaign" in page.text
     assert not stranger.is_excluded
-
-
-@pytest.mark.parametrize("strategy", ["depth", "statap", "million-query"])
-def test_a_document_returned_to_the_pool_is_asked_for_again(
-    make_campaign, add_member, judge, organise, strategy
-):
-    campaign = make_campaign(strategy=strategy)
-    ana, organiser = add_member(campaign), organise(campaign)
-    judge(ana, 1)
-    answer = answer_next(ana, answer="cannot", reason="In Welsh")
-    judge(ana, 7)
-    assert organiser.table("cannot-judge", "cannot-judge")[answer.topic.key]["Reason"] == "In Welsh"
-
-    organiser.post("cannot-judge", answer=answer.pk)
-    run_due_jobs(queue="picks")
-
-    assert organiser.table("cannot-judge", "cannot-judge") == {}
-    assert answer_next(add_member(campaign, "Ben"), grade=1).document == answer.document
-    assert list(organiser.table("cost", "cost-by-target")) == ["8", "All"]
-
-
-def test_a_cannot_judge_answer_that_was_replaced_is_not_listed(campaign, add_member, organise):
-    ana, organiser = add_member(campaign), organise(campaign)
-    answer_again(answer_next(ana, answer="cannot", reason="Too hasty"), grade=1)
-    answer = answer_next(ana, answer="cannot", reason="In Welsh")
-
-    address = organiser.address("adjudicate", answer.topic_id)
-    organiser.client.post(address, {"grade": 2}, query_params={"document": answer.document})
-
-    assert organiser.table("cannot-judge", "cannot-judge") == {}
 
 
 def test_assessors_reach_no_report(double_judged, client):

@@ -1,11 +1,18 @@
+import re
+from zipfile import ZipFile
+
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
+from evaluation.exports.bundle import write_bundle
+from evaluation.scores.campaign_data import CampaignData
 from evaluation.scores.estimates import estimate_campaign
 from judging.kinds import KINDS
 from judging.log.graded import read_graded
 from judging.models import Judgment, Topic
 from qrelay import evaluate
+from qrelay_site.cli import main
 from tests.evaluation.pages.test_pages import check_every_page_and_download
 from tests.support.track import write_run
 
@@ -18,8 +25,22 @@ def assert_tables_equal(estimates, results):
         assert dict(zip(names, table.estimate.value, strict=True)) == pytest.approx(means)
 
 
+def run_release_command(campaign, runs, folder):
+    """Run the first command of the release's report on its files, and return the output."""
+    with (folder / "release.zip").open("w+b") as file:
+        write_bundle(CampaignData(campaign), file)
+        ZipFile(file).extractall(folder)
+    report = (folder / "report.html").read_text(encoding="utf-8")
+    qrels, options = re.search(r"<pre>qrelay evaluate (\S+) RUN\.\.\. (.*)</pre>", report).groups()
+    done = CliRunner().invoke(
+        main, ["evaluate", *map(str, [folder / qrels, *runs]), *options.split()]
+    )
+    assert done.exit_code == 0, done.output
+    return done.stdout
+
+
 def test_diversity_scores_are_those_of_the_run_files_on_the_subtopic_qrels(
-    make_campaign, add_member, judge, visit, track
+    make_campaign, add_member, judge, visit, track, tmp_path
 ):
     campaign = make_campaign(kind="diversity", strategy="statap")
     judge(add_member(campaign), 20)
@@ -34,6 +55,7 @@ def test_diversity_scores_are_those_of_the_run_files_on_the_subtopic_qrels(
     )
 
     assert_tables_equal(estimate_campaign(campaign), results)
+    assert "alpha_nDCG@10" in run_release_command(campaign, track.runs, tmp_path)
     visitor = visit(campaign)
     assert "alpha_nDCG@10 counts those documents as not relevant" in visitor.read()
     assert "Runs by MAP" in visitor.read("runs/", measure="MAP")
@@ -73,6 +95,7 @@ def test_session_scores_are_those_of_the_run_files_on_the_session_qrels(
     results = evaluate(KINDS["session"].build_qrels(read_graded(campaign)), lists, measures)
 
     assert_tables_equal(estimate_campaign(campaign), results)
+    assert "nsDCG@10" in run_release_command(campaign, lists, tmp_path)
     visitor = visit(campaign)
     history = visitor.rows("runs/", "history")
     assert [(row["Kind"], row["Topics better"]) for row in history] == [
