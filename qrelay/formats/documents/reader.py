@@ -1,6 +1,5 @@
 """Stream a corpus, whatever its format."""
 
-import csv
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from itertools import chain, islice
@@ -147,7 +146,6 @@ def _split_rows(source: InputFile, delimiter: str) -> Iterator[tuple[int, list[s
     is_quoted = peek_text(source).startswith('"')
     lines = read_lines(source, limits.DOCUMENT_BYTES)
     if delimiter != "\t" or is_quoted:
-        csv.field_size_limit(limits.DOCUMENT_BYTES)
         return read_csv(source, lines, delimiter)
     numbered = enumerate(lines, 1)
     return ((n, line.rstrip("\r\n").split("\t")) for n, line in numbered if not line.isspace())

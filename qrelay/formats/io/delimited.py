@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterable, Iterator
 
+from qrelay.formats.io import limits
 from qrelay.formats.io.files import InputFile
 
 
@@ -20,6 +21,7 @@ def read_csv(
     source: InputFile, lines: Iterable[str], delimiter: str, first_line: int = 1
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not empty, with the line on which it starts."""
+    csv.field_size_limit(limits.DOCUMENT_BYTES)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = first_line
     try:

@@ -43,8 +43,10 @@ def parse_run(source: InputFile, *, with_ranks: bool = True) -> Run:
     topics, topic_numbers = columns.topics(layout["topic"])
     documents = columns.documents(layout["document"])
     scores = _read_scores(columns, layout, topic_numbers)
-    _refuse_repeats(columns, topics, topic_numbers, documents)
     ranks = columns.cells[layout["rank"]] if "rank" in layout else None
+    # Free the parsed text, since memory peaks in the checking and sorting that follow.
+    columns.cells.clear()
+    _refuse_repeats(columns, topics, topic_numbers, documents)
     run = Run.from_rows(_tag(table, layout), topics, topic_numbers, documents, scores, ranks)
     return replace(run, notes=tuple(table.notes))
 

@@ -4,7 +4,6 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -17,7 +16,7 @@ from qrelay.formats.io import limits
 from qrelay.formats.io.fields import Roles, find_roles
 from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.text import decode, read_blocks
-from qrelay.formats.tables.cells import Cells, cut_at_delimiter, cut_at_spaces
+from qrelay.formats.tables.cells import Batch, split_csv, split_whitespace
 from qrelay.formats.tables.dialects import Dialect, sniff_dialect
 from qrelay.formats.tables.numbers import parse_numbers
 from qrelay.wording import count_of, name_some, shorten
@@ -37,7 +36,7 @@ class TableReader:
     # The column of each role that the header names.
     roles: Mapping[str, int]
     notes: list[str]
-    _batches: Iterator[Cells]
+    _batches: Iterator[Batch]
 
     @property
     def width(self) -> int:
@@ -46,16 +45,16 @@ class TableReader:
     def load(self, indices: Iterable[int]) -> "Columns":
         parts: dict[int, list[Ids]] = {index: [] for index in indices}
         lines, count = [], 0
-        for cells in self._batches:
-            if not len(cells.lines):
+        for batch in self._batches:
+            if not len(batch.lines):
                 continue
-            self._check_widths(cells)
-            count += len(cells.lines)
+            self._check_widths(batch)
+            count += len(batch.lines)
             if count > limits.TABLE_ROWS:
                 raise self.source.error(f"has over {limits.TABLE_ROWS:,} rows, which is the limit.")
-            lines.append(cells.lines)
+            lines.append(batch.lines)
             for index, column in parts.items():
-                column.append(cells.column(index, self.width))
+                column.append(batch.take_column(index))
         if not lines:
             raise self.source.error("has no rows.")
         columns = {index: join_ids(parts.pop(index)) for index in list(parts)}
@@ -72,12 +71,12 @@ class TableReader:
                     line,
                 )
 
-    def _check_widths(self, cells: Cells) -> None:
-        for row in np.flatnonzero(cells.widths != self.width)[:1]:
+    def _check_widths(self, batch: Batch) -> None:
+        for row in np.flatnonzero(batch.widths != self.width)[:1]:
             raise self.source.error(
-                f"found {count_of(cells.widths[row], 'field')} where other lines have "
+                f"found {count_of(batch.widths[row], 'field')} where other lines have "
                 f"{self.width}. Look for a missing value, or a space or separator inside an id.",
-                cells.lines[row],
+                batch.lines[row],
             )
 
 
@@ -150,7 +149,6 @@ def _are_plain_words(ids: Ids) -> bool:
 
 def open_table(source: InputFile, roles: Roles, layout: str) -> TableReader:
     """`layout` is a sentence that says what the columns should be."""
-    _keep_freed_memory()
     blocks = map(_as_utf8, read_blocks(source, most=limits.TABLE_BYTES))
     stream = io.BytesIO(next(blocks, b""))
     sample = _sample_lines(stream)
@@ -165,16 +163,7 @@ def open_table(source: InputFile, roles: Roles, layout: str) -> TableReader:
     body = chain([stream.getvalue()[sum(map(len, sample[: dialect.skipped])) :]], blocks)
     notes = [f"Line {line} was skipped as a title or header." for line in dialect.titles]
     named = _match_header(source, dialect, roles)
-    return TableReader(source, dialect, named, notes, _cut(source, body, dialect))
-
-
-@cache
-def _keep_freed_memory() -> None:
-    """Once glibc has freed a large block, it reuses smaller ones rather than map them anew.
-
-    Mapping each block's arrays took a quarter of the time of reading a run.
-    """
-    np.empty(24 * limits.MB, np.uint8)
+    return TableReader(source, dialect, named, notes, _split_body(source, body, dialect))
 
 
 def _sample_lines(stream: io.BytesIO) -> list[bytes]:
@@ -199,12 +188,12 @@ def _match_header(source: InputFile, dialect: Dialect, roles: Roles) -> Mapping[
     )
 
 
-def _cut(source: InputFile, blocks: Iterator[bytes], dialect: Dialect) -> Iterator[Cells]:
+def _split_body(source: InputFile, blocks: Iterator[bytes], dialect: Dialect) -> Iterator[Batch]:
     if dialect.delimiter is None:
-        return cut_at_spaces(blocks, dialect.skipped + 1)
+        return split_whitespace(blocks, dialect.skipped + 1)
     # Under a header the first cell may be a query, and a query may be a hashtag.
     comment = "# " if dialect.header else "#"
-    return cut_at_delimiter(source, blocks, dialect.delimiter, dialect.skipped + 1, comment)
+    return split_csv(source, blocks, dialect.delimiter, dialect.skipped + 1, comment)
 
 
 def _as_utf8(block: bytes) -> bytes:

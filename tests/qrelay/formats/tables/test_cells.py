@@ -1,45 +1,42 @@
-import io
 import random
 
 import pytest
 
-from qrelay.errors import InputError
-from qrelay.formats.io.delimited import read_csv
-from qrelay.formats.io.files import open_file
-from qrelay.formats.tables.cells import cut_at_delimiter
+from qrelay.formats import read_run
+from qrelay.formats.tables.cells import split_whitespace
+from tests.support.files import write
 
-CELLS = ["a", "1.5", "", " ", " b ", "c d", '"e"', ' " f "', '""', "#g"]
-ODD_CELLS = ['"h,;i"', '"', '"j""k"', '"l" ', 'm"', '"n\no"', "\tp", "\u2003q"]
-
-
-def rows_of(batches):
-    for cells in batches:
-        texts = (cells.data[a:b].decode() for a, b in zip(cells.starts, cells.ends, strict=True))
-        for line, width in zip(cells.lines, cells.widths, strict=True):
-            yield line, [next(texts) for _ in range(width)]
+CELLS = [b"a", b"1.5", b"#b", b"c#", b"12345678", b"123456789", b"x" * 300, "é".encode()]
+SEPARATORS = [b" "] * 20 + [b"\t", b"  ", b" \t"]
+ENDINGS = [b"\r\n", b" \n", b"\n\n", b"\n "]
 
 
-def outcome(rows):
-    try:
-        return list(rows)
-    except InputError as error:
-        return str(error)
-
-
-@pytest.mark.parametrize("delimiter", ",;\t")
-def test_cutting_in_bulk_agrees_with_the_csv_module(tmp_path, delimiter):
+def test_splitting_at_whitespace_agrees_with_bytes_split():
     rng = random.Random(0)
-    (tmp_path / "table").write_text("only its name is used")
-    with open_file(tmp_path / "table") as source:
-        for _ in range(500):
-            cells = CELLS * 5 + rng.choices(ODD_CELLS)
-            lines = [
-                delimiter.join(rng.choices(cells, k=rng.randint(0, 4))) + rng.choice(["\n", "\r\n"])
-                for _ in range(6)
-            ]
-            blocks = ["".join(lines[:3]).encode(), "".join(lines[3:]).encode()]
-            plain = ("\n" if line[0] == "#" else line for line in io.StringIO("".join(lines)))
+    for _ in range(300):
+        lines = [
+            rng.choice(SEPARATORS).join(rng.choices(CELLS, k=3)) + rng.choice([b"\n"] * 5 + ENDINGS)
+            for _ in range(6)
+        ]
+        blocks = [b"".join(lines[:3]), b"".join(lines[3:])]
+        numbered = enumerate(map(bytes.split, b"".join(lines).split(b"\n")), 4)
+        expected = [(line, *row) for line, row in numbered if row and not row[0].startswith(b"#")]
 
-            cut = rows_of(cut_at_delimiter(source, iter(blocks), delimiter, 3, "#"))
+        rows = [
+            row
+            for batch in split_whitespace(blocks, 4)
+            if len(batch.lines)
+            for row in zip(batch.lines, *map(batch.take_column, range(3)), strict=True)
+        ]
 
-            assert outcome(cut) == outcome(read_csv(source, plain, delimiter, 3))
+        assert rows == expected
+
+
+@pytest.mark.parametrize("delimiter", ",;|")
+def test_csv_keeps_an_id_longer_than_the_csv_modules_default_limit(tmp_path, delimiter):
+    long = "x" * 200_000
+    rows = [*(("1", f"d{n}", f"{-n}.5") for n in range(1200)), ("1", long, "9.5")]
+
+    run = read_run(write(tmp_path, "".join(delimiter.join(row) + "\n" for row in rows)))
+
+    assert run.ranking("1").documents == [long, *(f"d{n}" for n in range(1200))]
