@@ -21,8 +21,8 @@ COLUMNS = (
     "Desk",
     "Key to next document, median / 90% (ms)",
     "Save and get the next, median / 95% (ms)",
-    f"Judgments a second, {CLIENTS} clients",
-    "Lost or doubled",
+    f"Judgments per second, {CLIENTS} clients",
+    "Lost or duplicated",
     "First page (kB)",
 )
 Folder = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
@@ -55,7 +55,7 @@ def print_row(cells: list[str] | tuple[str, ...]) -> None:
 @click.option("--strategy", "strategies", multiple=True, default=list(STRATEGIES))
 @click.option("--alone", is_flag=True, help="Leave doccano out.")
 @click.option("--presses", default=30, show_default=True, help="Documents judged in the browser.")
-@click.option("--seconds", default=4.0, show_default=True, help="How long the clients go on.")
+@click.option("--seconds", default=4.0, show_default=True, help="How long the clients judge.")
 def main(
     collection: Path | None,
     venv: Path | None,
