@@ -1,4 +1,4 @@
-"""BM25 from text in memory to the top 1,000 for 200 queries, beside bm25s.
+"""Time BM25 against bm25s, from text in memory to the top 1,000 for 200 queries.
 
 python -m benchmarks.baselines [DOCUMENTS...]
 """

@@ -1,4 +1,4 @@
-"""How well hardness foretells low AP on real tracks, and what it costs on a large one.
+"""Measure how well hardness predicts low AP on real tracks, and its CPU time on a large one.
 
 python -m benchmarks.hardness [--collections FOLDER]
 """
@@ -24,7 +24,7 @@ def correlate(folder: Path) -> list[str]:
     qrels, runs = read_qrels(folder / "qrels.txt"), list(read_runs([folder / "runs"]))
     track = load_track(qrels, runs, min_grade=int((folder / "min-grade").read_text()))
     scores = ESTIMATORS["judged"].estimate(track.topics, f"AP@{DEFAULT_DEPTH}").by_topic
-    # Hardness comes before any judgment, so these pools owe nothing to the qrels.
+    # Hardness is predicted before any judging, so these pools must not depend on the qrels.
     with gather_rankings(runs, [topic.topic for topic in track.topics]) as gathered:
         pools = (rankings.pool(rankings.candidates()) for _, rankings in gathered)
         study = study_hardness(pools, scores, np.random.default_rng(0))

@@ -30,25 +30,25 @@ SEEDS = {"adaptive": 1, "statap": 25}
 TOPIC_COUNTS = np.geomspace(5, 5000, 25).astype(int)
 
 
-def mean_tau(scores: np.ndarray, truth: np.ndarray, count: int) -> float:
-    """With the track's own ranking, of `count` replayed topics drawn with replacement."""
+def compute_mean_tau(scores: np.ndarray, truth: np.ndarray, count: int) -> float:
+    """Compute the mean tau with the true ranking, over bootstrap samples of `count` topics."""
     times = np.random.default_rng(0).multinomial(count, np.full(len(scores), 1 / len(scores)), 200)
     return float(kendall_tau((times @ scores).round(9), truth.mean(axis=0).round(12)).mean())
 
 
-def hours_to_reach(goal: float, scores: np.ndarray, truth: np.ndarray, target: int) -> float:
-    taus = np.maximum.accumulate([mean_tau(scores, truth, count) for count in TOPIC_COUNTS])
+def estimate_hours(goal: float, scores: np.ndarray, truth: np.ndarray, target: int) -> float:
+    taus = np.maximum.accumulate([compute_mean_tau(scores, truth, count) for count in TOPIC_COUNTS])
     topics = np.exp(np.interp(goal, taus, np.log(TOPIC_COUNTS), right=np.inf))
     return topics * PUBLISHED_TIMINGS.topic_seconds(target) / 3600
 
 
-def without_luck(replays: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """Of each run's mean error, keep only what is consistent from topic to topic.
+def remove_sampling_error(replays: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Keep only the systematic part (the bias) of each run's mean error.
 
-    The rest would average out over fresh topics, but not over these few drawn again and again.
+    The rest would average out over new topics, but not over bootstrap samples of these few.
     """
     scores = replays.mean(axis=0)
-    # A model draws all runs towards the middle, which changes no ranking.
+    # A model shrinks all runs towards the mean, which changes no ranking.
     slope = np.polyfit(truth.mean(axis=0), scores.mean(axis=0), 1)[0]
     errors = scores - slope * truth
     means = errors.mean(axis=0)
@@ -60,19 +60,21 @@ def compare(track: Track, strategy: str, seeds: int) -> list[str]:
     name = STRATEGIES[strategy].estimators[0]
     truth = ESTIMATORS["judged"].estimate(track.topics).by_topic
     # Each allocation must rank as well as fully judged topics do at a stability of 0.95.
-    goal = mean_tau(truth, truth, assess_reliability(truth).ranking.topics_needed)
+    goal = compute_mean_tau(truth, truth, assess_reliability(truth).ranking.topics_needed)
     order = [topic.topic for topic in track.topics]
     hours, pilots = {}, []
     for target in TARGETS:
         replays = [replay(track, STRATEGIES[strategy], target, seed=s) for s in range(seeds)]
         replays = [sorted(topics, key=lambda t: order.index(t.topic)) for topics in replays]
         estimates = [ESTIMATORS[name].estimate(topics) for topics in replays]
-        scores = without_luck(np.array([estimate.by_topic for estimate in estimates]), truth)
-        hours[target] = hours_to_reach(goal, scores, truth, target)
+        scores = remove_sampling_error(
+            np.array([estimate.by_topic for estimate in estimates]), truth
+        )
+        hours[target] = estimate_hours(goal, scores, truth, target)
         judgments = [topic.judged.sum() for topic in replays[0]]
         pilots.append(measure_variances(estimates[0], judgments, name))
 
-    def advise(variances: Variances) -> str:
+    def describe_plan(variances: Variances) -> str:
         allocation = plan_judging(variances).cheapest
         return (
             f"{allocation.target} (×{hours[allocation.target] / min(hours.values()):.2f})"
@@ -82,8 +84,8 @@ def compare(track: Track, strategy: str, seeds: int) -> list[str]:
 
     return [
         " / ".join(f"{needed:.1f}" for needed in hours.values()),
-        advise(typical_variances(name)),
-        ", ".join(map(advise, pilots)),
+        describe_plan(typical_variances(name)),
+        ", ".join(map(describe_plan, pilots)),
     ]
 
 
@@ -93,7 +95,7 @@ def compare(track: Track, strategy: str, seeds: int) -> list[str]:
 @click.option("--repeats", default=1)
 def main(names: tuple[str, ...], collections: Path, repeats: int) -> None:
     targets = " / ".join(map(str, TARGETS))
-    print(f"| Track | Strategy | Hours at {targets} | Advice before | After judging at each |")
+    print(f"| Track | Strategy | Hours at {targets} | Plan before | After judging at each |")
     print("|---" * 5 + "|")
     for name in names or ("dl19-passage", "robust03"):
         _, track = next(load_pools(collections / name))

@@ -1,4 +1,4 @@
-"""Time whole processes from files to scores, beside the peers, and check that they agree.
+"""Time whole processes from files to scores, against other tools, and check that they agree.
 
     python -m benchmarks.scoring [--peers PYTHON]
 
@@ -63,8 +63,10 @@ def time_process(command: list[str | Path], scratch: Path) -> Timing:
     return Timing(wall, sum(after[2:4]) - sum(before[2:4]), maps)
 
 
-def race(commands: dict[str, list[str | Path]], repeats: int, scratch: Path) -> dict[str, Timing]:
-    """Medians, after a round to warm up. Taking turns spreads any noise over all of them."""
+def time_commands(
+    commands: dict[str, list[str | Path]], repeats: int, scratch: Path
+) -> dict[str, Timing]:
+    """Return median times after a warm-up round. Commands alternate, so noise affects all."""
     rounds = [
         {name: time_process(command, scratch) for name, command in commands.items()}
         for _ in range(repeats + 1)
@@ -109,7 +111,7 @@ def print_peers(python: str, repeats: int, scratch: Path) -> None:
                 *runs,
             ]
     slow = {"ranx": commands.pop("ranx")} if "ranx" in commands else {}
-    timings = race(commands, repeats, scratch) | race(slow, 1, scratch)
+    timings = time_commands(commands, repeats, scratch) | time_commands(slow, 1, scratch)
     ours = timings["qrelay"]
     lines = sum(run.read_bytes().count(b"\n") for run in runs)
     print(f"{title}: {len(runs)} runs, {lines:,} lines; AP, nDCG@10 and P@10.\n")
@@ -125,7 +127,7 @@ def print_growth(repeats: int, scratch: Path) -> None:
     for topics in (50, 5_000, 50_000):
         track = write_track(scratch / "growth", topics=topics, runs=1, depth=100)
         commands = {"qrelay": our_command(track.qrels, track.runs)}
-        wall, processor, _ = race(commands, min(repeats, 3), scratch)["qrelay"]
+        wall, processor, _ = time_commands(commands, min(repeats, 3), scratch)["qrelay"]
         print(f"| {topics * 100:,} | {wall:.2f} | {processor:.2f} |")
 
 

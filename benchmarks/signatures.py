@@ -1,4 +1,4 @@
-"""Finding the log lines that hold a query's words: the signature file beside a plain scan.
+"""Time the signature file against a linear scan, finding the lines that contain a query's words.
 
 python -m benchmarks.signatures [--lines N]
 """
@@ -17,7 +17,7 @@ VOCABULARY = 200_000
 
 
 def invent_texts(count: int, mean_words: float, rng: np.random.Generator) -> list[tuple[str, ...]]:
-    """Words follow Zipf's law, less the commonest fifty, which would be stop words."""
+    """Generate texts whose words follow Zipf's law, without the top fifty (the stop words)."""
     vocabulary = np.array([f"w{number}" for number in range(VOCABULARY)], object)
     weights = 1 / (np.arange(VOCABULARY) + 50)
     ends = np.cumsum([0, *(1 + rng.poisson(mean_words - 1, count))])
@@ -48,7 +48,7 @@ def main(count: int) -> None:
             scanned, scanning = timed(scan, lines, query)
             found, finding = timed(signatures.find, query)
             assert found == scanned
-            false_drops = len(signatures.candidates(query)) - len(found)
+            false_drops = len(signatures.find_candidates(query)) - len(found)
             rows.append([1000 * scanning, 1000 * finding, len(found), false_drops])
         print("| {} | {:.0f} ms | {:.1f} ms | {:,.0f} | {:,.0f} |".format(size, *np.mean(rows, 0)))
     print(f"\nBuilding the file for {count:,} lines took {building:.1f} s of CPU time.")

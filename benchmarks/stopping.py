@@ -1,4 +1,4 @@
-"""Is the stop signal right as often as it claims, for an organiser who keeps looking?
+"""Check the calibration of the stop signal under optional stopping.
 
 python -m benchmarks.stopping [--collections FOLDER] [--repeats N]
 """
@@ -23,52 +23,57 @@ from qrelay.strategies import STRATEGIES
 
 # Each strategy's targets straddle the point where its ranking becomes good enough.
 TARGETS = {"adaptive": (8, 16, 32), "statap": (32, 64, 128)}
-TOPICS_BETWEEN_LOOKS = 5
+TOPICS_BETWEEN_CHECKS = 5
 CONFIDENCES = (0.8, 0.95)
 
 
-class Look(NamedTuple):
-    chance: float
-    is_right: bool
+class Check(NamedTuple):
+    """One interim check: the claimed probability, and whether the claim was true."""
+
+    probability: float
+    is_correct: bool
 
 
-def watch(track: Track, strategy: str, target: int, seed: int) -> Iterator[tuple[Estimate, list]]:
-    """The estimate every few topics, and the scores that those topics give when fully judged."""
+def simulate_judging(
+    track: Track, strategy: str, target: int, seed: int
+) -> Iterator[tuple[Estimate, list]]:
+    """Yield the estimate every few topics, with the true scores on those topics."""
     truth = ESTIMATORS["judged"].estimate(track.topics).by_topic
     row = {topic.topic: number for number, topic in enumerate(track.topics)}
     topics = replay(track, STRATEGIES[strategy], target, seed=seed)
     estimator = ESTIMATORS[STRATEGIES[strategy].estimators[0]]
-    for count in range(TOPICS_BETWEEN_LOOKS, len(topics) + 1, TOPICS_BETWEEN_LOOKS):
+    for count in range(TOPICS_BETWEEN_CHECKS, len(topics) + 1, TOPICS_BETWEEN_CHECKS):
         rows = [row[topic.topic] for topic in topics[:count]]
         yield estimator.estimate(topics[:count]), truth[rows].mean(axis=0)
 
 
-def watch_fresh_topics(track: Track, seed: int) -> Iterator[tuple[Estimate, list]]:
-    """Fully judged topics drawn with replacement, so that the track's own ranking is the truth."""
+def simulate_topic_sampling(track: Track, seed: int) -> Iterator[tuple[Estimate, list]]:
+    """Yield estimates from topics drawn with replacement, with the track's scores as the truth."""
     whole = ESTIMATORS["judged"].estimate(track.topics)
     drawn = np.random.default_rng(seed).choice(whole.by_topic, 320)
     for count in (10, 20, 40, 80, 160, 320):
         yield whole._replace(value=drawn[:count].mean(axis=0), by_topic=drawn[:count]), whole.value
 
 
-def judge(doubt: str, estimates: Iterator[tuple[Estimate, list]]) -> list[Look]:
+def check_signals(uncertainty: str, estimates: Iterator[tuple[Estimate, list]]) -> list[Check]:
     return [
-        Look(
-            getattr(stop_signal(estimate), doubt).probability,
+        Check(
+            getattr(stop_signal(estimate), uncertainty).probability,
             kendall_tau(estimate.value.round(12), np.round(truth, 12)) >= EQUIVALENT_TAU,
         )
         for estimate, truth in estimates
     ]
 
 
-def describe(campaigns: list[list[Look]]) -> list[str]:
-    chances, rights = np.concatenate(campaigns).T
-    cells = [f"{len(chances)}", f"{chances.mean():.0%}", f"{rights.mean():.0%}"]
+def describe(campaigns: list[list[Check]]) -> list[str]:
+    probabilities, outcomes = np.concatenate(campaigns).T
+    cells = [f"{len(probabilities)}", f"{probabilities.mean():.0%}", f"{outcomes.mean():.0%}"]
     for confidence in CONFIDENCES:
         signals = (
-            [right for chance, right in looks if chance >= confidence] for looks in campaigns
+            [is_correct for probability, is_correct in checks if probability >= confidence]
+            for checks in campaigns
         )
-        stops = [rights[0] for rights in signals if rights]
+        stops = [outcomes[0] for outcomes in signals if outcomes]
         cells.append(f"{sum(stops)} of {len(stops)}")
     return cells
 
@@ -84,15 +89,19 @@ def main(collections: Path, repeats: int, pool: str) -> None:
         for strategy, targets in TARGETS.items():
             for seed in range(repeats if strategy == "adaptive" else 5 * repeats):
                 for target in targets:
-                    looks = judge("unjudged", watch(track, strategy, target, seed))
-                    campaigns[f"unjudged documents, {strategy}"].append(looks)
+                    checks = check_signals(
+                        "unjudged", simulate_judging(track, strategy, target, seed)
+                    )
+                    campaigns[f"unjudged documents, {strategy}"].append(checks)
         for seed in range(5 * repeats):
-            campaigns["choice of topics"].append(judge("topics", watch_fresh_topics(track, seed)))
-    stops = " | ".join(f"first stop at {confidence:.0%} right" for confidence in CONFIDENCES)
-    print(f"| doubt | looks | mean chance claimed | came true | {stops} |")
+            campaigns["topic sampling"].append(
+                check_signals("topics", simulate_topic_sampling(track, seed))
+            )
+    stops = " | ".join(f"first stop at {confidence:.0%} correct" for confidence in CONFIDENCES)
+    print(f"| uncertainty | checks | mean probability | observed frequency | {stops} |")
     print("|---|---|---|---|---|---|")
-    for name, watched in campaigns.items():
-        print("|", " | ".join([name, *describe(watched)]), "|")
+    for name, simulated in campaigns.items():
+        print("|", " | ".join([name, *describe(simulated)]), "|")
 
 
 if __name__ == "__main__":

@@ -1,2 +1,5 @@
+"""The exception for errors in a user's input."""
+
+
 class InputError(ValueError):
-    """Something a user gave us cannot be used. The message says where, why and what to do."""
+    """A user's input is invalid. The message says where, why and what to do."""

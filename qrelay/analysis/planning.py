@@ -6,6 +6,7 @@ error in each topic's scores, and the squared bias, which favours the same runs 
 """
 
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +42,7 @@ class Timings(NamedTuple):
 PUBLISHED_TIMINGS = Timings(2.41 + 22 + 29 + 76, {8: 15, 16: 13, 32: 15, 64: 11, 128: 9})
 
 
-class EstimatorError(NamedTuple):
+class ErrorProfile(NamedTuple):
     """The typical error of an estimator, roughly measured in simulations of TREC tracks."""
 
     # The error variance at a target of 1, as a multiple of the interaction variance.
@@ -49,8 +50,8 @@ class EstimatorError(NamedTuple):
     bias_fraction: float
 
 
-MODEL_ERROR = EstimatorError(8, 0.01)
-SAMPLING_ERROR = EstimatorError(40, 0.005)
+MODEL_ERROR = ErrorProfile(8, 0.01)
+SAMPLING_ERROR = ErrorProfile(40, 0.005)
 
 
 class Variances(NamedTuple):
@@ -58,7 +59,7 @@ class Variances(NamedTuple):
 
     runs: float
     interaction: float
-    # The variance of the estimation error at a target of 1; it is inversely proportional to it.
+    # The variance of the estimation error at a target of 1. At target t it is this divided by t.
     error: float
     # The squared bias, as a fraction of the error variance. More topics do not reduce it.
     bias_fraction: float = 0
@@ -106,9 +107,7 @@ def plan_judging(
         for allocation in allocations
         if topics_available is None or allocation.topics <= topics_available
     ]
-    return JudgingPlan(
-        allocations, min(feasible, key=lambda allocation: allocation.hours, default=None)
-    )
+    return JudgingPlan(allocations, min(feasible, key=attrgetter("hours"), default=None))
 
 
 def typical_variances(estimator: str) -> Variances:
@@ -141,7 +140,7 @@ def measure_variances(estimate: Estimate, judgments: ArrayLike, estimator: str) 
     return Variances(observed.runs, interaction, error, typical.bias_fraction)
 
 
-def _get_typical_error(estimator: str) -> EstimatorError:
+def _get_typical_error(estimator: str) -> ErrorProfile:
     return MODEL_ERROR if estimator == "model" else SAMPLING_ERROR
 
 

@@ -1,1 +1,1 @@
-"""Plain rankers, for an organiser who has few runs or none."""
+"""Baseline retrieval systems, for campaigns that have few runs or none."""

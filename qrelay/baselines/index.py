@@ -1,4 +1,4 @@
-"""An index made for known queries: the corpus streams past, and only their terms are kept."""
+"""An inverted index of only the query terms, built in one pass over the corpus."""
 
 import re
 from collections import Counter
@@ -16,20 +16,22 @@ from qrelay.baselines.terms import Analyser, split_words
 from qrelay.errors import InputError
 from qrelay.formats.io.files import list_files
 
-MOST_DOCUMENTS = 2_000_000
-MOST_GIGABYTES = 8
-BATCH = 500
+MAX_DOCUMENTS = 2_000_000
+MAX_GIGABYTES = 8
+BATCH_SIZE = 500
 _SPACE = re.compile(r"\s")
 LARGER_CORPORA = "For a larger corpus, make runs with a search engine such as Anserini or Terrier."
 
 
 @dataclass(frozen=True, eq=False)
 class Index:
+    """The postings of the query terms, and statistics of every document."""
+
     documents: NDArray[np.object_]
     # For each document, over all its terms: their number, and the norm of their 1 + ln(count).
     lengths: NDArray[np.float64]
     norms: NDArray[np.float64]
-    # Documents by the queries' terms.
+    # Term frequencies, with shape (documents, query terms).
     counts: sparse.csc_array
     columns: dict[str, int]
     analyser: Analyser
@@ -40,41 +42,43 @@ class Index:
 
     @cached_property
     def id_order(self) -> NDArray[np.intp]:
-        """Each document's place among the sorted ids."""
+        """Each document's position among the sorted ids."""
         return np.argsort(np.argsort(self.documents, kind="stable"))
 
     def postings(self, term: str) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        """The documents that hold a term, and how often."""
+        """Return the documents that contain a term, and its frequency in each."""
         column = self.columns[term]
         span = slice(*self.counts.indptr[column : column + 2])
         return self.counts.indices[span], self.counts.data[span]
 
 
-class _Columns(dict[str, int]):
-    """Maps a word to its term's column. Stop words get column 0, then come the queries' terms."""
+class _Vocabulary(dict[str, int]):
+    """Maps a word to its term's column: 0 for stop words, then the query terms, then others."""
 
     def __init__(self, analyser: Analyser, query_terms: Iterable[str]) -> None:
         self.analyser = analyser
-        self.of_term = {term: column for column, term in enumerate(["", *query_terms])}
+        self.by_term = {term: column for column, term in enumerate(["", *query_terms])}
 
     def __missing__(self, word: str) -> int:
-        column = self[word] = self.of_term.setdefault(self.analyser[word], len(self.of_term))
+        column = self[word] = self.by_term.setdefault(self.analyser[word], len(self.by_term))
         return column
 
 
 def build_index(
     texts: Iterable[tuple[str, str]], queries: Iterable[str], language: str | None = "english"
 ) -> Index:
-    """`texts` gives each document's id and text. The index serves any mix of `queries`' words."""
+    """Index (id, text) pairs, for searching with any combination of the words in `queries`."""
     analyser = Analyser(language)
-    columns = _Columns(analyser, dict.fromkeys(chain.from_iterable(map(analyser.terms, queries))))
-    kept = dict(columns.of_term)
+    columns = _Vocabulary(
+        analyser, dict.fromkeys(chain.from_iterable(map(analyser.terms, queries)))
+    )
+    kept = dict(columns.by_term)
     documents: list[str] = []
     lengths, norms, counts = [], [], []
-    for batch in _batches(texts):
+    for batch in _split_batches(texts):
         documents += [document for document, _ in batch]
-        if len(documents) > MOST_DOCUMENTS:
-            raise InputError(f"The corpus has over {MOST_DOCUMENTS:,} documents. {LARGER_CORPORA}")
+        if len(documents) > MAX_DOCUMENTS:
+            raise InputError(f"The corpus has over {MAX_DOCUMENTS:,} documents. {LARGER_CORPORA}")
         matrix = _count_terms([text for _, text in batch], columns)
         lengths.append(matrix.sum(axis=1))
         counts.append(matrix[:, : len(kept)])
@@ -92,18 +96,18 @@ def build_index(
 
 
 def check_corpus_size(paths: Iterable[Path]) -> None:
-    """Refuses at once what would otherwise be refused after minutes of reading."""
-    if sum(path.stat().st_size for path, _ in list_files(paths)) > MOST_GIGABYTES * 2**30:
-        raise InputError(f"The corpus is larger than {MOST_GIGABYTES} GB. {LARGER_CORPORA}")
+    """Refuse an oversized corpus from its file sizes, before minutes are spent reading it."""
+    if sum(path.stat().st_size for path, _ in list_files(paths)) > MAX_GIGABYTES * 2**30:
+        raise InputError(f"The corpus is larger than {MAX_GIGABYTES} GB. {LARGER_CORPORA}")
 
 
-def _batches(texts: Iterable[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
+def _split_batches(texts: Iterable[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
     stream = iter(texts)
-    while batch := list(islice(stream, BATCH)):
+    while batch := list(islice(stream, BATCH_SIZE)):
         yield batch
 
 
-def _count_terms(texts: list[str], columns: _Columns) -> sparse.csr_array:
+def _count_terms(texts: list[str], columns: _Vocabulary) -> sparse.csr_array:
     found: list[int] = []
     ends = [0]
     for text in texts:
@@ -111,7 +115,7 @@ def _count_terms(texts: list[str], columns: _Columns) -> sparse.csr_array:
         ends.append(len(found))
     matrix = sparse.csr_array(
         (np.ones(len(found), np.int32), np.array(found, np.int32), np.array(ends, np.int32)),
-        shape=(len(texts), len(columns.of_term)),
+        shape=(len(texts), len(columns.by_term)),
     )
     matrix.sum_duplicates()
     return matrix

@@ -1,4 +1,4 @@
-"""Whole runs: one for plain topics, and three for sessions, as Essex's AutoAdapt made in 2010."""
+"""Build baseline runs: one for ad hoc topics, or three for sessions (Essex's AutoAdapt, 2010)."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,13 +18,15 @@ Texts = Iterable[tuple[str, str]]
 
 @dataclass(frozen=True)
 class Baseline:
+    """A retrieval system: a ranker and its settings."""
+
     name: str
     ranker: Ranker
     language: str | None = "english"
     depth: int = DEEPEST_RANK
 
     def run(self, texts: Texts, queries: Mapping[str, str]) -> Run:
-        """`queries` holds the text to search for, by topic."""
+        """Rank the corpus for each topic. `queries` maps topic ids to query text."""
         return self._rank(self.name, build_index(texts, queries.values(), self.language), queries)
 
     def session_runs(
@@ -35,9 +37,10 @@ class Baseline:
         unseen: bool = False,
         rules: AssociationRules | None = None,
     ) -> list[Run]:
-        """RL1 answers the first query, RL2 the reformulation, and RL3 the two combined.
+        """Build RL1 for the first query, RL2 for the reformulation, and RL3 for the two combined.
 
-        `rules` add the suggestions that the two share. With `unseen`, RL3 is RL2 less RL1.
+        `rules` expand RL3 with the suggestions that both queries share. With `unseen`, RL3 is RL2
+        without the documents of RL1.
         """
         if single := [topic.id for topic in topics if not topic.reformulation]:
             raise InputError(f"A session needs a reformulation; {name_some(single)} have none.")
@@ -46,7 +49,7 @@ class Baseline:
         first = self._rank(f"{self.name}.RL1", index, {t.id: t.query for t in topics})
         second = self._rank(f"{self.name}.RL2", index, {t.id: t.reformulation for t in topics})
         name = f"{self.name}.RL3"
-        third = _without_seen(name, second, first) if unseen else self._rank(name, index, both)
+        third = _remove_seen(name, second, first) if unseen else self._rank(name, index, both)
         return [first, second, third]
 
     def _rank(self, name: str, index: Index, queries: Mapping[str, str]) -> Run:
@@ -59,7 +62,7 @@ def _combine(topic: Topic, rules: AssociationRules | None) -> str:
     return " ".join([topic.query, topic.reformulation, *suggestions])
 
 
-def _without_seen(name: str, second: Run, first: Run) -> Run:
+def _remove_seen(name: str, second: Run, first: Run) -> Run:
     scores = {}
     for topic in second.topics:
         seen = set(first.ranking(topic).documents)

@@ -1,4 +1,4 @@
-"""From text to the terms that rankers count."""
+"""Text analysis: tokenisation, stop words and stemming."""
 
 import unicodedata
 
@@ -15,7 +15,7 @@ ENGLISH_STOP_WORDS = frozenset(
 
 
 class _Spacing(dict[int, str]):
-    """A table for str.translate, which is several times quicker than a regular expression."""
+    """A str.translate table that puts spaces between tokens, faster than a regular expression."""
 
     def __missing__(self, code: int) -> str:
         character = chr(code)
@@ -32,6 +32,7 @@ _SPACING = _Spacing()
 
 
 def split_words(text: str) -> list[str]:
+    """Split text into normalised, case-folded tokens."""
     return unicodedata.normalize("NFKC", text).casefold().translate(_SPACING).split()
 
 

@@ -1,4 +1,4 @@
-"""One set of readers for the pages, the command line and the library."""
+"""Readers and writers of the file formats, shared by the web app, the commands and the library."""
 
 from qrelay.formats.documents.reader import read_documents
 from qrelay.formats.qrels.reader import read_machine_labels, read_qrels

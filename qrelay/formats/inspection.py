@@ -1,4 +1,4 @@
-"""Say what a file holds and what is odd in it, for `qrelay inspect` and the upload page."""
+"""Summarise input files and warn of likely mistakes, for `qrelay inspect` and for imports."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -17,26 +17,28 @@ from qrelay.wording import count_of, name_some
 
 
 class Description(NamedTuple):
+    """A summary of what a file holds, with warnings."""
+
     summary: str
     warnings: list[str]
 
 
 def describe_run(run: Run, topics: Collection[str] | None = None) -> Description:
-    """`topics` are those that the run should answer."""
+    """Describe a run. `topics` are those that it is expected to answer."""
     lengths = np.diff(run.bounds)
     same_topic = np.diff(np.repeat(np.arange(len(lengths)), lengths)) == 0
     tied = same_topic & (np.diff(run.scores) == 0)
     warnings = [*run.notes]
     if count := np.count_nonzero(np.r_[tied, False] | np.r_[False, tied]):
-        warnings.append(f"{count:,} documents have tied scores, and go by descending id.")
+        warnings.append(f"{count:,} documents have tied scores, and are ordered by descending id.")
     if run.stated_ranks is not None:
         ranks = parse_numbers(run.stated_ranks)
         misranked = np.flatnonzero(same_topic & ~tied & (ranks[1:] < ranks[:-1]))
-        places = np.unique(np.searchsorted(run.bounds, misranked, "right") - 1)
-        found = [run.topics[place] for place in places]
-        warnings += _listed("Ranks disagree with scores, and the scores decide, in", found)
+        indices = np.unique(np.searchsorted(run.bounds, misranked, "right") - 1)
+        found = [run.topics[index] for index in indices]
+        warnings += _warn_about("Ranks disagree with scores, and the scores decide, in", found)
     deep = [t for t, length in zip(run.topics, lengths, strict=True) if length > DEEPEST_RANK]
-    warnings += _listed(f"A campaign keeps only the top {DEEPEST_RANK:,} documents of", deep)
+    warnings += _warn_about(f"A campaign keeps only the top {DEEPEST_RANK:,} documents of", deep)
     warnings += compare_topics(run.topics, topics)
     summary = f"Run {run.name}: {count_of(len(lengths), 'topic')}, "
     return Description(f"{summary}{count_of(len(run.scores), 'document')}.", warnings)
@@ -54,8 +56,10 @@ def describe_qrels(qrels: Qrels, topics: Collection[str] | None = None) -> Descr
     if qrels.draws:
         targets = sorted(Counter(qrels.targets().values()).items())
         summary += f" Topics by target: {', '.join(f'{t} ({n:,})' for t, n in targets)}."
-    barren = [t for t, grades in qrels.grades.items() if max(grades.values(), default=0) <= 0]
-    warnings = [*qrels.notes, *_listed("Nothing is relevant in", barren)]
+    without_relevant = [
+        t for t, grades in qrels.grades.items() if max(grades.values(), default=0) <= 0
+    ]
+    warnings = [*qrels.notes, *_warn_about("Nothing is relevant in", without_relevant)]
     if unjudged := counts.total() - judged:
         warnings.append(f"Unjudged, by their negative grade: {count_of(unjudged, 'document')}.")
     if judged and relevant == judged:
@@ -78,13 +82,13 @@ def describe_topics(
     if categories := dict.fromkeys(name for topic in topics for name in topic.categories):
         summary += f" Categories: {name_some(categories, 8)}."
     queries = Counter((topic.query, topic.reformulation) for topic in topics)
-    alike = [topic.id for topic in topics if queries[topic.query, topic.reformulation] > 1]
-    warnings = _listed("Another topic has the same query as", alike)
+    duplicates = [topic.id for topic in topics if queries[topic.query, topic.reformulation] > 1]
+    warnings = _warn_about("Another topic has the same query as", duplicates)
     return Description(summary, warnings + compare_topics([t.id for t in topics], expected))
 
 
 def describe_documents(documents: Iterable[Document]) -> Description:
-    """Takes the same memory whatever the size of the corpus."""
+    """Describe a corpus, in constant memory."""
     count = pages = empty = 0
     examples: list[str] = []
     for document in documents:
@@ -94,30 +98,36 @@ def describe_documents(documents: Iterable[Document]) -> Description:
             empty += 1
             examples = [*examples, document.id][:3]
     summary = count_of(count, "document") + (f", {pages:,} in HTML." if pages else ".")
-    oddity = f"There is no text in {count_of(empty, 'document')}, such as {name_some(examples)}."
-    return Description(summary, [oddity] if empty else [])
+    warning = f"There is no text in {count_of(empty, 'document')}, such as {name_some(examples)}."
+    return Description(summary, [warning] if empty else [])
 
 
 def compare_topics(found: Collection[str], expected: Collection[str] | None) -> list[str]:
+    """Warn of missing and unexpected topics, unless `expected` is None."""
     if expected is None:
         return []
     have, want = set(found), set(expected)
     return [
-        *_listed("Missing:", [topic for topic in expected if topic not in have]),
-        *_listed("Not asked for, and left out:", [topic for topic in found if topic not in want]),
+        *_warn_about("Missing:", [topic for topic in expected if topic not in have]),
+        *_warn_about(
+            "Not asked for, and left out:", [topic for topic in found if topic not in want]
+        ),
     ]
 
 
-def pooled_documents(run: Run, topics: Iterable[str], depth: int = DEFAULT_DEPTH) -> set[str]:
+def collect_pooled_documents(
+    run: Run, topics: Iterable[str], depth: int = DEFAULT_DEPTH
+) -> set[str]:
     return {id_ for topic in topics for id_ in decode_ids(run.documents[run.rows(topic)][:depth])}
 
 
-def find_textless(pooled: Collection[str], documents: Iterable[Document]) -> list[str]:
-    """A sentence on the pooled documents that could not be judged, if there are any."""
+def check_pooled_text(pooled: Collection[str], documents: Iterable[Document]) -> list[str]:
+    """Warn of the pooled documents that have no text, and so cannot be judged."""
     supplied = {document.id for document in documents if document.title or document.text}
     missing = sorted(id_ for id_ in pooled if id_ not in supplied)
-    return _listed("There is no text for", missing, "pooled document")
+    return _warn_about("There is no text for", missing, "pooled document")
 
 
-def _listed(lead: str, ids: Collection[str], noun: str = "topic") -> list[str]:
-    return [f"{lead} {count_of(len(ids), noun)} ({name_some(ids)})."] if ids else []
+def _warn_about(prefix: str, ids: Collection[str], noun: str = "topic") -> list[str]:
+    """Build a warning that counts and names the ids, or none if there are no ids."""
+    return [f"{prefix} {count_of(len(ids), noun)} ({name_some(ids)})."] if ids else []

@@ -1,4 +1,4 @@
-"""Write the field's formats, a line at a time, so that a file of any size can be streamed."""
+"""Write runs, qrels, topics and CSV line by line, so that a file of any size can be streamed."""
 
 import csv
 import html
@@ -14,19 +14,19 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def qrels_lines(qrels: Qrels) -> Iterator[str]:
-    """Judgments in the layout of their kind, which `read_qrels` reads back."""
+    """Yield the lines of judgments in the layout of their kind, as `read_qrels` reads them."""
     if qrels.kind == QrelsKind.PROBABILITIES:
-        forecasts = (f for by in qrels.probabilities.values() for f in by.values())
-        levels = next((len(forecast.at_least) for forecast in forecasts), 1)
+        rows = (row for by in qrels.probabilities.values() for row in by.values())
+        levels = next((len(row.at_least) for row in rows), 1)
         at_least = (f"at_least_{grade}" for grade in range(1, levels + 1))
-        yield _line("topic", "document", "grade", "probability", *at_least)
+        yield _format_line("topic", "document", "grade", "probability", *at_least)
     for topic in sort_topics(qrels.grades):
         for document in sorted(qrels.grades[topic]):
-            for fields in _judgment_fields(qrels, topic, document):
-                yield _line(_one_word(topic), *fields)
+            for fields in _list_fields(qrels, topic, document):
+                yield _format_line(_replace_spaces(topic), *fields)
 
 
-def _judgment_fields(qrels: Qrels, topic: str, document: str) -> list[tuple[object, ...]]:
+def _list_fields(qrels: Qrels, topic: str, document: str) -> list[tuple[object, ...]]:
     grade = qrels.grades[topic][document]
     match qrels.kind:
         case QrelsKind.PRELS:
@@ -42,24 +42,25 @@ def _judgment_fields(qrels: Qrels, topic: str, document: str) -> list[tuple[obje
             return [(0, document, f"{grade}:{second}")]
         case QrelsKind.PROBABILITIES:
             relevant, at_least = qrels.probabilities[topic][document]
-            return [(document, grade, *(f"{chance:.12g}" for chance in (relevant, *at_least)))]
+            return [(document, grade, *(f"{value:.12g}" for value in (relevant, *at_least)))]
     return [(0, document, grade)]
 
 
 def run_lines(run: Run) -> Iterator[str]:
-    tag = _one_word(run.name)
+    """Yield the lines of a run in TREC's six columns."""
+    tag = _replace_spaces(run.name)
     for topic in run.topics:
         documents, scores = run.ranking(topic)
-        word = _one_word(topic)
+        word = _replace_spaces(topic)
         for rank, (document, score) in enumerate(zip(documents, scores.tolist(), strict=True), 1):
             yield f"{word} Q0 {document} {rank} {score} {tag}\n"
 
 
 def topic_lines(topics: Iterable[Topic]) -> Iterator[str]:
-    """TREC's SGML, with tags of our own for a reformulation and for subtopics."""
+    """Yield topics in TREC's SGML, with extra tags for a reformulation and for subtopics."""
     for topic in topics:
         yield "<top>\n"
-        yield f"<num> Number: {_escape(_one_word(topic.id))}\n"
+        yield f"<num> Number: {_escape(_replace_spaces(topic.id))}\n"
         yield f"<title> {_escape(topic.query)}\n"
         if topic.reformulation:
             yield f"<reformulation> {_escape(topic.reformulation)}\n"
@@ -71,25 +72,25 @@ def topic_lines(topics: Iterable[Topic]) -> Iterator[str]:
 
 
 def csv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    """Yield lines of CSV. An apostrophe escapes text that a spreadsheet would run as a formula."""
     for row in rows:
         line = io.StringIO()
-        csv.writer(line).writerow(map(_as_inert_cell, row))
+        csv.writer(line).writerow(map(_escape_formula, row))
         yield line.getvalue().removesuffix("\r\n") + "\n"
 
 
-def _as_inert_cell(cell: object) -> object:
+def _escape_formula(cell: object) -> object:
     if not isinstance(cell, str) or is_number(cell):
         return cell
     is_formula = cell.startswith(("\t", "\r")) or cell.lstrip().startswith(_FORMULA_STARTS)
     return f"'{cell}" if is_formula else cell
 
 
-def _line(*fields: object) -> str:
+def _format_line(*fields: object) -> str:
     return " ".join(map(str, fields)) + "\n"
 
 
-def _one_word(text: str) -> str:
+def _replace_spaces(text: str) -> str:
     return "_".join(text.split())
 
 

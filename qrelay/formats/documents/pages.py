@@ -8,8 +8,8 @@ from qrelay.formats.io.text import unescape
 _HTML = re.compile(r"<(?:!doctype html|html|head|body|div|p|br|a|table|title|h[1-6])[\s>]", re.I)
 
 
-def page_document(id_: str, content: bytes, content_type: str = "") -> Document:
-    """What a crawler fetched, which is not always HTML. It is decoded as a browser would."""
+def parse_page(id_: str, content: bytes, content_type: str = "") -> Document:
+    """Build a document from crawled content, decoded as a browser would. It may not be HTML."""
     from w3lib.encoding import html_to_unicode
 
     _, page = html_to_unicode(content_type, content)

@@ -1,10 +1,10 @@
-"""Documents in TREC's own containers: trectext, trecweb and WARC."""
+"""Read documents in TREC's trectext and trecweb formats."""
 
 import re
 from collections.abc import Callable, Iterator
 
 from qrelay.data.documents import Document
-from qrelay.formats.documents.pages import page_document
+from qrelay.formats.documents.pages import parse_page
 from qrelay.formats.io import limits
 from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.text import decode, read_growing, unescape
@@ -13,54 +13,55 @@ _DOC_END = re.compile(rb"</(?:DOC|doc)>")
 _DOC_START = re.compile(rb"<(?:DOC|doc)[\s>]")
 _DOCNO = re.compile(rb"<DOCNO>([^<]*)|<DOC\s+id=\"([^\"]*)", re.IGNORECASE)
 _CONTENT_TYPE = re.compile(rb"^Content-Type:([^\r\n]*)", re.IGNORECASE | re.MULTILINE)
-_TITLES = "HEADLINE|TITLE|HL|HEAD|TTL|TI"
-_FILING = "DOCNO|DOCID|DOCOLDNO|FILEID|PROFILE|PARENT|FIRST|SECOND"
+_TITLE_TAGS = "HEADLINE|TITLE|HL|HEAD|TTL|TI"
+_METADATA_TAGS = "DOCNO|DOCID|DOCOLDNO|FILEID|PROFILE|PARENT|FIRST|SECOND"
 _MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|</?[A-Za-z][\w.-]*(?:\s+[\w-]+=[^<>]*)?/?>", re.DOTALL)
 _SGML_ENTITIES = {"&hyph;": "-", "&blank;": " "}
 
 
-def read_trec_documents(source: InputFile, wanted: Callable[[str], bool]) -> Iterator[Document]:
-    for line, record in _split_records(source):
+def read_trec_documents(file: InputFile, wanted: Callable[[str], bool]) -> Iterator[Document]:
+    for line, record in _split_records(file):
         docno = _DOCNO.search(record)
         id_ = decode(docno[1] or docno[2] or b"").strip() if docno else ""
         if not docno or not id_:
-            raise source.error("this document has no <DOCNO>. Give it one.", line)
+            raise file.error("this document has no <DOCNO>. Give it one.", line)
         if record.find(b"<DOCNO>", docno.end()) >= 0:
-            raise source.error(f"document {id_} has no </DOC>. Close it.", line)
+            raise file.error(f"document {id_} has no </DOC>. Close it.", line)
         if wanted(id_):
             headers, is_web, page = record.partition(b"</DOCHDR>")
             if is_web:
                 declared = _CONTENT_TYPE.search(headers)
-                yield page_document(id_, page, decode(declared[1]) if declared else "")
+                yield parse_page(id_, page, decode(declared[1]) if declared else "")
             else:
-                yield _article(id_, decode(record))
+                yield _parse_trectext(id_, decode(record))
 
 
-def _split_records(source: InputFile) -> Iterator[tuple[int, bytes]]:
+def _split_records(file: InputFile) -> Iterator[tuple[int, bytes]]:
+    """Yield each <DOC> record, with the number of the line on which it starts."""
     rest, line = b"", 1
-    for chunk in read_growing(source, lambda: len(rest)):  # noqa: B023
+    for chunk in read_growing(file, lambda: len(rest)):  # noqa: B023
         *records, rest = _DOC_END.split(rest + chunk)
         for record in records:
             start = match.start() if (match := _DOC_START.search(record)) else 0
             yield line + record.count(b"\n", 0, start), record[start:]
             line += record.count(b"\n")
         if len(rest) > limits.DOCUMENT_BYTES:
-            raise source.size_error("document", limits.DOCUMENT_BYTES, line)
+            raise file.size_error("document", limits.DOCUMENT_BYTES, line)
     if match := _DOC_START.search(rest):
         line += rest.count(b"\n", 0, match.start())
-        raise source.error("this document has no </DOC>. The file may be cut short.", line)
+        raise file.error("this document has no </DOC>. The file may be cut short.", line)
 
 
-def _article(id_: str, record: str) -> Document:
-    record = re.sub(rf"<({_FILING})>[^<]*", "", record, flags=re.IGNORECASE)
-    title = re.search(rf"<({_TITLES})>(.{{0,2000}}?)</\1>", record, re.IGNORECASE | re.DOTALL)
+def _parse_trectext(id_: str, record: str) -> Document:
+    record = re.sub(rf"<({_METADATA_TAGS})>[^<]*", "", record, flags=re.IGNORECASE)
+    title = re.search(rf"<({_TITLE_TAGS})>(.{{0,2000}}?)</\1>", record, re.IGNORECASE | re.DOTALL)
     if not title:
-        return Document(id_, "", _plain(record))
+        return Document(id_, "", _strip_markup(record))
     body = record[: title.start()] + record[title.end() :]
-    return Document(id_, " ".join(_plain(title[2]).split()), _plain(body))
+    return Document(id_, " ".join(_strip_markup(title[2]).split()), _strip_markup(body))
 
 
-def _plain(markup: str) -> str:
+def _strip_markup(markup: str) -> str:
     text = _MARKUP.sub(" ", markup)
     for entity, character in _SGML_ENTITIES.items():
         text = text.replace(entity, character)

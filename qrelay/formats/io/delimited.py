@@ -8,6 +8,7 @@ from qrelay.formats.io.files import InputFile
 
 
 def split_line(line: str, delimiter: str | None) -> list[str]:
+    """Split one line into stripped cells. A delimiter of None means any whitespace."""
     if delimiter is None:
         return line.split()
     try:
@@ -18,9 +19,9 @@ def split_line(line: str, delimiter: str | None) -> list[str]:
 
 
 def read_csv(
-    source: InputFile, lines: Iterable[str], delimiter: str, first_line: int = 1
+    file: InputFile, lines: Iterable[str], delimiter: str, first_line: int = 1
 ) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not empty, with the line on which it starts."""
+    """Yield each non-empty row of CSV, with the number of the line on which it starts."""
     csv.field_size_limit(limits.DOCUMENT_BYTES)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = first_line
@@ -30,6 +31,6 @@ def read_csv(
                 yield line, cells
             line = first_line + reader.line_num
     except csv.Error as error:
-        raise source.error(
+        raise file.error(
             f"this row is not valid CSV ({error}). Check that its quotation marks pair up.", line
         ) from error

@@ -1,13 +1,14 @@
-"""The names that columns and JSON fields go by."""
+"""Recognise the role of a column or JSON field (topic, document, score, ...) from its name."""
 
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+# The space-separated names of each role.
 Roles = Mapping[str, str]
 _PUNCTUATION = re.compile(r"[\W_]")
 
-# Each role's names, the most telling first, in lower case and without punctuation.
+# The names for each role, in order of preference, in lower case and without punctuation.
 TOPIC = "qid queryid topicid topicno topicnumber queryno querynumber questionid topicnum"
 DOCUMENT = "docno docid documentid corpusid passageid pid did documentno document doc"
 RUN_ROLES = {
@@ -43,16 +44,16 @@ DOCUMENT_ROLES = {
 
 
 def find_roles(names: Iterable[str], roles: Roles) -> Mapping[str, int]:
-    """Which of these names plays each role."""
+    """Map each role to the index of the name that has it. Roles with no match are omitted."""
     return _find_roles(tuple(names), tuple(roles.items()))
 
 
-# Every record of a JSON file asks the same question.
+# Cached, because the records of a JSON file repeat the same field names.
 @lru_cache(maxsize=64)
 def _find_roles(names: tuple[str, ...], roles: tuple[tuple[str, str], ...]) -> Mapping[str, int]:
-    plain = [_PUNCTUATION.sub("", name.lower()) for name in names]
+    normalised = [_PUNCTUATION.sub("", name.lower()) for name in names]
     found = {
-        role: next((plain.index(name) for name in known.split() if name in plain), None)
-        for role, known in roles
+        role: next((normalised.index(name) for name in aliases.split() if name in normalised), None)
+        for role, aliases in roles
     }
-    return {role: place for role, place in found.items() if place is not None}
+    return {role: index for role, index in found.items() if index is not None}

@@ -1,4 +1,4 @@
-"""Find the files in folders and archives, and unpack them as they are read."""
+"""Find the files in folders and archives, and decompress them as they are read."""
 
 import bz2
 import gzip
@@ -23,12 +23,12 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     b"\xfd7zXZ\x00": lzma.open,
     **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
 }
-_PACKED_SUFFIXES = {".gz", ".bz2", ".xz", ".z"}
+_COMPRESSED_SUFFIXES = {".gz", ".bz2", ".xz", ".z"}
 
 
 @dataclass(frozen=True)
 class InputFile:
-    """One file's unpacked bytes, which can be read once."""
+    """A decompressed file or archive member, as a stream that can be read once."""
 
     # For messages: the file's name, or `archive/member`.
     name: str
@@ -39,9 +39,13 @@ class InputFile:
 
     @property
     def file_name(self) -> str:
-        return self.path.stem if self.path.suffix.lower() in _PACKED_SUFFIXES else self.path.name
+        """The name of the file without its folder or compression suffix."""
+        return (
+            self.path.stem if self.path.suffix.lower() in _COMPRESSED_SUFFIXES else self.path.name
+        )
 
     def error(self, problem: str, line: int | None = None) -> InputError:
+        """Build an error that names this file and, if it is given, the line."""
         return InputError(
             f"{self.name}, line {line}: {problem}" if line else f"{self.name}: {problem}"
         )
@@ -54,18 +58,22 @@ class InputFile:
 
 
 def list_files(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
-    """Each file, and whether it was found in a folder."""
+    """Yield each file under these paths, and whether it was found in a folder."""
     for path in map(Path, paths):
         if not path.is_dir():
             yield path, False
             continue
         for folder, folders, names in os.walk(path):
-            folders[:] = sorted(name for name in folders if not _is_litter(name))
-            files = (Path(folder, name) for name in sorted(names) if not _is_litter(name))
+            folders[:] = sorted(name for name in folders if not _is_hidden(name))
+            files = (Path(folder, name) for name in sorted(names) if not _is_hidden(name))
             yield from ((file, True) for file in files if file.is_file())
 
 
 def open_files(paths: Iterable[Path], ratio: int = limits.UNPACKED_RATIO) -> Iterator[InputFile]:
+    """Open each file in these files, folders and archives, in turn.
+
+    `ratio` is the highest compression ratio that is accepted.
+    """
     for path, is_member in list_files(paths):
         yield from unpack_file(path, is_member, ratio)
 
@@ -73,134 +81,135 @@ def open_files(paths: Iterable[Path], ratio: int = limits.UNPACKED_RATIO) -> Ite
 def unpack_file(
     path: Path, is_member: bool, ratio: int = limits.UNPACKED_RATIO
 ) -> Iterator[InputFile]:
+    """Open a file, yielding its decompressed content or each member of its archive."""
     try:
         stream = io.BufferedReader(io.FileIO(path), _BUFFER)
     except OSError as error:
         raise InputError(f"{path.name}: cannot be opened ({error.strerror}).") from error
     with stream:
-        source = InputFile(path.name, PurePosixPath(path.as_posix()), stream, is_member)
-        yield from _Unpacker(source, ratio).unpack(source, 0)
+        file = InputFile(path.name, PurePosixPath(path.as_posix()), stream, is_member)
+        yield from _Unpacker(file, ratio).unpack(file, 0)
 
 
 @contextmanager
 def open_file(path: Path) -> Iterator[InputFile]:
-    """The one file at this path, which may be compressed or alone in an archive."""
+    """Open exactly one file, which may be compressed or the only member of an archive."""
     path = Path(path)
-    sources = open_files([path])
-    source = next(sources, None)
-    if source is None:
+    files = open_files([path])
+    file = next(files, None)
+    if file is None:
         raise InputError(f"{path.name}: holds no files.")
-    yield source
-    if other := next(sources, None):
+    yield file
+    if other := next(files, None):
         raise InputError(
-            f"{path.name}: holds several files ({source.file_name}, {other.file_name}), "
+            f"{path.name}: holds several files ({file.file_name}, {other.file_name}), "
             "and one is needed here. Give that file alone."
         )
 
 
-def _is_litter(name: str) -> bool:
+def _is_hidden(name: str) -> bool:
     return name.startswith(".") or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 class _Unpacker:
-    """Opens one file layer by layer, and keeps count against the limits."""
+    """Recursively decompresses and extracts one file, enforcing the size limits."""
 
-    def __init__(self, file: InputFile, ratio: int) -> None:
-        self.file = file
+    def __init__(self, outermost: InputFile, ratio: int) -> None:
+        self.outermost = outermost
         self.ratio = ratio
-        self.allowance = limits.UNPACKED_FLOOR
-        # Bytes given by each layer, and last those spooled to disk.
+        self.byte_limit = limits.UNPACKED_FLOOR
+        # The bytes produced at each nesting depth; the last entry counts those spooled to disk.
         self.unpacked = [0] * (limits.PACKING_DEPTH + 1)
         self.entries = 0
 
-    def unpack(self, source: InputFile, depth: int) -> Iterator[InputFile]:
-        head = source.stream.peek(512)
+    def unpack(self, file: InputFile, depth: int) -> Iterator[InputFile]:
+        head = file.stream.peek(512)
         opener = next((o for magic, o in _DECOMPRESSORS.items() if head.startswith(magic)), None)
         if opener:
-            layer: Iterable[tuple[InputFile, IO[bytes]]] = [(source, opener(source.stream))]
+            layer: Iterable[tuple[InputFile, IO[bytes]]] = [(file, opener(file.stream))]
         elif head.startswith(b"\x1f\x9d"):
-            layer = self._uncompress(source)
+            layer = self._uncompress(file)
         elif head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            layer = self._open_zip(source)
+            layer = self._open_zip(file)
         elif head[257:263] in (b"ustar\x00", b"ustar "):
-            layer = self._open_tar(source)
+            layer = self._open_tar(file)
         else:
-            yield source
+            yield file
             return
         if depth == limits.PACKING_DEPTH:
-            raise source.error(f"is packed more than {depth} layers deep. Unpack it first.")
-        with _naming_damage(source):
+            raise file.error(f"is packed more than {depth} layers deep. Unpack it first.")
+        with _report_corruption(file):
             for inner, stream in layer:
-                raw = _Metered(stream, inner, lambda size: self._spend(size, depth))
+                raw = _CountingStream(stream, inner, lambda size: self._count_bytes(size, depth))
                 buffered = io.BufferedReader(raw, _BUFFER)
                 yield from self.unpack(replace(inner, stream=buffered), depth + 1)
 
-    def _spend(self, size: int, depth: int) -> None:
+    def _count_bytes(self, size: int, depth: int) -> None:
         self.unpacked[depth] += size
-        packed = self.file.stream
+        compressed = self.outermost.stream
         # A pipe does not say how much of it has been read.
-        earned = self.ratio * packed.tell() if packed.seekable() else limits.TABLE_BYTES
-        self.allowance = max(self.allowance, earned)
-        if self.unpacked[depth] > self.allowance:
-            raise self.file.error(
+        by_ratio = self.ratio * compressed.tell() if compressed.seekable() else limits.TABLE_BYTES
+        self.byte_limit = max(self.byte_limit, by_ratio)
+        if self.unpacked[depth] > self.byte_limit:
+            raise self.outermost.error(
                 f"unpacks to more than {self.ratio} times its size, which is the "
-                "limit. If it is sound, unpack it first."
+                "limit. If you trust it, unpack it first."
             )
 
     def _count_entries(self, count: int) -> None:
         self.entries += count
         if self.entries > limits.ARCHIVE_ENTRIES:
-            raise self.file.error(
+            raise self.outermost.error(
                 f"has more than {limits.ARCHIVE_ENTRIES:,} entries, which is the limit. "
                 "Unpack it, or split it."
             )
 
-    def _uncompress(self, source: InputFile) -> Iterator[tuple[InputFile, IO[bytes]]]:
+    def _uncompress(self, file: InputFile) -> Iterator[tuple[InputFile, IO[bytes]]]:
         import ncompress
 
         with tempfile.TemporaryFile() as spool:
-            sink = _Metered(spool, source, lambda size: self._spend(size, -1))
-            ncompress.decompress(source.stream, sink)
+            sink = _CountingStream(spool, file, lambda size: self._count_bytes(size, -1))
+            ncompress.decompress(file.stream, sink)
             spool.seek(0)
-            yield source, spool
+            yield file, spool
 
-    def _open_zip(self, source: InputFile) -> Iterator[tuple[InputFile, IO[bytes]]]:
+    def _open_zip(self, file: InputFile) -> Iterator[tuple[InputFile, IO[bytes]]]:
         import zipfile
 
-        with _seekable(source.stream) as stream, zipfile.ZipFile(stream) as archive:
+        with _make_seekable(file.stream) as stream, zipfile.ZipFile(stream) as archive:
             names = archive.namelist()
             if "[Content_Types].xml" in names or "mimetype" in names:
-                raise source.error(
-                    "is a spreadsheet or an office document. Save it as CSV or text."
-                )
+                raise file.error("is a spreadsheet or an office document. Save it as CSV or text.")
             self._count_entries(len(names))
             for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
-                if not entry.is_dir() and (member := _member(source, entry.filename)):
+                if not entry.is_dir() and (member := _build_member(file, entry.filename)):
                     if entry.flag_bits & 1:
-                        raise source.error("has a password. Pack it again without one.")
+                        raise file.error("has a password. Archive it again without one.")
                     with archive.open(entry) as content:
                         yield member, content
 
-    def _open_tar(self, source: InputFile) -> Iterator[tuple[InputFile, IO[bytes]]]:
+    def _open_tar(self, file: InputFile) -> Iterator[tuple[InputFile, IO[bytes]]]:
         import tarfile
 
-        with tarfile.open(fileobj=source.stream, mode="r|", bufsize=_BUFFER) as archive:
+        with tarfile.open(fileobj=file.stream, mode="r|", bufsize=_BUFFER) as archive:
             for entry in archive:
                 self._count_entries(1)
-                member = _member(source, entry.name) if entry.isfile() else None
+                member = _build_member(file, entry.name) if entry.isfile() else None
                 if member and (content := archive.extractfile(entry)):
                     yield member, content
 
 
-def _member(archive: InputFile, name: str) -> InputFile | None:
+def _build_member(archive: InputFile, name: str) -> InputFile | None:
+    """Describe an archive member, or return None if it is a hidden or system file."""
     path = PurePosixPath(name.encode(errors="replace").decode().replace("\\", "/").lstrip("/"))
-    if any(_is_litter(part) for part in path.parts if part != ".."):
+    if any(_is_hidden(part) for part in path.parts if part != ".."):
         return None
     return InputFile(f"{archive.name}/{path}", archive.path / path, archive.stream, is_member=True)
 
 
 @contextmanager
-def _seekable(stream: io.BufferedReader) -> Iterator[IO[bytes]]:
+def _make_seekable(stream: io.BufferedReader) -> Iterator[IO[bytes]]:
+    """Provide a seekable stream, copying it to a temporary file if necessary."""
     if stream.seekable():
         yield stream
         return
@@ -210,7 +219,8 @@ def _seekable(stream: io.BufferedReader) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def _naming_damage(source: InputFile) -> Iterator[None]:
+def _report_corruption(file: InputFile) -> Iterator[None]:
+    """Convert the errors of decompression into an InputError that names the file."""
     try:
         yield
     except InputError:
@@ -219,27 +229,33 @@ def _naming_damage(source: InputFile) -> Iterator[None]:
         import tarfile
         import zipfile
 
-        faults = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error)
-        if not isinstance(error, (*faults, EOFError, NotImplementedError, OSError, ValueError)):
+        archive_errors = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error)
+        if not isinstance(
+            error, (*archive_errors, EOFError, NotImplementedError, OSError, ValueError)
+        ):
             raise
         problem = f"cannot be unpacked ({error}). It may be damaged or cut short: copy it again."
-        raise source.error(problem) from error
+        raise file.error(problem) from error
 
 
-class _Metered(io.RawIOBase):
-    def __init__(self, stream: IO[bytes], source: InputFile, spend: Callable[[int], None]) -> None:
-        self._stream, self._source, self._spend = stream, source, spend
+class _CountingStream(io.RawIOBase):
+    """A stream that reports the size of every read and write."""
+
+    def __init__(
+        self, stream: IO[bytes], file: InputFile, count_bytes: Callable[[int], None]
+    ) -> None:
+        self._stream, self._source, self._count_bytes = stream, file, count_bytes
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        with _naming_damage(self._source):
+        with _report_corruption(self._source):
             data = self._stream.read(len(buffer))
-        self._spend(len(data))
+        self._count_bytes(len(data))
         buffer[: len(data)] = data
         return len(data)
 
     def write(self, data: Any) -> int:
-        self._spend(len(data))
+        self._count_bytes(len(data))
         return self._stream.write(data)

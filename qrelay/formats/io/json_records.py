@@ -1,4 +1,4 @@
-"""JSON as the field writes it: tables keyed by topic, and records in lines or in an array."""
+"""Stream JSON records from JSON Lines, an array or concatenated objects."""
 
 import codecs
 import io
@@ -19,36 +19,40 @@ _START = re.compile(r'\{\s*["}]|\[\s*[{\]]')
 _BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
 
 
-def is_json(source: InputFile) -> bool:
-    return bool(_START.match(peek_text(source)))
+def is_json(file: InputFile) -> bool:
+    return bool(_START.match(peek_text(file)))
 
 
 def read_records(
-    source: InputFile,
+    file: InputFile,
     roles: Roles,
     skip: Callable[[bytes], bool] | None = None,
-    most: int | None = None,
+    max_bytes: int | None = None,
 ) -> Iterator[tuple[int, Record]]:
-    """Each object with its line. `skip` may rule out a line of JSON Lines before it is parsed."""
-    if re.match(r'\{[ \t]*"(?![^\n]*[\[{,:][ \t\r]*\n)', peek_text(source)):
-        values = _read_json_lines(source, skip, most)
+    """Yield each record with its line number.
+
+    `skip` can reject a line of JSON Lines before it is parsed.
+    """
+    if re.match(r'\{[ \t]*"(?![^\n]*[\[{,:][ \t\r]*\n)', peek_text(file)):
+        values = _read_json_lines(file, skip, max_bytes)
     else:
-        values = _read_json_stream(source, most)
+        values = _read_json_stream(file, max_bytes)
     for line, value in values:
         for record in _unwrap(value, roles):
             if not isinstance(record, dict):
-                raise source.error(f"found {shorten(repr(record))}, not a JSON object.", line)
+                raise file.error(f"found {shorten(repr(record))}, not a JSON object.", line)
             yield line, record
 
 
 def as_text(value: Any) -> str:
+    """Convert a JSON value to text. Objects and null give the empty string."""
     if isinstance(value, list):
         return "\n".join(item for item in value if isinstance(item, str))
     return "" if value is None or isinstance(value, dict) else str(value)
 
 
 def _unwrap(value: Any, roles: Roles) -> list[Any]:
-    """Open `{"topics": [...]}`, `{id: text}` and `{id: {...}}`."""
+    """List the records in a value, which may be `{"topics": [...]}`, `{id: text}` or `{id: {}}`."""
     if not isinstance(value, dict) or find_roles(tuple(value)[:50], roles):
         return [value]
     lists = [item for item in value.values() if isinstance(item, list)]
@@ -61,20 +65,20 @@ def _unwrap(value: Any, roles: Roles) -> list[Any]:
 
 
 def _read_json_lines(
-    source: InputFile, skip: Callable[[bytes], bool] | None, most: int | None
+    file: InputFile, skip: Callable[[bytes], bool] | None, max_bytes: int | None
 ) -> Iterator[tuple[int, Any]]:
     decoder = json.JSONDecoder(strict=False)
-    blocks = read_blocks(source, limits.DOCUMENT_BYTES, most)
+    blocks = read_blocks(file, limits.DOCUMENT_BYTES, max_bytes)
     for number, line in enumerate((line for block in blocks for line in io.BytesIO(block)), 1):
         if not (skip and skip(line)) and not line.isspace():
-            yield number, parse_json(source, decode(line).strip("\ufeff\r\n"), number, decoder)
+            yield number, parse_json(file, decode(line).strip("\ufeff\r\n"), number, decoder)
 
 
-def _read_json_stream(source: InputFile, most: int | None) -> Iterator[tuple[int, Any]]:
-    """The objects of an array, or objects one after another, without holding the whole file."""
+def _read_json_stream(file: InputFile, max_bytes: int | None) -> Iterator[tuple[int, Any]]:
+    """Yield the objects of an array, or concatenated objects, without loading the whole file."""
     decoder = json.JSONDecoder(strict=False)
     text, line = "", 1
-    chunks = read_growing(source, lambda: len(text), most)
+    chunks = read_growing(file, lambda: len(text), max_bytes)
     for chunk in codecs.iterdecode(chunks, "utf-8", "replace"):
         text, position = text + chunk, 0
         while True:
@@ -88,24 +92,25 @@ def _read_json_stream(source: InputFile, most: int | None) -> Iterator[tuple[int
             line += text.count("\n", start, position)
         text = text[start:]
         if len(text) > limits.DOCUMENT_BYTES:
-            raise source.error(
+            raise file.error(
                 f"this object is broken, or over {limits.DOCUMENT_BYTES // limits.MB} MB, "
-                "which is the limit. Write one object to a line.",
+                "which is the limit. Write one object per line.",
                 line,
             )
     if text:
-        parse_json(source, text, line, decoder)
+        parse_json(file, text, line, decoder)
 
 
-def parse_json(source: InputFile, text: str, first_line: int, decoder: json.JSONDecoder) -> Any:
+def parse_json(file: InputFile, text: str, first_line: int, decoder: json.JSONDecoder) -> Any:
+    """Parse JSON text that starts on `first_line`. An error names the line in the file."""
     try:
         return decoder.decode(text)
     except json.JSONDecodeError as error:
         problem = f"this is not valid JSON ({error.msg}, column {error.colno})."
-        raise source.error(problem, first_line + error.lineno - 1) from error
+        raise file.error(problem, first_line + error.lineno - 1) from error
     except RecursionError as error:
-        raise source.error("the JSON is nested too deeply.", first_line) from error
+        raise file.error("the JSON is nested too deeply.", first_line) from error
     except InputError:
         raise
     except ValueError as error:
-        raise source.error("the JSON holds a number that is too long.", first_line) from error
+        raise file.error("the JSON holds a number that is too long.", first_line) from error

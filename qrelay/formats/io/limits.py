@@ -1,9 +1,9 @@
-"""The most that any reader accepts. Each is well above what real tracks need."""
+"""Size limits on input, all well above what real tracks need."""
 
 MB = 2**20
 
-# Past the floor, a file may unpack to this many times the bytes read so far. Runs and text
-# compress about fivefold. A corpus is allowed more, since it is never held in memory.
+# Protection from decompression bombs: past the floor, the compression ratio is limited. Runs and
+# text compress about fivefold. A corpus is allowed more, since it is never held in memory.
 UNPACKED_FLOOR = 32 * MB
 UNPACKED_RATIO = 200
 CORPUS_UNPACKED_RATIO = 900

@@ -1,4 +1,4 @@
-"""Tell which column of a file of judgments holds what."""
+"""Detect which column of a qrels file has which role."""
 
 from collections.abc import Mapping
 
@@ -13,20 +13,21 @@ Layout = Mapping[str, int]
 LAYOUT = "Judgments have the columns: topic, 0, document, grade."
 PRELS_METHODS = (0, 1, 2, 4)
 # Grades, subtopics and strata take fewer values than this, and smaller ones.
-_FEW = 100
-_TOP_GRADE = 4
-_TAKEN_FOR_STRATA = (
+_CATEGORY_LIMIT = 100
+_MAX_USUAL_GRADE = 4
+_STRATA_NOTE = (
     "Column 4 has no 0, so it is read as the stratum and column 5 as the grade. "
     "If that is wrong, add a header."
 )
 
 
 def load_judgments(table: TableReader) -> tuple[Columns, Layout]:
+    """Load the columns, and find their roles from the header or else from their values."""
     if table.roles:
         return table.load(range(table.width)), table.roles
     columns = table.load(range(min(table.width, 5)))
     layout = _guess_layout(columns)
-    table.confirm_guess(layout, QRELS_ROLES)
+    table.check_layout(layout, QRELS_ROLES)
     return columns, layout
 
 
@@ -34,7 +35,7 @@ def _guess_layout(columns: Columns) -> Layout:
     width = len(columns.cells)
     if width == 3 or _has_documents_second(columns):
         layout = {"topic": 0, "document": 1, "grade": 2}
-        is_prels = width == 5 and _mostly(np.isfinite(parse_numbers(columns.cells[4])))
+        is_prels = width == 5 and _is_majority(np.isfinite(parse_numbers(columns.cells[4])))
         return {**layout, "method": 3, "probability": 4} if is_prels else layout
     layout = {"topic": 0, "subtopic": 1, "document": 2, "grade": 3}
     if width == 5 and _has_strata(columns):
@@ -43,38 +44,38 @@ def _guess_layout(columns: Columns) -> Layout:
 
 
 def _has_documents_second(columns: Columns) -> bool:
-    """As prels have, where other files have an iteration or a subtopic."""
+    """Return whether column 2 has documents, as in prels, not an iteration or a subtopic."""
     second, third, *later = (parse_numbers(columns.cells[n][:500]) for n in list(columns.cells)[1:])
     names = {cell.upper() for cell in columns.cells[1][:500].tolist()}
-    if names <= {b"0", b"Q0"} or not _mostly(abs(third) < _FEW):
+    if names <= {b"0", b"Q0"} or not _is_majority(abs(third) < _CATEGORY_LIMIT):
         return False
-    if len(later) == 2 and _mostly((later[1] > 0) & (later[1] <= 1)):
+    if len(later) == 2 and _is_majority((later[1] > 0) & (later[1] <= 1)):
         return True
-    return len(names) > 1 and not _mostly(second < _FEW)
+    return len(names) > 1 and not _is_majority(second < _CATEGORY_LIMIT)
 
 
 def _has_strata(columns: Columns) -> bool:
-    """Whether a fifth column holds sample_eval's grades, or is an extra to pass over."""
+    """Return whether columns 4 and 5 are sample_eval's stratum and grade."""
     strata, grades = parse_numbers(columns.cells[3]), parse_numbers(columns.cells[4])
-    if not _mostly((abs(grades) < _FEW) & (np.round(grades) == grades)):
+    if not _is_majority((abs(grades) < _CATEGORY_LIMIT) & (np.round(grades) == grades)):
         return False
-    if not _mostly(np.isfinite(strata)):
+    if not _is_majority(np.isfinite(strata)):
         return True
     # Strata count from 1. Grades are few, and include 0 or the -1 of what was not sampled.
-    if np.nanmin(strata) > 0 and grades.min() <= 0 and grades.max() <= _TOP_GRADE:
+    if np.nanmin(strata) > 0 and grades.min() <= 0 and grades.max() <= _MAX_USUAL_GRADE:
         if -1 not in grades:
-            columns.table.notes.append(_TAKEN_FOR_STRATA)
+            columns.table.notes.append(_STRATA_NOTE)
         return True
     if not np.ptp(grades) and (grades[0] > 0 or np.nanmin(strata) == 0):
         return False
-    if (grades > 0).all() and (np.nanmin(strata) <= 0 or grades.max() > _TOP_GRADE):
+    if (grades > 0).all() and (np.nanmin(strata) <= 0 or grades.max() > _MAX_USUAL_GRADE):
         return False
-    raise columns.table.source.error(
+    raise columns.table.file.error(
         "either column 4 or column 5 could be the grade. Add a header that says which, "
         "such as: topic, iteration, document, stratum, grade."
     )
 
 
-def _mostly(flags: NDArray[np.bool_]) -> bool:
-    """A few bad cells should be refused by their line, not change the layout."""
+def _is_majority(flags: NDArray[np.bool_]) -> bool:
+    """Take a majority vote, so that a few bad cells are refused and do not change the layout."""
     return bool(flags.mean() > 0.5)

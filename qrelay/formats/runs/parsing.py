@@ -1,4 +1,4 @@
-"""Read one run: TREC's six columns, MS MARCO's three, named columns, or JSON."""
+"""Parse one run: TREC's six columns, MS MARCO's three, named columns, or JSON."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -20,43 +20,46 @@ _LAYOUT = "A run's columns are: topic, Q0, document, rank, score, run name."
 _TREC = {"topic": 0, "document": 2, "rank": 3, "score": 4}
 
 
-def read_tag(source: InputFile) -> str:
-    """The name that the run gives itself, if any, from its first lines alone."""
-    if is_json(source):
+def read_tag(file: InputFile) -> str:
+    """Read the run tag from the first lines of a file. It is empty if there is none."""
+    if is_json(file):
         return ""
-    table = open_table(source, RUN_ROLES, _LAYOUT)
-    return _tag(table, _find_layout(table))
+    table = open_table(file, RUN_ROLES, _LAYOUT)
+    return _get_tag(table, _find_layout(table))
 
 
-def parse_run(source: InputFile, *, with_ranks: bool = True) -> Run:
-    """The run, named by its tag, which may be empty. Ranks beside scores are only reported on."""
-    if is_json(source):
-        return Run.from_scores("", read_json_table(source, "score"))
-    table = open_table(source, RUN_ROLES, _LAYOUT)
+def parse_run(file: InputFile, *, with_ranks: bool = True) -> Run:
+    """Parse a run, and name it by its tag, which may be empty.
+
+    If there are scores, the rank column is only used for warnings; `with_ranks=False` skips it.
+    """
+    if is_json(file):
+        return Run.from_scores("", read_json_table(file, "score"))
+    table = open_table(file, RUN_ROLES, _LAYOUT)
     layout = _find_layout(table)
     if not table.roles:
         guessed = {"rank": 2, "score": layout.get("other", 2)} if layout["document"] == 1 else {}
-        table.confirm_guess({**guessed, **layout}, RUN_ROLES)
+        table.check_layout({**guessed, **layout}, RUN_ROLES)
     if "score" in layout and not with_ranks:
         layout = {role: index for role, index in layout.items() if role != "rank"}
     columns = table.load(index for role, index in layout.items() if role != "tag")
-    topics, topic_numbers = columns.topics(layout["topic"])
-    documents = columns.documents(layout["document"])
+    topics, topic_numbers = columns.parse_topics(layout["topic"])
+    documents = columns.parse_documents(layout["document"])
     scores = _read_scores(columns, layout, topic_numbers)
     ranks = columns.cells[layout["rank"]] if "rank" in layout else None
     # Free the parsed text, since memory peaks in the checking and sorting that follow.
     columns.cells.clear()
-    _refuse_repeats(columns, topics, topic_numbers, documents)
-    run = Run.from_rows(_tag(table, layout), topics, topic_numbers, documents, scores, ranks)
+    _refuse_duplicates(columns, topics, topic_numbers, documents)
+    run = Run.from_rows(_get_tag(table, layout), topics, topic_numbers, documents, scores, ranks)
     return replace(run, notes=tuple(table.notes))
 
 
-def _tag(table: TableReader, layout: Mapping[str, int]) -> str:
+def _get_tag(table: TableReader, layout: Mapping[str, int]) -> str:
     return "".join(table.dialect.first_row[layout["tag"] :][:1]) if "tag" in layout else ""
 
 
 def _find_layout(table: TableReader) -> Mapping[str, int]:
-    """The column of each role. "order" is a column that may hold either ranks or scores."""
+    """Find the column of each role. "order" is a column that may hold ranks or scores."""
     if table.roles.keys() & {"rank", "score"}:
         return table.roles
     row = table.dialect.first_row
@@ -64,14 +67,14 @@ def _find_layout(table: TableReader) -> Mapping[str, int]:
         if table.width == 3 and sorted(table.roles.values()) == [0, 1]:
             return {**table.roles, "order": 2}
         header = shorten(", ".join(table.dialect.header))
-        raise table.source.error(f"the header ({header}) names no score or rank. {_LAYOUT}")
+        raise table.file.error(f"the header ({header}) names no score or rank. {_LAYOUT}")
     has_iteration = row[1].upper() in ("0", "Q0")
     if table.width >= 6:
         return {**_TREC, "tag": 5}
     if table.width == 5 and (has_iteration or is_number(row[4])):
         return _TREC if is_number(row[4]) else {"topic": 0, "document": 2, "order": 3, "tag": 4}
     if table.width == 4 and (has_iteration or not is_number(row[2])):
-        raise table.source.error(
+        raise table.file.error(
             f"found 4 fields, as in a file of judgments. {_LAYOUT}", table.dialect.skipped + 1
         )
     if table.width == 3 or not is_number(row[3]):
@@ -83,15 +86,16 @@ def _find_layout(table: TableReader) -> Mapping[str, int]:
 def _read_scores(
     columns: Columns, layout: Mapping[str, int], topics: NDArray[np.intp]
 ) -> NDArray[np.float64]:
+    """Read the scores, or the negated ranks if the file has only ranks."""
     if "score" in layout:
-        return columns.numbers(layout["score"], "score", _LAYOUT)
+        return columns.parse_floats(layout["score"], "score", _LAYOUT)
     if "rank" in layout:
-        return -columns.numbers(layout["rank"], "rank", _LAYOUT)
-    values = columns.numbers(layout["order"], "rank or score", _LAYOUT)
+        return -columns.parse_floats(layout["rank"], "rank", _LAYOUT)
+    values = columns.parse_floats(layout["order"], "rank or score", _LAYOUT)
     if not _are_ranks(columns, values, topics):
         return values
     if "other" in layout:
-        scores = columns.numbers(layout["other"], "score", _LAYOUT)
+        scores = columns.parse_floats(layout["other"], "score", _LAYOUT)
         if np.ptp(scores):
             return scores
     columns.table.notes.append(f"Column {layout['order'] + 1} is read as ranks: lowest first.")
@@ -99,7 +103,7 @@ def _read_scores(
 
 
 def _are_ranks(columns: Columns, values: NDArray[np.float64], topics: NDArray[np.intp]) -> bool:
-    """Ranks are whole numbers that count up within each topic."""
+    """Return whether the values are ranks: whole numbers that increase within each topic."""
     if (values % 1 != 0).any() or values.min() < 0:
         return False
     order = np.argsort(topics, kind="stable")
@@ -108,16 +112,17 @@ def _are_ranks(columns: Columns, values: NDArray[np.float64], topics: NDArray[np
         return bool((steps > 0).any())
     order = np.lexsort((values, topics))
     if np.mean(np.diff(values[order])[np.diff(topics[order]) == 0] == 1) > 0.9:
-        raise columns.table.source.error(
+        raise columns.table.file.error(
             "its whole numbers are out of order, so they could be ranks or scores. "
             "Add a header that says which, such as: topic, document, rank."
         )
     return False
 
 
-def _refuse_repeats(
+def _refuse_duplicates(
     columns: Columns, topics: list[str], topic_numbers: NDArray[np.intp], documents: Ids
 ) -> None:
+    """Refuse a document that occurs twice in one topic."""
     hashes = hash_pairs(topic_numbers, documents)
     ordered = np.sort(hashes)
     repeated = ordered[1:][ordered[1:] == ordered[:-1]]

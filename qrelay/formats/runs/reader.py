@@ -1,4 +1,4 @@
-"""Read many runs, and give each a name of its own."""
+"""Read runs from files, folders and archives, and give each a unique name."""
 
 import os
 import re
@@ -16,14 +16,14 @@ from qrelay.formats.runs.parsing import parse_run, read_tag
 from qrelay.wording import name_some
 
 T = TypeVar("T")
-_PAPERWORK = re.compile(r"(readme|licen[cs]e|md5sums?|sha\d+sums?)(\.\w+)?", re.IGNORECASE)
+_DOCUMENTATION = re.compile(r"(readme|licen[cs]e|md5sums?|sha\d+sums?)(\.\w+)?", re.IGNORECASE)
 _EXTENSION = re.compile(r"(?<=.)\.(txt|tsv|csv|json|run|trec|res)$", re.IGNORECASE)
 # Each thread holds a run in memory.
-_MOST_THREADS = 4
+_MAX_THREADS = 4
 
 
-class _Label(NamedTuple):
-    """A run's possible names, from the most welcome to the most distinct."""
+class _CandidateNames(NamedTuple):
+    """The candidate names of a run, from the most preferred to the most specific."""
 
     preferred: str
     stem: str
@@ -32,64 +32,76 @@ class _Label(NamedTuple):
 
 
 def read_run(path: Path) -> Run:
-    with open_file(path) as source:
-        return _parse_labelled(source)[1]
+    """Read the one run in a file."""
+    with open_file(path) as file:
+        return _parse_with_names(file)[1]
 
 
 def read_runs(paths: Iterable[Path]) -> Iterator[Run]:
-    """Every run in these files, folders and archives, with one in memory at a time."""
+    """Yield every run in these files, folders and archives, with one in memory at a time."""
     paths = list(map(Path, paths))
     if pipes := [path.name for path in paths if path.is_fifo()]:
         raise InputError(f"{pipes[0]}: is a pipe, and runs are read twice here. Save it to a file.")
-    labels = [_label(source, read_tag(source)) for source in _runs_among(open_files(paths))]
-    names = _name_apart(labels, paths)
-    for name, source in zip(names, _runs_among(open_files(paths)), strict=True):
-        yield replace(parse_run(source), name=name)
+    all_candidates = [
+        _list_names(file, read_tag(file)) for file in _skip_documentation(open_files(paths))
+    ]
+    names = _choose_unique_names(all_candidates, paths)
+    for name, file in zip(names, _skip_documentation(open_files(paths)), strict=True):
+        yield replace(parse_run(file), name=name)
 
 
-def map_runs(work: Callable[[Run], T], paths: Sequence[Path]) -> dict[str, T]:
-    """Read and work on several files at once. Threads do, since numpy releases the lock."""
+def map_runs(function: Callable[[Run], T], paths: Sequence[Path]) -> dict[str, T]:
+    """Apply a function to every run, and return the results by run name.
 
-    def work_on_file(file: tuple[Path, bool]) -> list[tuple[_Label, T]]:
-        parsed = (_parse_labelled(s, with_ranks=False) for s in _runs_among(unpack_file(*file)))
-        return [(label, work(run)) for label, run in parsed]
+    Files are read in parallel threads, since numpy releases the GIL.
+    """
 
-    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as threads:
-        done = [pair for pairs in threads.map(work_on_file, list_files(paths)) for pair in pairs]
-    names = _name_apart([label for label, _ in done], paths)
+    def process_file(entry: tuple[Path, bool]) -> list[tuple[_CandidateNames, T]]:
+        parsed = (
+            _parse_with_names(file, with_ranks=False)
+            for file in _skip_documentation(unpack_file(*entry))
+        )
+        return [(candidates, function(run)) for candidates, run in parsed]
+
+    with ThreadPoolExecutor(min(_MAX_THREADS, os.cpu_count() or 1)) as threads:
+        done = [pair for pairs in threads.map(process_file, list_files(paths)) for pair in pairs]
+    names = _choose_unique_names([candidates for candidates, _ in done], paths)
     return {name: result for name, (_, result) in zip(names, done, strict=True)}
 
 
-def _runs_among(sources: Iterable[InputFile]) -> Iterator[InputFile]:
-    return (s for s in sources if not (s.is_member and _PAPERWORK.fullmatch(s.file_name)))
+def _skip_documentation(files: Iterable[InputFile]) -> Iterator[InputFile]:
+    return (
+        file for file in files if not (file.is_member and _DOCUMENTATION.fullmatch(file.file_name))
+    )
 
 
-def _parse_labelled(source: InputFile, *, with_ranks: bool = True) -> tuple[_Label, Run]:
-    run = parse_run(source, with_ranks=with_ranks)
-    label = _label(source, run.name)
-    return label, replace(run, name=label.preferred)
+def _parse_with_names(file: InputFile, *, with_ranks: bool = True) -> tuple[_CandidateNames, Run]:
+    run = parse_run(file, with_ranks=with_ranks)
+    candidates = _list_names(file, run.name)
+    return candidates, replace(run, name=candidates.preferred)
 
 
-def _label(source: InputFile, tag: str) -> _Label:
-    stem = _EXTENSION.sub("", source.file_name)
+def _list_names(file: InputFile, tag: str) -> _CandidateNames:
+    stem = _EXTENSION.sub("", file.file_name)
     # A session's three lists may share one tag, and then only their files tell them apart.
     if SESSION_LIST.fullmatch(stem) and not SESSION_LIST.fullmatch(tag):
         tag = ""
-    return _Label(tag or stem, stem, source.path.name, f"{source.path.parent.name}/{stem}")
+    return _CandidateNames(tag or stem, stem, file.path.name, f"{file.path.parent.name}/{stem}")
 
 
-def _name_apart(labels: list[_Label], paths: Sequence[Path]) -> list[str]:
-    if not labels:
+def _choose_unique_names(all_candidates: list[_CandidateNames], paths: Sequence[Path]) -> list[str]:
+    """Give each run its most preferred name that no other run has."""
+    if not all_candidates:
         raise InputError(f"There are no runs in {name_some([Path(p).name for p in paths])}.")
-    names = [label.preferred for label in labels]
-    for level in range(1, len(_Label._fields)):
+    names = [candidates.preferred for candidates in all_candidates]
+    for level in range(1, len(_CandidateNames._fields)):
         counts = Counter(names)
         names = [
-            label[level] if counts[name] > 1 else name
-            for name, label in zip(names, labels, strict=True)
+            candidates[level] if counts[name] > 1 else name
+            for name, candidates in zip(names, all_candidates, strict=True)
         ]
     counts = Counter(names)
     return [
-        f"{label.stem}#{number}" if counts[name] > 1 else name
-        for number, (name, label) in enumerate(zip(names, labels, strict=True), 1)
+        f"{candidates.stem}#{number}" if counts[name] > 1 else name
+        for number, (name, candidates) in enumerate(zip(names, all_candidates, strict=True), 1)
     ]

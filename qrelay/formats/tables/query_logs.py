@@ -1,4 +1,4 @@
-"""Logs of queries (user, query, time) and of anchors (page, anchor text)."""
+"""Read query logs (user, query, time) and anchor logs (page, anchor text)."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -15,13 +15,13 @@ from qrelay.formats.tables.numbers import is_number
 from qrelay.wording import shorten
 
 # A log is held in memory.
-MOST_BYTES = 512 * MB
+MAX_BYTES = 512 * MB
 _ROLES = {
-    "source": "user userid anonid session sessionid page docno docid document target url id",
+    "origin": "user userid anonid session sessionid page docno docid document target url id",
     "text": "query querytext anchor anchortext text",
     "time": "time querytime timestamp datetime date",
 }
-_LAYOUT = "Give each line a user, a query and a time, or a page and an anchor text, parted by tabs."
+_LAYOUT = "Give each line a user, a query and a time, or a page and an anchor text, as TSV."
 _SAMPLE_LINES = 40
 # A number outside these is in other units: milliseconds, or a spreadsheet's days.
 _UNIX_TIMES = (1e8, 1e10)
@@ -30,56 +30,58 @@ Row = tuple[int, list[str]]
 
 
 class LogLine(NamedTuple):
-    # Who asked, or the page that is linked to.
-    source: str
+    """A query or an anchor text, with its Unix time if it has one."""
+
+    # The user who searched, or the page that is linked to.
+    origin: str
     text: str
     seconds: float | None = None
 
 
 def read_query_log(path: Path) -> Iterator[LogLine]:
-    with open_file(path) as source:
-        rows = _split_rows(source)
+    with open_file(path) as file:
+        rows = _split_rows(file)
         head = list(islice(rows, _SAMPLE_LINES))
-        start, columns = _find_columns(source, head)
+        start, columns = _find_columns(file, head)
         width = max(columns) + 1
         for line, cells in chain(head[start:], rows):
             if len(cells) < width:
-                raise source.error(f"found only {shorten(' '.join(cells))!r}. {_LAYOUT}", line)
-            who, text, *time = (cells[column] for column in columns)
-            yield LogLine(who, text, _seconds(source, line, time[0]) if time else None)
+                raise file.error(f"found only {shorten(' '.join(cells))!r}. {_LAYOUT}", line)
+            origin, text, *time = (cells[column] for column in columns)
+            yield LogLine(origin, text, _parse_time(file, line, time[0]) if time else None)
 
 
-def _split_rows(source: InputFile) -> Iterator[Row]:
-    lines = read_lines(source, most=MOST_BYTES)
+def _split_rows(file: InputFile) -> Iterator[Row]:
+    lines = read_lines(file, max_bytes=MAX_BYTES)
     sample = list(islice(lines, _SAMPLE_LINES))
     delimiter = max("\t;|,", key=lambda d: sum(len(split_line(line, d)) > 1 for line in sample))
     if delimiter != "\t":
-        return read_csv(source, chain(sample, lines), delimiter)
-    # Searchers leave quotation marks unpaired, so here they quote nothing.
+        return read_csv(file, chain(sample, lines), delimiter)
+    # Real queries have unpaired quotation marks, so TSV is read without quoting.
     numbered = enumerate(chain(sample, lines), 1)
     return ((n, line.rstrip("\r\n").split("\t")) for n, line in numbered if line.strip())
 
 
-def _find_columns(source: InputFile, head: list[Row]) -> tuple[int, list[int]]:
-    """The first row of the log proper, and the columns of the source, the text and any time."""
-    for place, (_, cells) in enumerate(head):
+def _find_columns(file: InputFile, head: list[Row]) -> tuple[int, list[int]]:
+    """Return the index of the first data row, and the columns of the origin, text and any time."""
+    for index, (_, cells) in enumerate(head):
         roles = find_roles(cells, _ROLES)
-        if {"source", "text"} <= roles.keys():
-            return place + 1, list(roles.values())
-    for place, (_, cells) in enumerate(head):
+        if {"origin", "text"} <= roles.keys():
+            return index + 1, list(roles.values())
+    for index, (_, cells) in enumerate(head):
         if any(cells[1:]):
-            return place, [0, 1, 2] if any(cells[2:]) else [0, 1]
-    raise source.error(f"holds no log. {_LAYOUT}")
+            return index, [0, 1, 2] if any(cells[2:]) else [0, 1]
+    raise file.error(f"holds no log. {_LAYOUT}")
 
 
-def _seconds(source: InputFile, line: int, cell: str) -> float:
+def _parse_time(file: InputFile, line: int, cell: str) -> float:
     text = cell.strip(' "')
     try:
         if is_number(text) and _UNIX_TIMES[0] < float(text) < _UNIX_TIMES[1]:
             return float(text)
         time = datetime.fromisoformat(text)
     except ValueError:
-        raise source.error(
+        raise file.error(
             f"the time is {shorten(cell)!r}. Write it as 2006-03-01 07:17:12, or in Unix seconds.",
             line,
         ) from None

@@ -1,4 +1,4 @@
-"""Topics a line each: TSV, CSV, and the Million Query and Session tracks' colons."""
+"""Parse topics with one per line: TSV, CSV, and the colons of Million Query and Session files."""
 
 import re
 from collections import Counter
@@ -14,13 +14,13 @@ Row = tuple[int, list[str]]
 LAYOUT = "Give each line a topic id, a tab and the query."
 _AFTER_ID = re.compile(r'\s*(?:"[^"\s]+"|[^\s;,:|{]+) *([\t;,:|])|\s*\d+( )')
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
-_HEADER_WITHIN = 10
+_HEADER_SEARCH_LINES = 10
 
 
-def topic_from_fields(fields: Mapping[str, str]) -> Topic:
-    """Fields with other names than a topic's own become its categories."""
+def build_topic(fields: Mapping[str, str]) -> Topic:
+    """Build a topic from named fields. Unrecognised fields become its categories."""
     names = list(fields)
-    roles = {role: names[place] for role, place in _topic_roles(names).items()}
+    roles = {role: names[index] for role, index in _find_topic_roles(names).items()}
     known = {role: fields[name] for role, name in roles.items()}
     others = {n: text for n, text in fields.items() if n and text and n not in roles.values()}
     return Topic(
@@ -33,30 +33,31 @@ def topic_from_fields(fields: Mapping[str, str]) -> Topic:
     )
 
 
-def parse_topic_table(source: InputFile, lines: list[str]) -> Iterator[tuple[int, Topic]]:
+def parse_topic_table(file: InputFile, lines: list[str]) -> Iterator[tuple[int, Topic]]:
+    """Yield each topic, with its line number."""
     header, delimiter, start = _find_header(lines)
-    delimiter = delimiter or _find_delimiter(source, lines)
-    rows = _split_rows(source, lines[start:], delimiter, start + 1)
+    delimiter = delimiter or _find_delimiter(file, lines)
+    rows = _split_rows(file, lines[start:], delimiter, start + 1)
     if not header:
-        rows = _without_titles(rows)
+        rows = _drop_titles(rows)
         header = _name_columns(rows, delimiter)
     for line, cells in rows:
-        # Only CSV can quote its delimiter, so elsewhere a spare one belongs to the query.
+        # Only CSV can quote its delimiter, so elsewhere an extra one belongs to the query.
         last = len(header) - 1
         if header[last] == "query" and delimiter in "\t: " and len(cells) > last:
             cells = [*cells[:last], delimiter.join(cells[last:])]
         if len(cells) < 2 or any(cells[len(header) :]):
-            raise source.error(
+            raise file.error(
                 f"found {count_of(len(cells), 'field')} where other lines have {len(header)}. "
-                f"{LAYOUT} In CSV, put quotation marks round a query that holds the separator.",
+                f"{LAYOUT} In CSV, put quotation marks around a query that holds the separator.",
                 line,
             )
-        yield line, topic_from_fields(dict(zip(header, map(str.strip, cells), strict=False)))
+        yield line, build_topic(dict(zip(header, map(str.strip, cells), strict=False)))
 
 
-def _topic_roles(names: list[str]) -> Mapping[str, int]:
+def _find_topic_roles(names: list[str]) -> Mapping[str, int]:
     roles = dict(find_roles(names, TOPIC_ROLES))
-    # "Topic" heads the ids beside a query, and the queries beside an id.
+    # A "topic" column holds the ids if there is a query column, and otherwise the queries.
     if topic := find_roles(names, {"id" if "query" in roles else "query": "topic"}):
         roles = {**topic, **roles}
     # Quepid has no ids: its judgments name the query itself.
@@ -66,31 +67,31 @@ def _topic_roles(names: list[str]) -> Mapping[str, int]:
 
 
 def _find_header(lines: list[str]) -> tuple[list[str], str, int]:
-    for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
+    for number, line in enumerate(lines[:_HEADER_SEARCH_LINES], 1):
         for delimiter in "\t;,|:":
             names = split_line(line.strip("#\r\n"), delimiter)
-            if {"id", "query"} <= _topic_roles(names).keys():
+            if {"id", "query"} <= _find_topic_roles(names).keys():
                 return names, delimiter, number
     return [], "", 0
 
 
-def _find_delimiter(source: InputFile, lines: list[str]) -> str:
-    filled = [line for line in lines if line.strip(" \t\r\n,;") and not line.startswith("#")]
-    if 2 * sum("\t" in line.strip() for line in filled) > len(filled):
+def _find_delimiter(file: InputFile, lines: list[str]) -> str:
+    data_lines = [line for line in lines if line.strip(" \t\r\n,;") and not line.startswith("#")]
+    if 2 * sum("\t" in line.strip() for line in data_lines) > len(data_lines):
         return "\t"
-    matches = filter(None, map(_AFTER_ID.match, filled))
+    matches = filter(None, map(_AFTER_ID.match, data_lines))
     for delimiter, count in Counter(match[1] or match[2] for match in matches).most_common(1):
-        if 2 * count >= len(filled) or count > 2:
+        if 2 * count >= len(data_lines) or count > 2:
             return delimiter
-    if not filled:
-        raise source.error(f"is empty. {LAYOUT}")
-    line = lines.index(filled[0]) + 1
-    raise source.error(f"found {shorten(filled[0].strip())!r}, with no id. {LAYOUT}", line)
+    if not data_lines:
+        raise file.error(f"is empty. {LAYOUT}")
+    line = lines.index(data_lines[0]) + 1
+    raise file.error(f"found {shorten(data_lines[0].strip())!r}, with no id. {LAYOUT}", line)
 
 
-def _split_rows(source: InputFile, lines: list[str], delimiter: str, first_line: int) -> list[Row]:
+def _split_rows(file: InputFile, lines: list[str], delimiter: str, first_line: int) -> list[Row]:
     if delimiter in ",;|":
-        rows = list(read_csv(source, lines, delimiter, first_line))
+        rows = list(read_csv(file, lines, delimiter, first_line))
     else:
         numbered = enumerate(lines, first_line)
         rows = [(n, _unquote(line.rstrip().lstrip(" ").split(delimiter))) for n, line in numbered]
@@ -98,7 +99,7 @@ def _split_rows(source: InputFile, lines: list[str], delimiter: str, first_line:
 
 
 def _unquote(cells: list[str]) -> list[str]:
-    """Quotation marks are part of a query, unless a spreadsheet plainly added them."""
+    """Remove the quotation marks that a spreadsheet added. Any others are part of the query."""
     all_quoted = _QUOTED.fullmatch(cells[0])
     return [
         cell[1:-1].replace('""', '"')
@@ -108,17 +109,18 @@ def _unquote(cells: list[str]) -> list[str]:
     ]
 
 
-def _without_titles(rows: list[Row]) -> list[Row]:
-    """Drop what stands above the first topic: a lone cell, or a header known only in part."""
-    for place, (_, cells) in enumerate(rows[:_HEADER_WITHIN]):
-        is_header = not re.search(r"\d", cells[0]) and bool(_topic_roles(cells))
+def _drop_titles(rows: list[Row]) -> list[Row]:
+    """Drop the rows above the first topic: titles, and headers that are only partly recognised."""
+    for index, (_, cells) in enumerate(rows[:_HEADER_SEARCH_LINES]):
+        is_header = not re.search(r"\d", cells[0]) and bool(_find_topic_roles(cells))
         is_title = not any(cells[1:]) and not re.match(r"\s*\d+(\s|$)", cells[0])
         if not (is_header or is_title):
-            return rows[place:]
+            return rows[index:]
     return rows
 
 
 def _name_columns(rows: list[Row], delimiter: str) -> list[str]:
+    """Infer the column names of a table that has no header."""
     widths = Counter(len(cells) for _, cells in rows)
     if delimiter == " " or not rows:
         return ["id", "query"]

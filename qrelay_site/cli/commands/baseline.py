@@ -31,7 +31,7 @@ from qrelay_site.cli.options import EXISTING_PATH, GreedyCommand
 @click.option(
     "--smoothing",
     type=click.FloatRange(0.001, 0.999),
-    help=f"For jelinek-mercer: the corpus's share.  [default: {JelinekMercer.smoothing}]",
+    help=f"Lambda, for jelinek-mercer.  [default: {JelinekMercer.smoothing}]",
 )
 @click.option(
     "--mu", type=click.FloatRange(0.001, 1e6), help=f"For dirichlet.  [default: {Dirichlet.mu}]"
@@ -81,12 +81,14 @@ def baseline(
     system = Baseline(tag, _make_ranker(ranker, settings), stemming, depth)
     topics = read_topics(topic_file)
     if session:
-        rules = AssociationRules(_counted(read_query_log(log), "lines")) if log else None
-        runs = system.session_runs(_texts(docs), topics, unseen=session == "unseen", rules=rules)
+        rules = AssociationRules(_show_progress(read_query_log(log), "lines")) if log else None
+        runs = system.session_runs(
+            _read_texts(docs), topics, unseen=session == "unseen", rules=rules
+        )
         for run in runs:
             _write(run, topics, Path(output or ".", run.name))
     else:
-        _write(system.run(_texts(docs), {t.id: t.query for t in topics}), topics, output)
+        _write(system.run(_read_texts(docs), {t.id: t.query for t in topics}), topics, output)
 
 
 def _make_ranker(name: str, settings: dict[str, float | None]) -> Ranker:
@@ -97,12 +99,12 @@ def _make_ranker(name: str, settings: dict[str, float | None]) -> Ranker:
     return RANKERS[name](**given)
 
 
-def _texts(paths: tuple[Path, ...]) -> Texts:
+def _read_texts(paths: tuple[Path, ...]) -> Texts:
     check_corpus_size(paths)
-    return ((d.id, d.shown_text) for d in _counted(read_documents(paths), "documents"))
+    return ((d.id, d.shown_text) for d in _show_progress(read_documents(paths), "documents"))
 
 
-def _counted(items: Iterable, unit: str) -> Iterable:
+def _show_progress(items: Iterable, unit: str) -> Iterable:
     return tqdm(items, unit=f" {unit}", delay=1, leave=False, disable=None)
 
 

@@ -13,7 +13,7 @@ from qrelay_site.cli.options import EXISTING_PATH, min_grade_option, output_opti
 
 @click.command()
 @click.argument("run", type=EXISTING_PATH)
-@click.option("--qrels", type=EXISTING_PATH, help="What judgments there are. A few go a long way.")
+@click.option("--qrels", type=EXISTING_PATH, help="Judgments to fit to. They may be incomplete.")
 @min_grade_option
 @click.option(
     "--model",
@@ -26,8 +26,8 @@ from qrelay_site.cli.options import EXISTING_PATH, min_grade_option, output_opti
 def calibrate(run: Path, qrels: Path | None, min_grade: int, model: str, output: TextIO) -> None:
     """Rewrite the scores of RUN as probabilities of relevance, keeping its order.
 
-    Probabilities compare across topics and runs: average them to fuse runs, or cut a list where
-    they fall too low.
+    Probabilities are comparable across topics and runs: average them to fuse runs, or cut a
+    ranking at a threshold.
     """
     original = read_run(run)
     grades = read_qrels(qrels).ad_hoc("highest").grades if qrels else {}
@@ -41,5 +41,5 @@ def calibrate(run: Path, qrels: Path | None, min_grade: int, model: str, output:
         click.echo(note, err=True)
     if not qrels:
         click.echo(
-            "With no --qrels, these rest on a guess of 30 relevant documents a topic.", err=True
+            "With no --qrels, the probabilities assume 30 relevant documents per topic.", err=True
         )

@@ -13,9 +13,9 @@ from qrelay_site.cli.options import EXISTING_PATH, json_option
 @click.argument("runs", nargs=-1, required=True, type=EXISTING_PATH)
 @json_option
 def hardness(runs: tuple[Path, ...], as_json: bool) -> None:
-    """Predict how hard each topic is from how far RUNS disagree on it. Hardest first.
+    """Predict each topic's hardness from the Jensen-Shannon divergence among RUNS.
 
-    RUNS are files, folders or archives. No judgments are needed.
+    RUNS are files, folders or archives. No judgments are needed. The hardest topic is first.
     """
     topics = hardness_of_runs(tqdm(read_runs(runs), unit=" runs", leave=False, disable=None))
     if as_json:

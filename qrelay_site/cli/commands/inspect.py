@@ -11,20 +11,22 @@ from qrelay.data.pools import DEFAULT_DEPTH
 from qrelay.formats import read_documents, read_qrels, read_runs, read_topics
 from qrelay.formats.inspection import (
     Description,
+    check_pooled_text,
+    collect_pooled_documents,
     describe_documents,
     describe_qrels,
     describe_run,
     describe_topics,
-    find_textless,
-    pooled_documents,
 )
 from qrelay.wording import count_of
 from qrelay_site.cli.options import EXISTING_PATH, GreedyCommand, json_option
 
 
-class Findings(NamedTuple):
+class Inspection(NamedTuple):
+    """What was found in the file, with the ids of the documents that need text."""
+
     descriptions: list[Description]
-    # For JSON only.
+    # Extra fields for --json.
     details: dict[str, Any]
     pooled: set[str]
 
@@ -54,54 +56,54 @@ def inspect(
     depth: int,
     as_json: bool,
 ) -> None:
-    """Check FILE, which may be a folder or an archive, and say what it holds and what is odd."""
+    """Summarise FILE, which may be a folder or an archive, and warn of likely mistakes."""
     if (docs and kind in ("docs", "topics")) or (topics and kind == "docs"):
         raise click.UsageError(f"That check does not apply to {kind}. Inspect the runs instead.")
     judged = read_qrels(qrels).grades if qrels else None
     expected = [topic.id for topic in read_topics(topics)] if topics else judged
     if kind == "run":
-        findings = _inspect_runs(file, expected, depth if docs else 0)
+        inspection = _inspect_runs(file, expected, depth if docs else 0)
     elif kind == "qrels":
-        findings = _inspect_qrels(file, expected)
+        inspection = _inspect_qrels(file, expected)
     elif kind == "topics":
-        findings = _inspect_topics(file, expected)
+        inspection = _inspect_topics(file, expected)
     else:
-        findings = _inspect_documents(file, as_json)
+        inspection = _inspect_documents(file, as_json)
         if judged:
-            docs, findings = (file,), findings._replace(pooled=set().union(*judged.values()))
+            docs, inspection = (file,), inspection._replace(pooled=set().union(*judged.values()))
     if docs:
-        textless = find_textless(findings.pooled, _stream(docs, findings.pooled))
-        summary = f"The pool has {count_of(len(findings.pooled), 'document')}."
-        findings.descriptions.append(Description(summary, textless))
-    _print(findings, as_json)
+        warnings = check_pooled_text(inspection.pooled, _stream(docs, inspection.pooled))
+        summary = f"The pool has {count_of(len(inspection.pooled), 'document')}."
+        inspection.descriptions.append(Description(summary, warnings))
+    _print(inspection, as_json)
 
 
-def _inspect_runs(file: Path, expected: Collection[str] | None, depth: int) -> Findings:
-    findings = Findings([], {}, set())
+def _inspect_runs(file: Path, expected: Collection[str] | None, depth: int) -> Inspection:
+    inspection = Inspection([], {}, set())
     for run in tqdm(read_runs([file]), unit=" runs", delay=1, leave=False, disable=None):
-        findings.descriptions.append(describe_run(run, expected))
-        findings.pooled.update(pooled_documents(run, expected or run.topics, depth))
-    return findings
+        inspection.descriptions.append(describe_run(run, expected))
+        inspection.pooled.update(collect_pooled_documents(run, expected or run.topics, depth))
+    return inspection
 
 
-def _inspect_qrels(file: Path, expected: Collection[str] | None) -> Findings:
+def _inspect_qrels(file: Path, expected: Collection[str] | None) -> Inspection:
     qrels = read_qrels(file)
     listed = set().union(*qrels.grades.values())
-    return Findings([describe_qrels(qrels, expected)], {"kind": qrels.kind}, listed)
+    return Inspection([describe_qrels(qrels, expected)], {"kind": qrels.kind}, listed)
 
 
-def _inspect_topics(file: Path, expected: Collection[str] | None) -> Findings:
+def _inspect_topics(file: Path, expected: Collection[str] | None) -> Inspection:
     topics = read_topics(file)
     items = {topic.id: topic.query for topic in topics}
-    return Findings([describe_topics(topics, expected)], {"items": items}, set())
+    return Inspection([describe_topics(topics, expected)], {"items": items}, set())
 
 
-def _inspect_documents(file: Path, with_text: bool) -> Findings:
+def _inspect_documents(file: Path, with_text: bool) -> Inspection:
     if not with_text:
-        return Findings([describe_documents(_stream([file]))], {}, set())
+        return Inspection([describe_documents(_stream([file]))], {}, set())
     documents = list(_stream([file]))
     items = {document.id: document.shown_text for document in documents}
-    return Findings([describe_documents(documents)], {"items": items}, set())
+    return Inspection([describe_documents(documents)], {"items": items}, set())
 
 
 def _stream(paths: Iterable[Path], wanted: set[str] | None = None) -> Iterable[Document]:
@@ -109,10 +111,10 @@ def _stream(paths: Iterable[Path], wanted: set[str] | None = None) -> Iterable[D
     return tqdm(documents, unit=" documents", delay=1, leave=False, disable=None)
 
 
-def _print(findings: Findings, as_json: bool) -> None:
+def _print(inspection: Inspection, as_json: bool) -> None:
     if as_json:
-        found = [description._asdict() for description in findings.descriptions]
-        click.echo(json.dumps({"found": found, **findings.details}, indent=2))
+        found = [description._asdict() for description in inspection.descriptions]
+        click.echo(json.dumps({"found": found, **inspection.details}, indent=2))
         return
-    for summary, warnings in findings.descriptions:
+    for summary, warnings in inspection.descriptions:
         click.echo("\n  ".join([summary, *warnings]))

@@ -14,39 +14,41 @@ from qrelay.analysis.reliability import (
 from qrelay.formats.tables.score_matrix import read_score_matrix
 from qrelay_site.cli.options import EXISTING_PATH, json_option
 
-SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
+FRACTION = click.FloatRange(0, 1, min_open=True, max_open=True)
 
 
 @click.command()
 @click.argument("scores", type=EXISTING_PATH)
-@click.option("--topics", type=click.IntRange(min=1), help="Give the stabilities for this many.")
+@click.option("--topics", type=click.IntRange(min=1), help="Predict for this number of topics.")
 @click.option(
-    "--goal", type=SHARE, default=STABILITY_GOAL, show_default=True, help="Stability to reach."
+    "--goal", type=FRACTION, default=STABILITY_GOAL, show_default=True, help="Stability to reach."
 )
-@click.option("--confidence", type=SHARE, default=0.95, show_default=True, help="Of the intervals.")
+@click.option(
+    "--confidence", type=FRACTION, default=0.95, show_default=True, help="Confidence level."
+)
 @click.option(
     "--drop-weakest",
     type=click.FloatRange(0, 1, max_open=True),
     default=0,
-    help="Leave out this share of the runs, such as 0.25: weak runs flatter a collection.",
+    help="Drop this fraction of the runs, such as 0.25: weak runs inflate the stability.",
 )
 @json_option
 def reliability(scores: Path, drop_weakest: float, as_json: bool, **options: Any) -> None:
-    """Say how far other topics would give the same ranking, and the same scores.
+    """Estimate the stability of the ranking and of the scores, by generalizability theory.
 
     SCORES is a table with topics in rows and runs in columns.
     """
-    table = read_score_matrix(scores)
-    report = assess_reliability(drop_weakest_runs(table.scores, drop_weakest), **options)
-    for note in table.notes:
+    matrix = read_score_matrix(scores)
+    report = assess_reliability(drop_weakest_runs(matrix.scores, drop_weakest), **options)
+    for note in matrix.notes:
         click.echo(note, err=True)
     if as_json:
-        click.echo(json.dumps(_fields(report), indent=2))
+        click.echo(json.dumps(_build_json(report), indent=2))
     else:
-        click.echo("\n".join(_lines(report, options["goal"], options["confidence"])))
+        click.echo("\n".join(_format_lines(report, options["goal"], options["confidence"])))
 
 
-def _fields(report: Reliability) -> dict[str, Any]:
+def _build_json(report: Reliability) -> dict[str, Any]:
     fields: dict[str, Any] = {"topics": report.topics, "runs": report.runs}
     for name, stability in (("ranking", report.ranking), ("score", report.scores)):
         fields[f"{name}_stability"] = stability.value
@@ -55,7 +57,7 @@ def _fields(report: Reliability) -> dict[str, Any]:
     return fields | {"variance": report.components._asdict()}
 
 
-def _lines(report: Reliability, goal: float, confidence: float) -> Iterator[str]:
+def _format_lines(report: Reliability, goal: float, confidence: float) -> Iterator[str]:
     yield f"{report.topics:,} topics, {report.runs:,} runs\n"
     interval = f"{100 * confidence:g}% interval"
     yield f"Stability of     value  {interval:>14}  topics for {goal:g}"
@@ -63,7 +65,7 @@ def _lines(report: Reliability, goal: float, confidence: float) -> Iterator[str]
         ("ranking", report.ranking),
         ("scores", report.scores),
     ):
-        enough = f"{needed:,}" if needed else "no number would do"
+        enough = f"{needed:,}" if needed else "unreachable"
         yield f"{name:<12}  {value:8.3f}  {low:.3f} to {high:.3f}  {enough}"
     yield "\nVariance from    value  share"
     for name, variance in report.components._asdict().items():

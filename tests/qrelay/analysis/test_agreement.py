@@ -16,7 +16,7 @@ def test_figures_equal_those_of_scikit_learn_and_the_krippendorff_package():
     assert agreement.same_grade == 7 / 12
 
 
-def test_confusion_table_has_the_first_assessor_in_rows_and_the_whole_scale():
+def test_confusion_matrix_has_the_first_assessor_in_rows_and_the_whole_scale():
     agreement = measure_agreement([0, 0, 2], [0, 2, 2], scale=[0, 1, 2])
 
     assert agreement.confusion.tolist() == [[1, 0, 1], [0, 0, 0], [0, 0, 1]]

@@ -13,7 +13,7 @@ from qrelay.estimators.estimate import Estimate
 VARIANCES = Variances(runs=19, interaction=49.5, error=1600)
 
 
-def test_each_mix_has_the_topics_and_hours_that_reach_the_goal():
+def test_each_allocation_has_the_topics_and_hours_that_reach_the_goal():
     plan = plan_judging(VARIANCES, Timings(200, {16: 10}), targets=[8, 32, 160])
 
     assert [allocation[:3] for allocation in plan.allocations] == [
@@ -27,7 +27,7 @@ def test_each_mix_has_the_topics_and_hours_that_reach_the_goal():
     assert plan.cheapest.target == 32
 
 
-def test_a_target_whose_bias_alone_spoils_the_ranking_is_not_offered():
+def test_a_target_whose_bias_alone_misses_the_goal_is_not_offered():
     plan = plan_judging(VARIANCES._replace(bias_fraction=0.012), targets=[8, 16, 32])
 
     # At 32 the bias is 0.6 of the 1 that the goal allows, so 99.5 / 0.4 topics are needed.
@@ -42,16 +42,16 @@ def test_costly_topics_favour_deep_judging():
     assert (thin.target, deep.target) == (8, 128)
 
 
-def test_the_advice_needs_no_more_topics_than_there_are():
+def test_the_plan_needs_no_more_topics_than_there_are():
     assert plan_judging(VARIANCES, topics_available=70).cheapest.target == 128
     assert plan_judging(VARIANCES, topics_available=20).cheapest is None
 
 
-def test_runs_that_do_not_differ_get_no_advice():
+def test_runs_that_do_not_differ_get_no_plan():
     assert plan_judging(VARIANCES._replace(runs=0)) == ([], None)
 
 
-def test_an_untimed_target_takes_after_its_neighbours():
+def test_the_time_of_an_unmeasured_target_is_interpolated():
     timings = Timings(100, {8: 20, 32: 10})
 
     assert timings.topic_seconds(16) == pytest.approx(100 + 16 * 15)
@@ -64,15 +64,15 @@ def test_before_any_judging_a_sample_is_expected_to_cost_more_than_the_model():
     assert model.hours < sample.hours
 
 
-@pytest.mark.parametrize(("estimator", "noise_in_scores"), [("statap", 1), ("model", 0)])
-def test_variances_are_recovered_from_topics_of_mixed_targets(estimator, noise_in_scores):
+@pytest.mark.parametrize(("estimator", "error_in_scores"), [("statap", 1), ("model", 0)])
+def test_variances_are_recovered_from_topics_of_mixed_targets(estimator, error_in_scores):
     rng = np.random.default_rng(0)
     quality = np.linspace(0, 1, 50)
     targets = np.tile([8, 64], 2500)
     noise = 60 / targets
-    spread = np.sqrt(2 + noise_in_scores * noise)[:, None]
+    spread = np.sqrt(2 + error_in_scores * noise)[:, None]
     scores = quality + spread * rng.normal(size=(5000, 50))
-    # The constant is a doubt that all runs share, which must not count.
+    # The constant is an error common to all runs, which must not count.
     covariance = np.eye(50) * noise.mean() / 5000 + 5
     value = scores.mean(axis=0)
 
@@ -85,7 +85,7 @@ def test_variances_are_recovered_from_topics_of_mixed_targets(estimator, noise_i
     assert found[:3] == pytest.approx((quality.var(ddof=1), 2, 60), rel=0.1)
 
 
-def test_fully_judged_topics_do_not_suggest_that_thin_ones_would_be_as_good():
+def test_fully_judged_topics_do_not_suggest_that_small_targets_have_no_error():
     scores = np.random.default_rng(0).normal(size=(30, 5)) + np.arange(5)
     estimate = Estimate(*np.ones((3, 5)), np.zeros((5, 5)), scores, np.ones(len(scores), bool))
 

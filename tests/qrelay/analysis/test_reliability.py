@@ -4,7 +4,7 @@ import pytest
 from qrelay.analysis.reliability import assess_reliability, drop_weakest_runs, topic_covariance
 from qrelay.errors import InputError
 
-# Synthetic data set 4 of Brennan's Generalizability Theory: a row a topic, a digit a run.
+# Synthetic data set 4 of Brennan's Generalizability Theory: one row per topic, one digit per run.
 BRENNAN = """
     5937937594 6345243894 5735937584 5733757783 5753737763 3531735565
     4534365566 5553737455 6765245355 7753755287 3513515111 3265324111
@@ -34,13 +34,13 @@ def test_trec3_gives_the_figures_that_gt4ireval_publishes(collections):
     assert doubled.scores.value == pytest.approx(0.88026, abs=1e-5)
 
 
-def test_no_number_of_topics_tells_equal_runs_apart():
+def test_no_number_of_topics_separates_identical_runs():
     scores = np.tile([[0.1], [0.7], [0.3]], 7)
 
     assert assess_reliability(scores).ranking == (0, 0, 0, None)
 
 
-def test_one_topic_is_enough_for_runs_that_always_differ_alike():
+def test_one_topic_is_enough_for_runs_that_always_differ_equally():
     scores = np.array([[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]])
 
     assert assess_reliability(scores).ranking == (1, 1, 1, 1)
@@ -51,7 +51,7 @@ def test_a_single_run_is_refused():
         assess_reliability(np.ones((5, 1)))
 
 
-def test_topic_covariance_is_that_of_weighted_means_over_fresh_topics():
+def test_topic_covariance_is_that_of_weighted_means_over_new_topic_samples():
     rng = np.random.default_rng(0)
     weights = rng.choice([1.0, 8.0], 400)
     tables = rng.normal(size=(2000, 400, 1)) * [1, 2]

@@ -15,23 +15,23 @@ def estimate_of(by_topic, covariance):
     )
 
 
-def test_the_two_doubts_are_kept_apart():
+def test_the_two_sources_of_uncertainty_are_separate():
     erratic = QUALITY + np.random.default_rng(0).normal(0, 0.3, (10, 20))
 
     fully_judged = stop_signal(estimate_of(erratic, np.zeros((20, 20))))
-    thinly_judged = stop_signal(estimate_of([QUALITY] * 10, np.eye(20) * 0.01))
+    sparsely_judged = stop_signal(estimate_of([QUALITY] * 10, np.eye(20) * 0.01))
 
     assert fully_judged.stop
-    assert fully_judged.unjudged == thinly_judged.topics == (1, 1)
-    assert not thinly_judged.stop
-    assert max(fully_judged.topics.probability, thinly_judged.unjudged.probability) < 0.1
+    assert fully_judged.unjudged == sparsely_judged.topics == (1, 1)
+    assert not sparsely_judged.stop
+    assert max(fully_judged.topics.probability, sparsely_judged.unjudged.probability) < 0.1
 
 
-def test_a_doubt_that_all_runs_share_is_no_reason_to_go_on():
+def test_an_error_common_to_all_runs_does_not_prevent_stopping():
     assert stop_signal(estimate_of([QUALITY], np.ones((20, 20)))).stop
 
 
-def test_twin_runs_stay_tied():
+def test_identical_runs_stay_tied():
     duplicates = np.repeat(np.eye(2), 2, axis=0)
 
     signal = stop_signal(estimate_of([[0.1, 0.1, 0.5, 0.5]], 1e-4 * duplicates @ duplicates.T))
@@ -39,21 +39,21 @@ def test_twin_runs_stay_tied():
     assert signal.unjudged.probability == pytest.approx(1, abs=0.01)
 
 
-def test_the_signal_is_right_as_often_as_it_claims_for_someone_who_keeps_looking():
+def test_the_signal_is_calibrated_under_optional_stopping():
     rng = np.random.default_rng(0)
-    rights = []
+    correct = []
     for _ in range(60):
         truth = rng.normal(size=20)
-        readings = truth + rng.normal(0, 0.5, (256, 20))
+        observations = truth + rng.normal(0, 0.5, (256, 20))
         for count in (4, 8, 16, 32, 64, 128, 256):
-            estimate = estimate_of([readings[:count].mean(axis=0)], np.eye(20) * 0.25 / count)
+            estimate = estimate_of([observations[:count].mean(axis=0)], np.eye(20) * 0.25 / count)
             if stop_signal(estimate, confidence=0.8).stop:
-                rights.append(kendall_tau(estimate.value, truth) >= 0.9)
+                correct.append(kendall_tau(estimate.value, truth) >= 0.9)
                 break
 
-    assert len(rights) > 50
-    assert np.mean(rights) >= 0.8
+    assert len(correct) > 50
+    assert np.mean(correct) >= 0.8
 
 
-def test_one_run_has_no_ranking_to_be_sure_of():
+def test_one_run_has_no_stop_signal():
     assert stop_signal(estimate_of([[0.3], [0.2]], np.zeros((1, 1)))) is None

@@ -30,11 +30,13 @@ def test_tau_with_the_true_ranking_lies_between_the_two_curves(rng):
     assert half.held_out < np.sign(means[:, below] - means[:, above]).mean() < half.against_all
 
 
-def test_a_category_that_tells_runs_apart_scores_higher(rng):
-    telling = np.arange(80) < 40
-    scores = rng.normal(size=(80, 20)) + np.outer(telling, np.linspace(0, 3, 20))
+def test_a_category_that_discriminates_between_runs_has_higher_tau(rng):
+    discriminative = np.arange(80) < 40
+    scores = rng.normal(size=(80, 20)) + np.outer(discriminative, np.linspace(0, 3, 20))
 
-    good, poor = (tau_by_topic_count(scores, rng, among)[-1] for among in (telling, ~telling))
+    good, poor = (
+        tau_by_topic_count(scores, rng, among)[-1] for among in (discriminative, ~discriminative)
+    )
 
     assert good.topics == poor.topics == 40
     assert good.against_all > poor.against_all + 0.3

@@ -59,18 +59,18 @@ def test_bm25_equals_bm25s_on_cranfield(collections):
 
 
 @pytest.mark.parametrize(
-    ("ranker", "chance"),
+    ("ranker", "probability"),
     [
         (JelinekMercer(0.4), lambda count, length, share: 0.6 * count / length + 0.4 * share),
         (Dirichlet(5), lambda count, length, share: (count + 5 * share) / (length + 5)),
     ],
 )
-def test_query_likelihood_is_the_textbook_formula_less_a_constant(ranker, chance):
+def test_query_likelihood_is_the_textbook_formula_less_a_constant(ranker, probability):
     everything = " ".join(CORPUS.values()).split()
 
     def log_likelihood(words):
         return sum(
-            math.log(chance(words.count(term), len(words), everything.count(term) / 13))
+            math.log(probability(words.count(term), len(words), everything.count(term) / 13))
             for term in QUERY.split()
         )
 
@@ -101,7 +101,7 @@ def test_a_query_with_no_known_term_finds_nothing(ranker, query):
 
 def test_scores_do_not_depend_on_how_the_corpus_is_batched(monkeypatch):
     whole = find(TfIdf())
-    monkeypatch.setattr(indexing, "BATCH", 2)
+    monkeypatch.setattr(indexing, "BATCH_SIZE", 2)
 
     assert find(TfIdf()) == whole
 
@@ -120,7 +120,7 @@ def test_text_becomes_terms(language, text, terms):
 
 
 def test_a_corpus_past_the_limit_is_refused_without_being_read_to_its_end(monkeypatch):
-    monkeypatch.setattr(indexing, "MOST_DOCUMENTS", 1000)
+    monkeypatch.setattr(indexing, "MAX_DOCUMENTS", 1000)
     texts = ((str(number), "wing") for number in range(10**9))
 
     with pytest.raises(InputError, match="over 1,000 documents"):

@@ -6,7 +6,7 @@ def anchors(*pages):
     return [LogLine(str(page), text) for page, texts in enumerate(pages) for text in texts]
 
 
-def test_confidence_is_the_share_of_the_querys_sessions_that_hold_the_suggestion():
+def test_confidence_is_the_share_of_the_querys_sessions_that_contain_the_suggestion():
     log = anchors(*[["The Jaguar", "big cats"]] * 3, ["jaguar price", "cars"], ["big cats", "lion"])
 
     assert AssociationRules(log).suggest("jaguar") == {"big cats": 3 / 4}
@@ -26,7 +26,7 @@ def test_only_shared_suggestions_are_kept_best_first():
     )
 
     assert AssociationRules(log).suggest_for_both("jaguar", "leopard") == ["cats", "zoo"]
-    assert AssociationRules(log).suggest_for_both("jaguar", "leopard", most=1) == ["cats"]
+    assert AssociationRules(log).suggest_for_both("jaguar", "leopard", limit=1) == ["cats"]
 
 
 def test_stop_words_alone_suggest_nothing_and_are_never_suggested():

@@ -76,10 +76,10 @@ def test_session_lists_that_share_a_tag_are_told_apart_by_their_files(run, tmp_p
     ]
 
 
-def test_inspect_says_what_is_odd_in_a_run(run):
+def test_inspect_warns_of_mistakes_in_a_run(run):
     assert run("inspect two --as run --topics topics --docs docs").stdout.splitlines() == [
         "Run =two: 1 topic, 3 documents.",
-        "  2 documents have tied scores, and go by descending id.",
+        "  2 documents have tied scores, and are ordered by descending id.",
         "  Ranks disagree with scores, and the scores decide, in 1 topic (1).",
         "  Missing: 1 topic (2).",
         "The pool has 3 documents.",
@@ -87,7 +87,7 @@ def test_inspect_says_what_is_odd_in_a_run(run):
     ]
 
 
-def test_inspect_finds_nothing_odd_in_sound_files(run):
+def test_inspect_gives_no_warning_for_valid_files(run):
     assert (
         run("inspect one --as run --qrels qrels").stdout == "Run my_run: 2 topics, 4 documents.\n"
     )

@@ -55,7 +55,7 @@ def test_a_file_may_be_wanted_by_its_whole_name(tmp_path):
     assert [document.id for document in read_documents([tmp_path], {"a.txt"})] == ["a.txt"]
 
 
-def test_text_is_fit_to_store_and_only_line_feeds_end_lines(tmp_path):
+def test_text_is_cleaned_and_only_line_feeds_end_lines(tmp_path):
     path = write(tmp_path, '{"id": "a", "text": "cafÃ©\\u0000\\ud800 \u2028 x"}\n')
 
     assert next(read_documents([path])).text == "café \u2028 x"

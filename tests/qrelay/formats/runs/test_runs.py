@@ -49,7 +49,7 @@ def test_other_layouts_give_the_same_order(tmp_path, text):
     assert lists(read_run(write(tmp_path, text))) == LISTS
 
 
-def test_ties_go_by_descending_id_and_doubles_are_not_rounded(tmp_path):
+def test_ties_are_ordered_by_descending_id_and_doubles_are_not_rounded(tmp_path):
     scores = {"a": "1.00000002", "b": "1.00000001", "c": "1", "d9": "1.0", "d10": "1e0"}
     text = "".join(f"1 Q0 {document} 1 {score} x\n" for document, score in scores.items())
 
@@ -121,11 +121,11 @@ def test_one_long_id_is_kept_whole_and_costs_little_memory(tmp_path):
 
 
 @pytest.mark.parametrize("module", [gzip, bz2, lzma, ncompress])
-def test_compression_is_told_by_content(tmp_path, module):
+def test_compression_is_detected_by_content(tmp_path, module):
     assert lists(read_run(write(tmp_path, module.compress(RUN.encode())))) == LISTS
 
 
-def test_folders_and_archives_give_their_runs_and_not_their_litter(tmp_path):
+def test_folders_and_archives_give_their_runs_and_skip_other_files(tmp_path):
     def tagged(tag):
         return RUN.replace("mine", tag).encode()
 
@@ -141,7 +141,7 @@ def test_folders_and_archives_give_their_runs_and_not_their_litter(tmp_path):
     assert [(run.name, lists(run)) for run in runs] == [(name, LISTS) for name in "abcd"]
 
 
-def test_a_fault_in_an_archive_names_the_member(tmp_path):
+def test_an_error_in_an_archive_names_the_member(tmp_path):
     path = write(tmp_path, zipped({"team/bad.txt": RUN + "1 Q0\n"}), "all.zip")
 
     with pytest.raises(InputError, match=r"all\.zip/team/bad\.txt, line 5"):

@@ -23,11 +23,11 @@ def read(tmp_path):
         "User;Query;Time\n7;cats, big;1136073660\n",
     ],
 )
-def test_a_query_log_reads_alike_however_it_was_saved(read, text):
+def test_a_query_log_reads_the_same_however_it_was_saved(read, text):
     assert read(text) == [("7", "cats, big", 1136073660)]
 
 
-def test_an_anchor_log_has_no_times_and_may_leave_a_quotation_open(read):
+def test_an_anchor_log_has_no_times_and_may_have_unpaired_quotes(read):
     assert read('p\t"cats\nq\tdogs\n') == [("p", '"cats', None), ("q", "dogs", None)]
 
 
@@ -40,6 +40,6 @@ def test_an_anchor_log_has_no_times_and_may_leave_a_quotation_open(read):
         ("p\tcats\nq\n", "line 2: found only 'q'"),
     ],
 )
-def test_a_faulty_log_is_refused(read, text, message):
+def test_a_malformed_log_is_refused(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)

@@ -34,11 +34,11 @@ def read(tmp_path):
         "run,401,402,403\na,0.25,0,0.125\nb,0.5,1,0.75\n",
     ],
 )
-def test_a_table_reads_alike_however_it_was_saved(read, text):
+def test_a_table_reads_the_same_however_it_was_saved(read, text):
     assert read(text).scores.tolist() == SCORES
 
 
-def test_means_are_no_topic_and_no_run(read):
+def test_summary_rows_and_columns_are_skipped(read):
     table = read("topic,a,b,Mean\n1,0.25,0.5,.4\n2,0,1,.5\n3,0.125,0.75,.4\nall,.1,.8,.4\n")
 
     assert table.scores.tolist() == SCORES
@@ -60,6 +60,6 @@ def test_means_are_no_topic_and_no_run(read):
         ("5,9\n6,3\n7,7\n", "could hold topics or scores"),
     ],
 )
-def test_a_faulty_or_ambiguous_table_is_refused(read, text, message):
+def test_a_malformed_or_ambiguous_table_is_refused(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
