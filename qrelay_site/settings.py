@@ -86,6 +86,8 @@ STATIC_URL = "static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 # Served from where they were installed, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
+# File names carry no version, so browsers must ask, or an upgrade could mix old and new scripts.
+WHITENOISE_MAX_AGE = 0
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -9,7 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from judging.accounts.access import sign_in_account, sign_in_member, start_page
+from judging.accounts.access import is_signed_in, sign_in_account, sign_in_member, start_page
 from judging.accounts.credentials import AuthenticationError, record_use, verify
 from judging.models import Credential
 
@@ -20,7 +20,11 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 
 
 def sign_in_page(request: HttpRequest, error: AuthenticationError | None = None) -> HttpResponse:
-    context = {"error": error, "has_provider": bool(settings.OIDC_ISSUER)}
+    context = {
+        "error": error,
+        "has_provider": bool(settings.OIDC_ISSUER),
+        "is_signed_in": is_signed_in(request),
+    }
     return render(request, "people/sign_in.html", context, status=401 if error else 200)
 
 

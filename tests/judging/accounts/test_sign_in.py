@@ -192,6 +192,14 @@ def test_wrong_links_are_refused_and_never_lock_out_the_right_one(client, north)
     assert use_link(client, link).status_code == 302
 
 
+def test_sign_in_page_leads_on_a_visitor_who_is_signed_in(client, north):
+    assert "signed in already" not in client.get(reverse("sign-in")).text
+
+    use_link(client, invite(north, "ann"))
+
+    assert "signed in already" in client.get(reverse("sign-in")).text
+
+
 def test_stranger_is_sent_to_sign_in_even_from_a_fragment(client, north):
     address = reverse("people", args=[north.pk])
 
