@@ -1,0 +1,1 @@
+"""Scores, reports and exports. This app reads judging's tables and never writes them itself."""

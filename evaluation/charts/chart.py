@@ -16,11 +16,15 @@ GREY = len(COLOURS) - 1
 AREA_BOTTOM = 250
 LEGEND_TOP = AREA_BOTTOM + 66
 LEGEND_ROW = 20
+# Longer labels would overlap in a two-column legend on a phone.
+MAX_TWO_COLUMN_LABEL = 13
 
 Numbers = Sequence[float] | NDArray[np.number]
 
 
 class Axis(NamedTuple):
+    """An axis: its label, its range and the format of its ticks."""
+
     label: str
     # Values that the axis always covers.
     includes: tuple[float, ...] = ()
@@ -50,6 +54,8 @@ class Shape(NamedTuple):
 
 
 class LegendEntry(NamedTuple):
+    """A series in the legend, with its offset in percent (x) and pixels (y)."""
+
     shape: Shape
     x: int
     y: int
@@ -91,8 +97,9 @@ class Chart(Plot):
     @property
     def legend(self) -> list[LegendEntry]:
         named = [shape for shape in self.shapes if shape.series.label]
+        columns = 1 if any(len(shape.series.label) > MAX_TWO_COLUMN_LABEL for shape in named) else 2
         return [
-            LegendEntry(shape, 50 * (index % 2), LEGEND_TOP + LEGEND_ROW * (index // 2))
+            LegendEntry(shape, 50 * (index % columns), LEGEND_TOP + LEGEND_ROW * (index // columns))
             for index, shape in enumerate(named)
         ]
 

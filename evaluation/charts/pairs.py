@@ -30,12 +30,16 @@ SHADES = (Shade("below 80%", 0, 0.1), Shade("80 to 95%", 0.8, 0.38), Shade("abov
 
 
 class RunLabel(NamedTuple):
+    """A run's rank and name, at the offset of its row and column."""
+
     rank: int
     name: str
     offset: float
 
 
 class CellLabel(NamedTuple):
+    """The probability printed in one cell."""
+
     text: str
     x: float
     y: float

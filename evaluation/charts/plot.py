@@ -39,6 +39,8 @@ class Plot(Figure):
 
 
 class Tick(NamedTuple):
+    """A labelled point on an axis, at an offset from 0 to 100."""
+
     label: str
     offset: float
 

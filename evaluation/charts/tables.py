@@ -17,6 +17,8 @@ SHARE = ".0%"
 
 
 class Cell(NamedTuple):
+    """One formatted value of a table on a page."""
+
     text: str
     is_number: bool
     link: str = ""

@@ -15,6 +15,8 @@ RECENT = timedelta(days=7)
 
 
 class DailyEffort(NamedTuple):
+    """The effort spent on one calendar day (UTC)."""
+
     date: date
     effort: Effort
 
@@ -23,7 +25,7 @@ class CostForecast(NamedTuple):
     """The expected total effort and the time until it is spent."""
 
     # The remaining work on the topics in progress.
-    owed: Effort
+    committed: Effort
     final: Effort
     topics_to_open: int
     topics_past_budget: int
@@ -34,10 +36,10 @@ class CostForecast(NamedTuple):
 
 def forecast_end(campaign: Campaign, spent: Effort, days: Sequence[DailyEffort]) -> CostForecast:
     """Forecast the total effort. Topics open in order while the budget covers the next one."""
-    owed = commitments(campaign, spent.pace)
+    committed = commitments(campaign, spent.pace)
     rate = spent.money / spent.hours if spent.hours else campaign.hourly_rate
     waiting = unfinished_topics(campaign).exclude(pk__in=topics_under_way(campaign))
-    final, opened = spent + owed, 0
+    final, opened = spent + committed, 0
     for needed, is_new in list_future_assignments(campaign, waiting):
         price = Effort.priced(needed, needed * spent.pace, rate)
         if not (final + price).fits(campaign):
@@ -45,15 +47,15 @@ def forecast_end(campaign: Campaign, spent: Effort, days: Sequence[DailyEffort])
         final, opened = final + price, opened + is_new
     daily = measure_daily_pace(days)
     days_left = math.ceil((final.judgments - spent.judgments) / daily) if daily else None
-    return CostForecast(owed, final, opened, waiting.count() - opened, daily, days_left)
+    return CostForecast(committed, final, opened, waiting.count() - opened, daily, days_left)
 
 
 def list_future_assignments(
     campaign: Campaign, waiting: QuerySet[Topic]
 ) -> Iterator[tuple[int, bool]]:
     """Yield each future assignment's number of judgments, and whether it opens a new topic."""
-    owed_again = topics_owed_second_opinion(campaign).filter(~held(True))
-    for needed in judgments_needed(owed_again).values():
+    second_opinions = topics_owed_second_opinion(campaign).filter(~held(True))
+    for needed in judgments_needed(second_opinions).values():
         yield needed, False
     topics = [(needed, False) for needed in judgments_needed(topics_under_way(campaign)).values()]
     topics += [(needed, True) for needed in judgments_needed(waiting.order_by("position")).values()]

@@ -35,7 +35,11 @@ def build_cost_page(campaign: Campaign, cached: CachedReport[CostSummary]) -> Co
 def summarise_cost(campaign: Campaign, cost: CostSummary) -> Context:
     """Format the amounts for the cards at the top of the page."""
     unit, days_left = campaign.budget_unit, cost.forecast.days_left
-    efforts = {"spent": cost.spent, "owed": cost.forecast.owed, "final": cost.forecast.final}
+    efforts = {
+        "spent": cost.spent,
+        "committed": cost.forecast.committed,
+        "final": cost.forecast.final,
+    }
     return {
         "cost": cost,
         "amounts": {

@@ -65,7 +65,7 @@ def report_cost(campaign: Campaign) -> CostSummary:
         spent=spent,
         forecast=forecast,
         by_assessor=[
-            total_share(name, by_name[name]) for name in sorted(by_name, key=str.casefold)
+            summarise_share(name, by_name[name]) for name in sorted(by_name, key=str.casefold)
         ],
         by_target=split_by_target(topics, time_entries),
         days=days,
@@ -86,7 +86,7 @@ def read_topics_with_initial_targets(campaign: Campaign) -> list[Topic]:
     return topics
 
 
-def total_share(name: str, entries: Sequence[TimeEntry]) -> CostShare:
+def summarise_share(name: str, entries: Sequence[TimeEntry]) -> CostShare:
     return CostShare(
         name, len(set(map(attrgetter("topic_id"), entries)) - {None}), sum_effort(entries)
     )
@@ -95,7 +95,7 @@ def total_share(name: str, entries: Sequence[TimeEntry]) -> CostShare:
 def split_by_target(topics: Sequence[Topic], time_entries: Sequence[TimeEntry]) -> list[CostShare]:
     targets: dict[int | None, int] = {topic.pk: topic.target for topic in topics}
     groups = group_by(time_entries, lambda entry: targets.get(entry.topic_id, 0))
-    return [total_share(str(target or "No topic"), groups[target]) for target in sorted(groups)]
+    return [summarise_share(str(target or "No topic"), groups[target]) for target in sorted(groups)]
 
 
 def build_spending_curve(time_entries: Sequence[TimeEntry]) -> Iterator[SpendingPoint]:

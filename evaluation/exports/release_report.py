@@ -64,7 +64,7 @@ def count_work(data: CampaignData) -> dict[str, int]:
         "Of those, adjudicated by an organiser": roles[Role.ADJUDICATION],
         "Of those, imported from files": roles[Role.IMPORTED],
         "Of those, duplicates of a graded document": len(counted) - len(own),
-        "Assessors": len({entry.assessor_id for entry in own} - {None}),
+        "Assessors whose grades are used": len({entry.assessor_id for entry in own} - {None}),
     }
 
 

@@ -24,6 +24,6 @@ def build_overview_page(dashboard: Dashboard) -> Context:
     }
     if results.methods:
         page["ranking"] = plot_ranking(
-            dashboard.headline, results.runs, dashboard.run_link, MAX_RUNS
+            dashboard.headline, results.runs, dashboard.link_run, MAX_RUNS
         )
     return page

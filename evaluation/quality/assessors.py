@@ -101,8 +101,8 @@ def summarise_assessor(
     )
 
 
-def share_of_true(summary: list[bool]) -> float | None:
-    return fmean(summary) if summary else None
+def share_of_true(conditions: list[bool]) -> float | None:
+    return fmean(conditions) if conditions else None
 
 
 def flag_fast_assessors(all_stats: list[AssessorStats]) -> Iterator[AssessorStats]:

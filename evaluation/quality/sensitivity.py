@@ -72,8 +72,10 @@ def score_with_role(data: CampaignData, topic_ids: Collection[int], trusted: str
     campaign = data.campaign
     current_by_topic = {pk: drop_adjudications(data.current_by_topic[pk]) for pk in topic_ids}
     topics = campaign.topics.filter(pk__in=topic_ids).order_by("pk")
-    begun = list(load_topic_states(campaign, topics, trusted, current_by_topic))
-    return estimate_topics(campaign, begun, current_by_topic, trusted, max_tables=1).tables[0]
+    topics_with_states = list(load_topic_states(campaign, topics, trusted, current_by_topic))
+    return estimate_topics(
+        campaign, topics_with_states, current_by_topic, trusted, max_tables=1
+    ).tables[0]
 
 
 def drop_adjudications(current: CurrentJudgments) -> CurrentJudgments:

@@ -15,7 +15,7 @@ def build_run_column(dashboard: Dashboard) -> Column:
     return Column(
         "Run",
         lambda position: runs[position].name,
-        link=dashboard.run_link,
+        link=dashboard.link_run,
         badge=lambda position: "late" if runs[position].is_late else "",
     )
 

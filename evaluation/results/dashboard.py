@@ -72,10 +72,10 @@ class Dashboard:
         """The intervals' label. With depth pooling, their coverage in simulations is below 90%."""
         return "rough" if self.campaign.strategy == "depth" else "95%"
 
-    def run_link(self, position: int) -> str:
+    def link_run(self, position: int) -> str:
         return reverse("run", args=[self.campaign.pk, position])
 
-    def topic_link(self, topic_id: int) -> str:
+    def link_topic(self, topic_id: int) -> str:
         return reverse("topic", args=[self.campaign.pk, topic_id])
 
 

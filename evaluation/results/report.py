@@ -24,6 +24,8 @@ from qrelay.scoring.sessions import HistoryEffect
 
 
 class RunSummary(NamedTuple):
+    """The fields of a run that the dashboard shows."""
+
     position: int
     name: str
     is_late: bool
@@ -32,6 +34,8 @@ class RunSummary(NamedTuple):
 
 
 class TopicSummary(NamedTuple):
+    """A judged topic's hardness and judgment counts."""
+
     id: int
     key: str
     hardness: float

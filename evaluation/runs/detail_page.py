@@ -14,6 +14,8 @@ from qrelay.estimators.confidence import pairwise_confidence
 
 
 class RunScore(NamedTuple):
+    """A run's score by one method, with its interval and its rank among the scored runs."""
+
     method: ScoringMethod
     value: float
     low: float
@@ -52,7 +54,7 @@ def tabulate_topics(dashboard: Dashboard, tables: list[ScoreTable], position: in
         Column(
             "Topic",
             lambda row: topics[row].key,
-            link=lambda row: dashboard.topic_link(topics[row].id),
+            link=lambda row: dashboard.link_topic(topics[row].id),
         ),
         Column("Judged", lambda row: topics[row].judged, COUNT),
     ]

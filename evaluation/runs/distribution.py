@@ -19,8 +19,8 @@ RELEVANT, NOT_RELEVANT = 0, 1
 
 def build_distribution_context(dashboard: Dashboard, position: int) -> Context:
     """Fit and plot the distributions. Fitting is quick, and too many fits exist to cache them."""
-    campaign, counted = dashboard.campaign, dashboard.results.topics
-    most_relevant = max(counted, key=lambda topic: topic.relevant)
+    campaign, judged_topics = dashboard.campaign, dashboard.results.topics
+    most_relevant = max(judged_topics, key=lambda topic: topic.relevant)
     key = canonical_topic(dashboard.read_parameter("topic")) or most_relevant.key
     context: Context = {"fitted_topic": key}
     if not (topic := campaign.topics.filter(key=key).first()):
@@ -50,11 +50,11 @@ def read_grades(campaign: Campaign, topic: Topic, run_name: str) -> dict[str, in
 def plot_histogram(score_fit: ScoreFit, name: str, topic: str) -> Chart:
     fit, edges = score_fit.fits[name], score_fit.edges
     judged = score_fit.relevant + score_fit.not_relevant
-    everything = judged + score_fit.unjudged
+    total = judged + score_fit.unjudged
     # A gamma can spike at the lowest score, far above any bar.
-    relevant, others = np.minimum([fit.relevant, fit.not_relevant], 1.1 * everything.max())
+    relevant, others = np.minimum([fit.relevant, fit.not_relevant], 1.1 * total.max())
     series = [
-        Series("Unjudged", edges, everything, "bars", GREY, base=judged),
+        Series("Unjudged", edges, total, "bars", GREY, base=judged),
         Series("Judged not relevant", edges, judged, "bars", NOT_RELEVANT, base=score_fit.relevant),
         Series("Fit: not relevant", score_fit.scores, others, colour=NOT_RELEVANT),
         Series("Judged relevant", edges, score_fit.relevant, "bars", RELEVANT),
@@ -75,7 +75,7 @@ def plot_curve(score_fit: ScoreFit, topic: str) -> Chart:
     return Chart(
         "precision-recall",
         f"Inferred precision and recall on topic {topic}",
-        Axis("Recall, of the relevant documents retrieved", includes=(0, 1)),
+        Axis("Recall within the retrieved documents", includes=(0, 1)),
         Axis("Precision", includes=(0, 1)),
         series,
     )

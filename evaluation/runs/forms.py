@@ -10,6 +10,8 @@ from qrelay.wording import count_of
 
 
 class TopUpForm(ActionForm):
+    """A request for more judgments on finished topics."""
+
     judgments = forms.IntegerField(min_value=1, max_value=MAX_COUNT, initial=100)
 
     def apply(self, campaign: Campaign) -> str:
@@ -19,6 +21,8 @@ class TopUpForm(ActionForm):
 
 
 class CutoffForm(ActionForm):
+    """The rank cutoff k of measures such as P@k."""
+
     cutoff = forms.IntegerField(label="Ranks", min_value=1, max_value=1000)
 
     def apply(self, campaign: Campaign) -> str:

@@ -14,7 +14,7 @@ from qrelay.estimators.estimate import Estimate
 from qrelay.relevance import MachineAgreement
 from qrelay.wording import count_of
 
-UNCERTAINTY_TITLES = {"unjudged": "With complete judgments", "topics": "On all possible topics"}
+UNCERTAINTY_TITLES = {"unjudged": "On these topics", "topics": "On all possible topics"}
 
 
 def build_runs_page(dashboard: Dashboard) -> Context:
@@ -27,7 +27,7 @@ def build_runs_page(dashboard: Dashboard) -> Context:
         }
     table = dashboard.table
     page: Context = {
-        "ranking": plot_ranking(table, results.runs, dashboard.run_link),
+        "ranking": plot_ranking(table, results.runs, dashboard.link_run),
         "scores": tabulate_scores(dashboard),
         "pairs": [
             [*compare_pairs(dashboard, source, estimate), expected_tau(estimate)]

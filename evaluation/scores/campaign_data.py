@@ -49,18 +49,18 @@ class CampaignData:
         return read_graded(self.campaign, self.topics, self.current_by_topic)
 
     @cached_property
-    def begun(self) -> list[tuple[Topic, TopicState]]:
+    def topics_with_states(self) -> list[tuple[Topic, TopicState]]:
         return list(
             load_topic_states(self.campaign, self.topics, current_by_topic=self.current_by_topic)
         )
 
     @property
     def states(self) -> list[TopicState]:
-        return [state for _, state in self.begun]
+        return [state for _, state in self.topics_with_states]
 
     @cached_property
     def estimates(self) -> CampaignEstimates:
-        return estimate_topics(self.campaign, self.begun, self.current_by_topic)
+        return estimate_topics(self.campaign, self.topics_with_states, self.current_by_topic)
 
     @cached_property
     def scores(self) -> CampaignScores:

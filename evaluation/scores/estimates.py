@@ -40,24 +40,27 @@ class CampaignEstimates(NamedTuple):
 def estimate_campaign(campaign: Campaign) -> CampaignEstimates:
     """Score the runs on the judged topics. The same log always gives the same numbers."""
     current_by_topic = read_current_judgments(Judgment.objects.filter(topic__campaign=campaign))
-    begun = load_topic_states(
+    topics_with_states = load_topic_states(
         campaign, begun_topics(campaign, current_by_topic), current_by_topic=current_by_topic
     )
-    return estimate_topics(campaign, list(begun), current_by_topic)
+    return estimate_topics(campaign, list(topics_with_states), current_by_topic)
 
 
 def estimate_topics(
     campaign: Campaign,
-    counted: list[tuple[Topic, TopicState]],
+    topics_with_states: list[tuple[Topic, TopicState]],
     current_by_topic: Mapping[int, CurrentJudgments],
     trusted: str = Role.FIRST,
     max_tables: int | None = None,
 ) -> CampaignEstimates:
     """Score the runs on these topics: first by the kind's measures, then by the ad hoc ones."""
     runs = list(campaign.runs.all())
-    if not counted:
+    if not topics_with_states:
         return CampaignEstimates(runs, [], [], [])
-    topics, states = [topic for topic, _ in counted], [state for _, state in counted]
+    topics, states = (
+        [topic for topic, _ in topics_with_states],
+        [state for _, state in topics_with_states],
+    )
     # A late run may have joined since the pools were read.
     runs = runs[: len(states[0].pool.ranks)]
     graded = (
@@ -65,25 +68,25 @@ def estimate_topics(
         for topic in topics
     )
     kind = kind_of(campaign)
-    own = score_kind(campaign, runs, counted, graded)
-    if own.tables and not kind.has_ad_hoc_measures:
-        return own
+    kind_estimates = score_kind(campaign, runs, topics_with_states, graded)
+    if kind_estimates.tables and not kind.has_ad_hoc_measures:
+        return kind_estimates
     tables = list(estimate_tables(campaign, runs, topics, states, max_tables))
-    return CampaignEstimates(runs, topics, states, [*own.tables, *tables])
+    return CampaignEstimates(runs, topics, states, [*kind_estimates.tables, *tables])
 
 
 def score_kind(
     campaign: Campaign,
     runs: list[Run],
-    counted: list[tuple[Topic, TopicState]],
+    topics_with_states: list[tuple[Topic, TopicState]],
     graded: Iterable[GradedTopic],
 ) -> CampaignEstimates:
     """Score the measures of the campaign's kind, on the topics that its qrels cover."""
     kind = kind_of(campaign)
     measures = name_kind_measures(campaign)
     qrels = kind.build_qrels(graded if measures else [], campaign.min_grade)
-    topics = [topic for topic, _ in counted if topic.key in qrels.grades]
-    states = [state for topic, state in counted if topic.key in qrels.grades]
+    topics = [topic for topic, _ in topics_with_states if topic.key in qrels.grades]
+    states = [state for topic, state in topics_with_states if topic.key in qrels.grades]
     if not topics or not (selected := kind.select_runs(runs)):
         return CampaignEstimates(runs, [], [], [])
     min_grade = kind.qrels_min_grade(campaign.min_grade)

@@ -17,6 +17,8 @@ TOP = 24
 
 
 class RankingRow(NamedTuple):
+    """One run's label, score and interval in the plot."""
+
     run: NamedRun
     label: str
     link: str
@@ -31,6 +33,8 @@ class RankingRow(NamedTuple):
 
 @dataclass
 class RankingPlot(Plot):
+    """A dot plot with one row for each run."""
+
     rows: list[RankingRow]
     ticks: list[Tick]
 

@@ -14,10 +14,10 @@ from judging.models import Campaign, Topic
 
 
 def build_topic_page(dashboard: Dashboard, topic: Topic) -> Context:
-    counted = dashboard.results.topics
-    row = next((row for row, summary in enumerate(counted) if summary.id == topic.pk), None)
+    judged_topics = dashboard.results.topics
+    row = next((row for row, summary in enumerate(judged_topics) if summary.id == topic.pk), None)
     page: Context = {
-        "summary": NOT_STARTED if row is None else counted[row],
+        "summary": NOT_STARTED if row is None else judged_topics[row],
         "categories": list(topic.categories.items()),
         "state": describe_state(topic, row is not None),
     }

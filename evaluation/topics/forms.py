@@ -9,6 +9,8 @@ from qrelay.wording import count_of
 
 
 class SelectionForm(ActionForm):
+    """The number of unstarted topics to judge, and the rule that selects them."""
+
     count = forms.IntegerField(label="Number of topics", min_value=0, max_value=MAX_COUNT)
     rule = forms.ChoiceField(
         label="Selection method", choices=[(name, label) for name, (label, _) in RULES.items()]

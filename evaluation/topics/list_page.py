@@ -38,7 +38,7 @@ def tabulate_topics(dashboard: Dashboard, order: str) -> DataTable:
     if search := dashboard.read_parameter("search"):
         topics = topics.filter(query__icontains=search) | topics.filter(key=search)
     columns = [
-        Column("Topic", lambda topic: topic.key, link=lambda topic: dashboard.topic_link(topic.pk)),
+        Column("Topic", lambda topic: topic.key, link=lambda topic: dashboard.link_topic(topic.pk)),
         Column("Query", lambda topic: topic.query),
         Column("Categories", lambda topic: ", ".join(topic.categories.values())),
         Column("State", lambda topic: describe_state(topic, topic.pk in summaries)),

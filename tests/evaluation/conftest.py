@@ -26,7 +26,7 @@ def refresh():
     return run
 
 
-class Visitor:
+class DashboardReader:
     def __init__(self, client, campaign):
         self.client = client
         self.root = f"/campaigns/{campaign.pk}/"
@@ -54,7 +54,7 @@ def visit(client, add_member, refresh):
     def sign_in(campaign):
         refresh()
         client.force_login(add_member(campaign, "organiser", role="organiser").user)
-        return Visitor(client, campaign)
+        return DashboardReader(client, campaign)
 
     return sign_in
 

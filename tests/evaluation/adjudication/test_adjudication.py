@@ -48,6 +48,8 @@ def test_the_latest_adjudication_counts_whoever_made_it(
 
     assert grades_in(export(double_judged, "qrels")) == [0, 1, 2, 3]
     assert len(organiser.table("disagreements", "adjudications")) == 1
+    organiser.client.force_login(organiser.member.user)
+    assert "Adjudication, by Olga" in organiser.client.get(address).text
 
 
 def test_subtopics_are_adjudicated_and_released(make_campaign, add_member, organise, export):

@@ -36,3 +36,10 @@ def test_each_pair_is_drawn_once_in_the_shade_of_its_probability():
 
     assert [path for _, path, _ in plot.layers] == ["M2 1h1v1h-1z", "", "M1 0h2v1h-2z"]
     assert [label.text for label in plot.cell_labels] == ["97", "99", "60"]
+
+
+@pytest.mark.parametrize(("label", "rows"), [("Spent", 1), ("Exponential and Gaussian", 2)])
+def test_long_legend_labels_get_a_row_each(label, rows):
+    chart = Chart("c", "C", Axis("x"), Axis("y"), [Series(label, [0], [0])] * 2)
+
+    assert len({entry.y for entry in chart.legend}) == rows

@@ -31,7 +31,7 @@ def test_a_stratified_selection_takes_one_topic_from_each_stratum(graded):
     assert len(draws) > 1
 
 
-def test_a_selection_spares_topics_that_were_begun_and_can_be_undone(
+def test_a_selection_spares_topics_that_were_started_and_can_be_undone(
     graded, add_member, judge, visit
 ):
     assessor = add_member(graded)
