@@ -25,11 +25,11 @@ DISTINCT_TOPICS = 10
 
 
 def invent_topic(documents: int, rng: np.random.Generator) -> TopicState:
-    merit = rng.normal(size=documents)
-    ranks = (rng.normal(0, 2, (RUNS, documents)) - merit).argsort(axis=1).argsort(axis=1) + 1
+    quality = rng.normal(size=documents)
+    ranks = (rng.normal(0, 2, (RUNS, documents)) - quality).argsort(axis=1).argsort(axis=1) + 1
     pool = Pool(tuple(map(str, range(documents))), (ranks * (ranks <= 100)).astype(np.uint16))
     grades = np.full(documents, UNJUDGED, np.int16)
-    grades[np.argsort(-merit)[: 4 * JUDGED : 4]] = rng.integers(0, 2, JUDGED)
+    grades[np.argsort(-quality)[: 4 * JUDGED : 4]] = rng.integers(0, 2, JUDGED)
     return TopicState("1", pool, grades, target=1)
 
 
@@ -51,7 +51,7 @@ def main() -> None:
     )
     for count, documents in SIZES:
         distinct = [invent_topic(documents, rng) for _ in range(DISTINCT_TOPICS)]
-        pick = partial(adaptive.pick, lessons=adaptive.learn(distinct), seed=0)
+        pick = partial(adaptive.pick, strategy_state=adaptive.learn(distinct), seed=0)
         slowest = max(cpu_seconds(partial(pick, afresh(topic))) for topic in distinct)
         topics = [afresh(distinct[index % DISTINCT_TOPICS]) for index in range(count)]
         start = time.process_time()

@@ -72,7 +72,7 @@ def summarise_topic(
     judging = sum_effort(steps.pop(JUDGING, []))
     overhead = {step: sum(entry.seconds for entry in entries) for step, entries in steps.items()}
     official = current.official()
-    grades = [official[key].code for key in current.asked if official[key].grade is not None]
+    grades = [grade for key in current.asked if (grade := official[key].grade) is not None]
     relevant = sum(grade >= min_grade for grade in grades)
     return TopicCost(topic.target, judging, overhead, len(grades), relevant)
 

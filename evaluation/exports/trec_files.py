@@ -3,15 +3,13 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-import numpy as np
-
 from evaluation.scores.campaign_data import CampaignData
 from judging.kinds import kind_of
 from judging.log.graded import plain_qrels
 from judging.models import Topic
 from qrelay.data import topics as library
 from qrelay.data.probabilities import Probabilities
-from qrelay.data.qrels import UNJUDGED, GradeProbabilities, Qrels, QrelsKind, Selection
+from qrelay.data.qrels import GradeProbabilities, Qrels, QrelsKind, Selection
 from qrelay.data.topic_state import TopicState
 from qrelay.estimators.statap import prels_of
 from qrelay.formats.writers import qrels_lines, topic_lines
@@ -43,7 +41,7 @@ def write_probabilities(data: CampaignData) -> Iterator[str]:
 
 def build_probability_qrels(state: TopicState, chances: Probabilities) -> Qrels:
     documents = state.pool.documents
-    grades = np.maximum(state.grades, UNJUDGED).tolist()
+    grades = state.grades.tolist()
     forecasts = map(
         GradeProbabilities, chances.relevant.tolist(), map(tuple, chances.at_least.tolist())
     )

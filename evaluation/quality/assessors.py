@@ -84,11 +84,13 @@ def summarise_assessor(
     gold: dict[tuple[int, str], int],
     min_grade: int,
 ) -> AssessorStats:
-    grades = [entry.code for entry in entries if entry.role != Role.CHECK]
+    grades = [e.grade for e in entries if e.role != Role.CHECK and e.grade is not None]
     checks = [
-        (entry.code, gold[entry.topic_id, entry.document])
+        (entry.grade, gold[entry.topic_id, entry.document])
         for entry in entries
-        if entry.role == Role.CHECK and (entry.topic_id, entry.document) in gold
+        if entry.role == Role.CHECK
+        and entry.grade is not None
+        and (entry.topic_id, entry.document) in gold
     ]
     return AssessorStats(
         assessor_id,

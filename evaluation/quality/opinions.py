@@ -27,7 +27,7 @@ class OpinionPair(NamedTuple):
 
     def differs_on_relevance(self, min_grade: int) -> bool:
         """Say whether exactly one of the two opinions calls the document relevant."""
-        return (self.first.code >= min_grade) != (self.second.code >= min_grade)
+        return self.first.is_relevant(min_grade) != self.second.is_relevant(min_grade)
 
 
 def extract_grades(entry: LogEntry) -> tuple[object, ...]:

@@ -87,8 +87,8 @@ def count_cannot_judge(current_by_topic: Iterable[CurrentJudgments]) -> int:
 
 def measure_opinion_agreement(campaign: Campaign, pairs: Sequence[OpinionPair]) -> Agreement:
     return measure_agreement(
-        [pair.first.code for pair in pairs],
-        [pair.second.code for pair in pairs],
+        [pair.first.grade for pair in pairs],
+        [pair.second.grade for pair in pairs],
         min_grade=campaign.min_grade,
         scale=range(len(campaign.grade_labels)),
     )

@@ -6,8 +6,8 @@ from typing import NamedTuple, Protocol
 from judging.log.current import CurrentJudgments, Role
 from qrelay.strategies.plans import Plan
 
-# By document: a grade, or CANNOT_JUDGE.
-Answers = Mapping[str, int]
+# By document: a grade, or None for "cannot judge".
+Answers = Mapping[str, int | None]
 
 
 class Pick(NamedTuple):
@@ -36,7 +36,7 @@ class PlanSource:
         self.pool = pool
         self.positions = {document: position for position, document in enumerate(pool)}
         official = current.official()
-        self.answers: Answers = {document: official[document].code for document in current.asked}
+        self.answers: Answers = {document: official[document].grade for document in current.asked}
         self.known = self.by_position(self.answers)
 
     def pick(self, hypothetical: Answers) -> Pick:
@@ -45,17 +45,19 @@ class PlanSource:
         upcoming = self.plan.upcoming(self.known | self.by_position(hypothetical), reserve)
         if upcoming.document is None:
             return Pick(None, 0)
-        return Pick(self.pool[upcoming.document], min(upcoming.owed, 1 + len(upcoming.reserve)))
+        return Pick(
+            self.pool[upcoming.document], min(upcoming.remaining, 1 + len(upcoming.reserve))
+        )
 
-    def by_position(self, answers: Answers) -> dict[int, int]:
-        return {self.positions[document]: code for document, code in answers.items()}
+    def by_position(self, answers: Answers) -> dict[int, int | None]:
+        return {self.positions[document]: grade for document, grade in answers.items()}
 
 
 class SecondOpinionSource:
     """The documents of a second opinion: those that the first opinion graded."""
 
     def __init__(self, current: CurrentJudgments, gold: list[str]) -> None:
-        self.answers: Answers = {key: entry.code for key, entry in current.of(Role.SECOND).items()}
+        self.answers: Answers = {key: entry.grade for key, entry in current.of(Role.SECOND).items()}
         graded = (key for key, entry in current.of(Role.FIRST).items() if entry.grade is not None)
         skipped = {*self.answers, *gold}
         self.unjudged = [document for document in graded if document not in skipped]

@@ -8,7 +8,6 @@ from judging.assignments.sources import Answers, DocumentSource, PlanSource, Sec
 from judging.log.current import Role
 from judging.models import Topic
 from qrelay.sampling.seeds import topic_rng
-from qrelay.strategies.plans import Plan
 
 # The maximum number of gold documents per judgment that a topic needs.
 GOLD_SHARE = 0.25
@@ -44,9 +43,9 @@ class Worklist:
         topic = log.topic
         stored = Topic.objects.filter(pk=topic.pk).values_list("queue__plan", "pool__documents")
         plan, pool = stored.get()
-        if plan is None or plan["target"] < topic.target + topic.top_up:
+        if plan is None or plan.target < topic.target + topic.top_up:
             return None
-        return cls(log, PlanSource(Plan.from_json(plan), pool, log.current))
+        return cls(log, PlanSource(plan, pool, log.current))
 
     @property
     def is_finished(self) -> bool:
@@ -55,7 +54,7 @@ class Worklist:
     def next_document(self, hypothetical: Answers) -> str | None:
         """Return the document that would be next if these answers were stored too."""
         picked = {
-            document: code for document, code in hypothetical.items() if document not in self.gold
+            document: grade for document, grade in hypothetical.items() if document not in self.gold
         }
         document = self.source.pick(picked).document if picked else self.current_document
         if document is None:
@@ -66,7 +65,7 @@ class Worklist:
 
 
 def count_graded(answers: Answers) -> int:
-    return sum(code >= 0 for code in answers.values())
+    return sum(grade is not None for grade in answers.values())
 
 
 def place_gold(log: AssignmentLog, length: int) -> dict[str, int]:

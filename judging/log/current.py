@@ -7,7 +7,6 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from judging.models import Judgment, TopicPool
-from qrelay.data.topic_state import CANNOT_JUDGE
 
 Role = Judgment.Role
 
@@ -26,11 +25,6 @@ class LogEntry(NamedTuple):
 
     def is_relevant(self, min_grade: int) -> bool:
         return self.grade is not None and self.grade >= min_grade
-
-    @property
-    def code(self) -> int:
-        """The grade as `qrelay.data.topic_state` writes it."""
-        return CANNOT_JUDGE if self.grade is None else self.grade
 
 
 class CurrentJudgments:

@@ -61,7 +61,9 @@ def plain_qrels(graded: Iterable[GradedTopic]) -> Qrels:
     """Build qrels with one grade per document. For a session, that of the reformulation."""
     return Qrels(
         {
-            topic.key: {document: entry.code for document, entry in entries.items()}
+            topic.key: {
+                key: entry.grade for key, entry in entries.items() if entry.grade is not None
+            }
             for topic, entries in graded
         }
     )

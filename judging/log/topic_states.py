@@ -10,8 +10,7 @@ from judging.models import Campaign, Judgment, Topic, TopicPool
 from judging.topics.pools import load_pool
 from qrelay.data.pools import Pool
 from qrelay.data.qrels import UNJUDGED
-from qrelay.data.samples import Sample
-from qrelay.data.topic_state import CANNOT_JUDGE, TopicState
+from qrelay.data.topic_state import TopicState
 
 
 def load_topic_states(
@@ -20,7 +19,7 @@ def load_topic_states(
     trusted: str = Role.FIRST,
     current_by_topic: Mapping[int, CurrentJudgments] | None = None,
 ) -> Iterator[tuple[Topic, TopicState]]:
-    """Each of `topics`, in their order, with all that is known about it."""
+    """Yield each of `topics`, in their order, with its state."""
     run_count = campaign.runs.count()
     if current_by_topic is None:
         current_by_topic = read_current_judgments(Judgment.objects.filter(topic__in=topics))
@@ -39,10 +38,12 @@ def build_topic_state(
 ) -> TopicState:
     stored = topic.pool
     positions = {document: position for position, document in enumerate(pool.documents)}
-    grades = np.full(len(pool), UNJUDGED, np.int16)
-    grades[stored.textless] = CANNOT_JUDGE
+    answers: dict[int, int | None] = dict.fromkeys(stored.textless)
     for document, entry in current.with_duplicates(stored, trusted).items():
-        grades[positions[document]] = entry.code
+        answers[positions[document]] = entry.grade
+    graded = {position: grade for position, grade in answers.items() if grade is not None}
+    grades = np.full(len(pool), UNJUDGED, np.int16)
+    grades[list(graded)] = list(graded.values())
     asked = dict.fromkeys(current.asked)
     return TopicState(
         topic=topic.key,
@@ -52,9 +53,10 @@ def build_topic_state(
         target=topic.target + topic.top_up,
         asked=tuple(positions[document] for document in asked),
         imported=tuple(positions[key] for key in current.of(Role.IMPORTED) if key not in asked),
-        sample=None if stored.sample is None else Sample.from_json(stored.sample),
+        sample=stored.sample,
         machine_labels=load_machine_labels(stored),
         duplicates=None if stored.duplicates is None else np.array(stored.duplicates, np.intp),
+        unjudgeable=tuple(position for position in answers if position not in graded),
     )
 
 

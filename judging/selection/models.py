@@ -1,7 +1,11 @@
+"""What the worker stores to select documents: each strategy's state, and each topic's plan."""
+
 from django.db import models
 
 from judging.campaigns.models import Campaign
+from judging.database.fields import TypedJSONField
 from judging.topics.models import Topic
+from qrelay.strategies.plans import Plan
 
 
 class StoredStrategyState(models.Model):
@@ -22,10 +26,10 @@ class StoredStrategyState(models.Model):
 
 
 class Queue(models.Model):
-    """The worker's picks for a topic: a `qrelay.strategies.plans.Plan`."""
+    """The worker's picks for a topic."""
 
     topic = models.OneToOneField(Topic, models.CASCADE, primary_key=True, related_name="queue")
-    plan = models.JSONField()
+    plan = TypedJSONField(Plan)
 
     def __str__(self) -> str:
         return f"Queue of topic {self.topic}"

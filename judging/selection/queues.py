@@ -9,23 +9,23 @@ from judging.models import Assignment, Campaign, Queue, Topic, TopicPool
 from judging.selection.availability import available_topics
 from judging.selection.strategy_state import learn, load_strategy_state, stale_strategies
 from judging.topics.pools import inspect_documents
+from qrelay.sampling.sample import Sample
 from qrelay.sampling.seeds import topic_rng
 from qrelay.strategies import STRATEGIES
 from qrelay.strategies.plans import Plan, make_plan
 
 TOP_UP_STRATEGY = "adaptive"
-# Beyond one for each member. It is how far the desk can go with no worker.
+# Topics planned ahead, beyond one for each member: how far the desk can go with no worker.
 SPARE_TOPICS = 40
 
 
 def load_plan(topic: Topic) -> Plan | None:
-    stored = Queue.objects.filter(topic=topic).values_list("plan", flat=True).first()
-    return None if stored is None else Plan.from_json(stored)
+    return Queue.objects.filter(topic=topic).values_list("plan", flat=True).first()
 
 
 @background("refill_queue", queue="picks")
 def refill_queue(topic_id: int) -> None:
-    """Plans from the log alone, so a second delivery is harmless."""
+    """Plan a topic from stored data alone, so that a second delivery is harmless."""
     topics = Topic.objects.filter(pk=topic_id)
     topic = topics.select_related("campaign").first()
     if topic is None:
@@ -33,27 +33,36 @@ def refill_queue(topic_id: int) -> None:
     campaign = topic.campaign
     prepare_pool(topic)
     log_length = topic.judgments.count()
-    [(topic, state)] = load_topic_states(campaign, topics)
+    [(topic, stored)] = load_topic_states(campaign, topics)
+    state = STRATEGIES[campaign.strategy].record_picks(stored)
     strategy = TOP_UP_STRATEGY if topic.top_up else campaign.strategy
-    is_in_hand = topic.assignments.filter(ended_at=None, is_second_opinion=False).exists()
+    is_assigned = topic.assignments.filter(ended_at=None, is_second_opinion=False).exists()
     plan = make_plan(
         STRATEGIES[strategy],
         state,
         load_strategy_state(campaign, strategy),
         seed=campaign.seed,
-        previous=load_plan(topic) if is_in_hand else None,
+        previous=load_plan(topic) if is_assigned else None,
     )
-    answers = {document: int(state.grades[document]) for document in state.asked}
     with transaction.atomic():
         topic = topics.select_for_update(no_key=True).get()
-        Queue(topic=topic, plan=plan.to_json()).save()
+        if state.sample != stored.sample:
+            append_picks(topic, stored.sample, state.sample)
+        Queue(topic=topic, plan=plan).save()
         # A judgment that came meanwhile has asked for another plan, which will know better.
         if topic.judgments.count() == log_length:
-            mark_finished(topic, plan.upcoming(answers).document is None)
+            mark_finished(topic, plan.upcoming(state.answers).document is None)
+
+
+def append_picks(topic: Topic, before: Sample | None, after: Sample | None) -> None:
+    """Store a sample with more picks, unless another worker did. The topic must be locked."""
+    pools = TopicPool.objects.filter(topic=topic)
+    if pools.values_list("sample", flat=True).get() == before:
+        pools.update(sample=after)
 
 
 def prepare_pool(topic: Topic) -> None:
-    """What is put off at import, since most topics of a large track are never judged."""
+    """Find duplicates and draw the sample. Import defers this, as many topics are never judged."""
     stored = TopicPool.objects.filter(topic=topic)
     if stored.filter(duplicates__isnull=True).exists():
         inspect_documents(topic)
@@ -62,7 +71,7 @@ def prepare_pool(topic: Topic) -> None:
         [(_, state)] = load_topic_states(campaign, Topic.objects.filter(pk=topic.pk))
         rng = topic_rng(campaign.seed, topic.key)
         if sample := STRATEGIES[campaign.strategy].draw(state.pool, topic.target, rng):
-            stored.filter(sample__isnull=True).update(sample=sample.to_json())
+            stored.filter(sample__isnull=True).update(sample=sample)
 
 
 def mark_finished(topic: Topic, is_finished: bool) -> None:
@@ -94,8 +103,8 @@ def update_strategy_state(campaign_id: int) -> None:
         return
     for strategy in stale_strategies(campaign):
         learn(campaign, strategy)
-    # The topics that open next should start from the new lessons.
-    at_work = Assignment.objects.filter(topic__campaign=campaign, ended_at=None).count()
+    # The topics that open next should start from the new state.
+    active = Assignment.objects.filter(topic__campaign=campaign, ended_at=None).count()
     with transaction.atomic():
-        for topic in available_topics(campaign)[: at_work + 1]:
+        for topic in available_topics(campaign)[: active + 1]:
             refill_queue.request(topic.pk)

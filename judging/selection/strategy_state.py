@@ -1,4 +1,4 @@
-"""Keeping what a strategy has learnt from the whole campaign up to date."""
+"""Computing and storing a strategy's state, which it learns from the whole campaign."""
 
 import io
 
@@ -11,9 +11,9 @@ from qrelay.strategies import STRATEGIES
 from qrelay.strategies.schedule import state_is_stale
 from qrelay.strategies.strategy import Strategy, StrategyState
 
-# More topics than this teach a strategy nothing new, and only slow it.
-MOST_TOPICS = 500
-FEWEST_TOPICS = 50
+# More topics than this hardly change the fit, and only slow it.
+MAX_TOPICS = 500
+MIN_TOPICS = 50
 
 
 def load_strategy_state(campaign: Campaign, strategy: str) -> StrategyState:
@@ -35,16 +35,16 @@ def stale_strategies(campaign: Campaign) -> list[str]:
 
 def learn(campaign: Campaign, strategy: str) -> StrategyState:
     judgment_count = count_judgments(campaign)
-    topics = campaign.topics.filter(pk__in=topics_to_learn_from(campaign)).order_by("position")
-    lessons = STRATEGIES[strategy].learn(
+    topics = campaign.topics.filter(pk__in=choose_training_topics(campaign)).order_by("position")
+    strategy_state = STRATEGIES[strategy].learn(
         [topic for _, topic in load_topic_states(campaign, topics)]
     )
     arrays = io.BytesIO()
-    np.savez(arrays, allow_pickle=False, **lessons)
+    np.savez(arrays, allow_pickle=False, **strategy_state)
     campaign.strategy_states.update_or_create(
         strategy=strategy, defaults={"arrays": arrays.getvalue(), "judgment_count": judgment_count}
     )
-    return lessons
+    return strategy_state
 
 
 def learns(strategy: str) -> bool:
@@ -55,10 +55,10 @@ def count_judgments(campaign: Campaign) -> int:
     return Judgment.objects.filter(topic__campaign=campaign).count()
 
 
-def topics_to_learn_from(campaign: Campaign) -> list[int]:
-    """Judged topics, and while those are few, some others to show how alike the runs are."""
+def choose_training_topics(campaign: Campaign) -> list[int]:
+    """Choose the judged topics and, while those are few, others that show how alike runs are."""
     topics = Topic.objects.filter(campaign=campaign).order_by("position")
     keys = topics.values_list("pk", flat=True)
     begun = Exists(Judgment.objects.filter(topic=OuterRef("pk")))
-    judged = list(keys.filter(begun)[:MOST_TOPICS])
-    return judged + list(keys.exclude(begun)[: max(0, FEWEST_TOPICS - len(judged))])
+    judged = list(keys.filter(begun)[:MAX_TOPICS])
+    return judged + list(keys.exclude(begun)[: max(0, MIN_TOPICS - len(judged))])

@@ -7,6 +7,7 @@ from django.db import models
 from judging.campaigns.changes import TrackedModel
 from judging.campaigns.models import Campaign
 from judging.database.fields import TypedJSONField
+from qrelay.sampling.sample import Sample
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,8 @@ class TopicPool(TrackedModel):
 
     topic = models.OneToOneField(Topic, models.CASCADE, primary_key=True, related_name="pool")
     documents = TypedJSONField(list[str])
-    # A `qrelay.data.samples.Sample`, drawn once.
-    sample = models.JSONField(null=True)
+    # Drawn once, with the first plan.
+    sample = TypedJSONField(Sample, null=True)
     # For each document, the position of the first with the same text. Set with the first plan.
     duplicates = TypedJSONField(list[int], null=True)
     # The positions of the documents that have no text.

@@ -1,10 +1,10 @@
 """Inter-assessor agreement on the documents that two assessors both judged."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 
 class Agreement(NamedTuple):
@@ -25,15 +25,19 @@ class Agreement(NamedTuple):
 
 
 def measure_agreement(
-    first: ArrayLike, second: ArrayLike, *, min_grade: int = 1, scale: Sequence[int] = ()
+    first: Iterable[int | None],
+    second: Iterable[int | None],
+    *,
+    min_grade: int = 1,
+    scale: Sequence[int] = (),
 ) -> Agreement:
     """Compare two assessors' grades for the same documents.
 
-    Documents that either assessor could not judge (a negative grade) are excluded. Every grade in
+    Documents that either assessor could not judge (None) are excluded. Every grade in
     `scale` gets a row and a column of the confusion matrix, even if it is unused.
     """
-    pairs = np.array([first, second], dtype=np.int64)
-    pairs = pairs[:, (pairs >= 0).all(axis=0)]
+    graded = [pair for pair in zip(first, second, strict=True) if None not in pair]
+    pairs = np.array(graded, dtype=np.int64).reshape(-1, 2).T
     grades = sorted({*scale, *np.unique(pairs).tolist()})
     confusion = _build_confusion_matrix(np.searchsorted(grades, pairs), len(grades))
     documents = pairs.shape[1]

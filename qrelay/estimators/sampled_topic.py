@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qrelay.data.topic_state import TopicState
-from qrelay.estimators.inclusion import Inclusion, find_inclusion
 from qrelay.estimators.weighted import score_weighted
 from qrelay.measures import Measure
 from qrelay.measures.inputs.matches import Floats, ratio
+from qrelay.sampling.inclusion import Inclusion, find_inclusion
 
 JACKKNIFE_GROUPS = 16
 # A ratio's relative bias over its denominator's relative variance. Sampled documents move the
@@ -42,7 +42,7 @@ def estimate_topic(topic: TopicState, measure: Measure) -> TopicEstimate:
     replicates = np.vstack([weights, _jackknife(weights, inclusion)])
     rows = score_weighted(measure, topic.pool.ranks, topic.grades, replicates)
     scores, groups = rows[0], len(rows) - 1
-    frame = topic.sample.frame[1] if topic.sample else len(topic.pool)
+    frame = topic.sample.frame_documents if topic.sample else len(topic.pool)
     late = topic.unjudged & (np.arange(len(topic.pool)) >= frame)
     is_representative = groups > 0 or not topic.unjudged[:frame].any()
     found = weights[topic.relevant]

@@ -10,10 +10,10 @@ import numpy as np
 
 from qrelay.data.topic_state import TopicState
 from qrelay.estimators.estimate import Estimate
-from qrelay.estimators.inclusion import find_inclusion
 from qrelay.estimators.sampled_topic import TopicEstimate, estimate_topic
 from qrelay.measures import parse_measure
 from qrelay.measures.inputs.matches import Floats
+from qrelay.sampling.inclusion import find_inclusion
 
 Z_95 = 1.959964
 # The standard deviation of a score of which the sample says nothing.

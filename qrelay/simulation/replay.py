@@ -1,4 +1,4 @@
-"""One assessor at the desk: topic after topic, pick by pick."""
+"""A simulated campaign, in which one assessor judges each topic in turn."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -11,7 +11,7 @@ from qrelay.data.qrels import UNJUDGED
 from qrelay.data.topic_state import TopicState
 from qrelay.sampling.seeds import topic_rng
 from qrelay.simulation.track import Track, pooled_by
-from qrelay.strategies.plans import LEVELS
+from qrelay.strategies.plans import TREE_DEPTH
 from qrelay.strategies.schedule import state_is_stale
 from qrelay.strategies.strategy import Strategy
 
@@ -24,7 +24,7 @@ def replay(
     seed: int = 0,
     on_topic: Callable[[], object] = lambda: None,
 ) -> list[TopicState]:
-    """What a campaign would know of each topic, in the order of judging, with `budget` for each."""
+    """Judge `budget` documents per topic, and return the topics' states in the order of judging."""
     truths = [track.topics[i] for i in np.random.default_rng(seed).permutation(len(track.topics))]
     pooling = len(track.run_names) - track.held_out
     blanks = [_open_topic(truth, pooling, strategy, budget, seed) for truth in truths]
@@ -37,7 +37,7 @@ def replay(
 
 
 class Replay:
-    """Stands in for the worker. It holds no grade that it was not given."""
+    """The worker of a simulated campaign. It knows only the grades that it is given."""
 
     def __init__(self, strategy: Strategy, topics: list[TopicState], seed: int) -> None:
         self.strategy, self.topics, self.seed = strategy, topics, seed
@@ -45,32 +45,37 @@ class Replay:
         self._learn()
 
     def serve(self, index: int) -> Iterator[int]:
-        """The topic's documents in turn. Each must be answered before the next is taken."""
-        if not self.strategy.reacts:
+        """Yield the topic's documents in turn. Each must be answered before the next is taken."""
+        if not self.strategy.is_sequential:
             topic = self.topics[index]
-            yield from self.strategy.pick(topic, self.lessons, seed=self.seed, count=topic.target)
+            yield from self.strategy.pick(
+                topic, self.strategy_state, seed=self.seed, count=topic.target
+            )
             return
-        # A plan is made some picks ahead, so new lessons take that long to reach the desk.
-        lessons = deque([self.lessons], maxlen=LEVELS)
+        # A plan is made some picks ahead, so a new state takes that long to reach the desk.
+        states = deque([self.strategy_state], maxlen=TREE_DEPTH)
         while (topic := self.topics[index]).remaining and topic.unjudged.any():
-            yield self.strategy.pick(topic, lessons[0], seed=self.seed)[0]
-            lessons.append(self.lessons)
+            yield self.strategy.pick(topic, states[0], seed=self.seed)[0]
+            states.append(self.strategy_state)
 
-    def answer(self, index: int, document: int, grade: int) -> None:
-        self.topics[index] = self.topics[index].with_answer(document, grade)
+    def answer(self, index: int, document: int, grade: int | None) -> None:
+        answered = self.topics[index].with_answer(document, grade)
+        self.topics[index] = self.strategy.record_picks(answered)
         self.judged += 1
-        if state_is_stale(self.judged_at_lessons, self.judged):
+        if state_is_stale(self.judged_at_update, self.judged):
             self._learn()
 
     def _learn(self) -> None:
-        self.lessons = self.strategy.learn([topic for topic in self.topics if len(topic.pool)])
-        self.judged_at_lessons = self.judged
+        self.strategy_state = self.strategy.learn(
+            [topic for topic in self.topics if len(topic.pool)]
+        )
+        self.judged_at_update = self.judged
 
 
 def _open_topic(
     truth: TopicState, runs: int, strategy: Strategy, target: int, seed: int
 ) -> TopicState:
-    """The topic before any judgment, and without the runs that are held out."""
+    """Make a topic's state before any judgment, and without the runs that are held out."""
     ranks, depth, labels = truth.pool.ranks[:runs], truth.pool.depth, truth.machine_labels
     size = int(pooled_by(ranks, depth).sum())
     pool = Pool(truth.pool.documents[:size], np.ascontiguousarray(ranks[:, :size]), depth)

@@ -32,7 +32,7 @@ LEAST_VARIANCE = 1e-8
 class Adaptive(Strategy):
     summary = "Learns from every judgment, and asks for the one that best separates close runs."
     estimators = ("model",)
-    reacts = True
+    is_sequential = True
 
     def learn(self, topics: Sequence[TopicState]) -> StrategyState:
         model = fit_relevance(topics)
@@ -49,7 +49,7 @@ class Adaptive(Strategy):
         growth = 1 + sum(topic.remaining for topic in topics) / judged
         lasting = _foresee_covariance(weights, growth, model.scales.run_count)
         return {
-            "scales": np.array(model.scales),
+            **{name: np.array(value) for name, value in model.scales._asdict().items()},
             "weights": weights.mean,
             "weight_covariance": weights.covariance,
             "stakes": stakes,
@@ -57,29 +57,30 @@ class Adaptive(Strategy):
         }
 
     def pick(
-        self, topic: TopicState, lessons: StrategyState, *, seed: int, count: int = 1
+        self, topic: TopicState, strategy_state: StrategyState, *, seed: int, count: int = 1
     ) -> list[int]:
         unjudged = np.flatnonzero(topic.unjudged)
         if not (topic.remaining and len(unjudged)):
             return []
-        values = value_judgments(topic, lessons)[unjudged]
+        values = value_judgments(topic, strategy_state)[unjudged]
         return unjudged[np.argsort(-values, kind="stable")[:count]].tolist()
 
 
 def allocate_top_up(topics: Sequence[TopicState], count: int) -> list[int]:
     """How many of `count` further judgments each topic should get: fewer if the pools run out."""
-    lessons = Adaptive().learn(topics)
+    strategy_state = Adaptive().learn(topics)
     values = [
-        -np.sort(-value_judgments(topic, lessons)[topic.unjudged])[:count] for topic in topics
+        -np.sort(-value_judgments(topic, strategy_state)[topic.unjudged])[:count]
+        for topic in topics
     ]
     owners = np.repeat(np.arange(len(topics)), [len(each) for each in values])
     best = np.argsort(-np.concatenate(values), kind="stable")[:count]
     return np.bincount(owners[best], minlength=len(topics)).tolist()
 
 
-def value_judgments(topic: TopicState, lessons: StrategyState) -> Floats:
+def value_judgments(topic: TopicState, strategy_state: StrategyState) -> Floats:
     """The loss that judging each document would remove. Meaningless for one already judged."""
-    posterior, stakes = _condition(topic, lessons), lessons["stakes"]
+    posterior, stakes = _condition(topic, strategy_state), strategy_state["stakes"]
     chance, slope = posterior.chance, single(posterior.slope)
     variance = chance * (1 - chance)
     binary = Probabilities(chance, chance[:, None])
@@ -88,15 +89,15 @@ def value_judgments(topic: TopicState, lessons: StrategyState) -> Floats:
     # How the errors covary with each answer: by itself, through the topic, through the campaign.
     itself = influence * single(variance - SPILLOVER * slope**2 * posterior.variance)
     by_topic = posterior.covary(SPILLOVER * slope * influence)
-    by_campaign = single(lessons["weight_stakes"]) @ posterior.exposure.T
+    by_campaign = single(strategy_state["weight_stakes"]) @ posterior.exposure.T
     revealed = itself + slope * (by_topic + by_campaign)
     return np.einsum("rd,rd->d", revealed, revealed, dtype=float) / (variance + 1e-9)
 
 
-def _condition(topic: TopicState, lessons: StrategyState) -> Posterior:
-    run_count, *of_labels = lessons["scales"].tolist()
-    features = Features.of(topic, Scales(int(run_count), *of_labels))
-    weights = Weights(lessons["weights"], lessons["weight_covariance"])
+def _condition(topic: TopicState, strategy_state: StrategyState) -> Posterior:
+    scales = Scales(**{name: strategy_state[name].item() for name in Scales._fields})
+    features = Features.of(topic, scales)
+    weights = Weights(strategy_state["weights"], strategy_state["weight_covariance"])
     settled = Weights(weights.mean, np.zeros_like(weights.covariance))
     readings = Question(topic.min_grade).read(topic, features)
     for _ in range(PICK_SWEEPS):

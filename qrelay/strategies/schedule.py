@@ -1,9 +1,9 @@
-"""When a strategy learns from the campaign again. The worker and the simulator both keep to it."""
+"""When a strategy's state is updated, in the worker and in the simulator alike."""
 
-LEAST_NEW_JUDGMENTS = 16
+MIN_NEW_JUDGMENTS = 16
 GROWTH = 0.25
 
 
 def state_is_stale(judged_then: int, judged_now: int) -> bool:
-    """Lessons last until the judgments change by a quarter, so learning stays linear in them."""
-    return abs(judged_now - judged_then) >= max(LEAST_NEW_JUDGMENTS, GROWTH * judged_then)
+    """Say whether the judgments have changed by a quarter, which keeps the total cost linear."""
+    return abs(judged_now - judged_then) >= max(MIN_NEW_JUDGMENTS, GROWTH * judged_then)

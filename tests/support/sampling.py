@@ -20,12 +20,12 @@ def pool_of(*lists):
 def invent_topic(seed, *, runs=5, documents=60, length=25):
     """Fully judged. Better documents rank higher, and earlier runs are better."""
     rng = np.random.default_rng(seed)
-    merit = rng.normal(size=documents)
-    scores = merit + rng.normal(size=(runs, documents)) * np.linspace(0.6, 2, runs)[:, None]
+    quality = rng.normal(size=documents)
+    scores = quality + rng.normal(size=(runs, documents)) * np.linspace(0.6, 2, runs)[:, None]
     ranks = (-scores).argsort(axis=1).argsort(axis=1) + 1
     ranks[ranks > length] = 0
     pooled = ranks.any(axis=0)
-    grades = np.digitize(merit + rng.normal(0, 0.6, documents), [0.8, 1.5])[pooled]
+    grades = np.digitize(quality + rng.normal(0, 0.6, documents), [0.8, 1.5])[pooled]
     names = tuple(f"d{number}" for number in np.flatnonzero(pooled))
     pool = Pool(names, ranks[:, pooled].astype(np.uint16), length)
     return TopicState(str(seed), pool, grades.astype(np.int16))
@@ -47,5 +47,5 @@ def judge_topic(topic, strategy, grades, stop_after=None):
     while len(topic.asked) != stop_after and (
         picks := STRATEGIES[strategy].pick(topic, {}, seed=0)
     ):
-        topic = topic.with_answer(picks[0], grades[picks[0]])
+        topic = STRATEGIES[strategy].record_picks(topic.with_answer(picks[0], grades[picks[0]]))
     return topic

@@ -8,7 +8,6 @@ from judging.jobs.background import run_due_jobs
 from judging.log.topic_states import load_topic_states
 from judging.models import Judgment
 from judging.selection.top_ups import top_up
-from qrelay.data.topic_state import CANNOT_JUDGE
 
 
 def evidence_of(campaign, key):
@@ -81,7 +80,7 @@ def test_late_run_grows_the_pool_and_earlier_runs_keep_their_deep_ranks(
     assert np.array_equal(after.pool.ranks[:-1, :-2], before.ranks)
     assert after.pool.ranks[[0, -1], -2].tolist() == [first_run.index(deep) + 1, 1]
     assert after.unjudged[-2]
-    assert after.grades[-1] == CANNOT_JUDGE
+    assert len(after.pool) - 1 in after.unjudgeable
     assert campaign.runs.last().is_late
 
 

@@ -5,7 +5,9 @@ from judging.jobs.background import run_due_jobs
 from judging.log.topic_states import load_topic_states
 from judging.models import Judgment, Queue, TopicPool
 from judging.selection.queues import SPARE_TOPICS, prepare_topics, refill_queue
+from qrelay.data.qrels import SelectionMethod
 from qrelay.estimators import ESTIMATORS
+from qrelay.estimators.statap import prels_of
 from qrelay.strategies import STRATEGIES
 from tests.support.oracle import true_map
 from tests.support.track import write_track
@@ -33,7 +35,7 @@ def test_fully_judged_pools_give_pytrec_evals_map(
 
     judge(add_member(campaign), grades=track.grades)
 
-    topics = [evidence for _, evidence in load_topic_states(campaign, campaign.topics.all())]
+    topics = [state for _, state in load_topic_states(campaign, campaign.topics.all())]
     qrels = {t.topic: {key: track.grades[t.topic][key] for key in t.pool.documents} for t in topics}
     for name in STRATEGIES[strategy].estimators:
         estimate = ESTIMATORS[name].estimate(topics)
@@ -54,6 +56,27 @@ def test_sample_and_queue_are_rebuilt_from_the_seed(make_campaign):
     assert all(sample and plan for sample, plan in before)
 
 
+def test_changing_mtc_changes_no_stored_prels(make_campaign, add_member, judge, monkeypatch):
+    campaign = make_campaign(strategy="million-query", targets=[10])
+    judge(add_member(campaign), 35)
+    run_due_jobs(queue="picks")
+
+    def export_prels():
+        states = load_topic_states(campaign, campaign.topics.order_by("pk"))
+        return [prel for _, state in states for prel in prels_of(state)]
+
+    def pick_from_the_bottom(topic, count):
+        return np.flatnonzero(topic.unjudged)[::-1][:count].tolist()
+
+    before = export_prels()
+    monkeypatch.setattr("qrelay.strategies.million_query.order_by_weight", pick_from_the_bottom)
+    refill_queue.request_each(campaign.topics.values_list("pk", flat=True))
+    run_due_jobs(queue="picks")
+
+    assert export_prels() == before
+    assert {prel.method for prel in before} == set(SelectionMethod)
+
+
 def test_large_campaign_plans_only_the_topics_that_open_next(make_campaign, tmp_path):
     campaign = make_campaign(track=write_track(tmp_path, topics=SPARE_TOPICS + 5, documents=10))
 
@@ -61,7 +84,7 @@ def test_large_campaign_plans_only_the_topics_that_open_next(make_campaign, tmp_
     assert sorted(planned) == list(range(SPARE_TOPICS))
 
 
-def test_finished_topic_reopens_when_its_assessor_is_set_aside(campaign, add_member, judge):
+def test_finished_topic_reopens_when_its_assessor_is_excluded(campaign, add_member, judge):
     assessor = add_member(campaign)
     judge(assessor, 8)
     topic = campaign.topics.exclude(finished_at=None).get()

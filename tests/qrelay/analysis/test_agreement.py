@@ -1,7 +1,6 @@
 import pytest
 
 from qrelay.analysis.agreement import measure_agreement
-from qrelay.data.topic_state import CANNOT_JUDGE
 
 FIRST = [0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 3]
 SECOND = [0, 0, 1, 2, 1, 1, 0, 2, 3, 3, 3, 0]
@@ -23,7 +22,7 @@ def test_confusion_matrix_has_the_first_assessor_in_rows_and_the_whole_scale():
 
 
 def test_cannot_judge_is_no_disagreement():
-    agreement = measure_agreement([0, 1, CANNOT_JUDGE], [0, 1, 1])
+    agreement = measure_agreement([0, 1, None], [0, 1, 1])
 
     assert (agreement.documents, agreement.kappa, agreement.alpha) == (2, 1, 1)
 

@@ -5,7 +5,6 @@ import pytest
 from scipy.special import ndtr
 
 from qrelay.data.qrels import UNJUDGED
-from qrelay.data.topic_state import CANNOT_JUDGE
 from qrelay.relevance import fit_relevance, machine_agreement
 from qrelay.relevance.features import Features, Scales, priors
 from qrelay.relevance.propagation import Readings, propagate
@@ -62,7 +61,7 @@ def test_grade_that_nobody_gives_has_no_chance_of_its_own():
 
 def test_cannot_judge_is_no_evidence():
     topic = hide(TRUTHS[0])
-    refused = replace(topic, grades=np.where(topic.judged, topic.grades, CANNOT_JUDGE))
+    refused = replace(topic, unjudgeable=tuple(np.flatnonzero(~topic.judged)))
 
     assert fit_relevance([refused]).probabilities[0] == pytest.approx(
         fit_relevance([topic]).probabilities[0]

@@ -15,17 +15,18 @@ TRUTHS = {truth.topic: truth for truth in TRACK.topics}
 
 
 def follow_plans(strategy, topics, seed):
-    """As a worker that keeps up, and a desk that shows what its plans say."""
-    lessons, judged, judged_then = strategy.learn(topics), 0, 0
+    """Judge as a live campaign does when its worker keeps up."""
+    strategy_state, judged, judged_then = strategy.learn(topics), 0, 0
     for index, topic in enumerate(topics):
-        plan, answers = make_plan(strategy, topic, lessons, seed=seed), {}
+        plan, answers = make_plan(strategy, topic, strategy_state, seed=seed), {}
         while (document := plan.upcoming(answers).document) is not None:
             answers[document] = int(TRUTHS[topic.topic].grades[document])
-            topics[index] = topics[index].with_answer(document, answers[document])
+            answered = topics[index].with_answer(document, answers[document])
+            topics[index] = strategy.record_picks(answered)
             judged += 1
             if state_is_stale(judged_then, judged):
-                lessons, judged_then = strategy.learn(topics), judged
-            plan = make_plan(strategy, topics[index], lessons, seed=seed, previous=plan)
+                strategy_state, judged_then = strategy.learn(topics), judged
+            plan = make_plan(strategy, topics[index], strategy_state, seed=seed, previous=plan)
     return topics
 
 
@@ -37,6 +38,7 @@ def test_replay_asks_for_what_the_desk_would_show(name):
     followed = follow_plans(STRATEGIES[name], blanks, seed=3)
 
     assert [topic.asked for topic in replayed] == [topic.asked for topic in followed]
+    assert [topic.sample for topic in replayed] == [topic.sample for topic in followed]
     assert {len(topic.asked) for topic in replayed} == {11}
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from qrelay.data.topic_state import CANNOT_JUDGE, TopicState
+from qrelay.data.topic_state import TopicState
 from qrelay.estimators.model import estimate_by_model
 from qrelay.formats import read_qrels, read_runs
 from qrelay.simulation import load_track, replay, simulate
@@ -35,13 +35,13 @@ def test_it_ranks_a_real_track_as_well_as_statap_does_with_twice_the_judgments(c
     assert adaptive.accuracy().coverage >= 0.85
 
 
-def test_its_judgments_leave_less_doubt_about_neighbouring_runs_than_depths():
-    def doubt(strategy):
+def test_its_judgments_leave_less_variance_between_neighbouring_runs_than_depth_pooling():
+    def variance(strategy):
         estimate = estimate_by_model(replay(TRACK, strategy, 10))
         gaps = np.diff(np.eye(5), axis=0)
         return np.trace(gaps @ estimate.covariance @ gaps.T)
 
-    assert doubt(ADAPTIVE) < 0.9 * doubt(Depth())
+    assert variance(ADAPTIVE) < 0.9 * variance(Depth())
 
 
 def test_it_asks_for_a_document_on_which_the_runs_differ():
@@ -54,33 +54,37 @@ def test_it_asks_for_a_document_on_which_the_runs_differ():
 
 def test_picks_stop_at_the_target_and_skip_what_was_answered():
     topic = open_topic(TRACK.topics[0], "adaptive", 3)
-    lessons = ADAPTIVE.learn([topic])
-    for grade in (1, CANNOT_JUDGE, 0, 2):
-        many = ADAPTIVE.pick(topic, lessons, seed=0, count=10)
-        assert many[:1] == ADAPTIVE.pick(topic, lessons, seed=0)
+    strategy_state = ADAPTIVE.learn([topic])
+    for grade in (1, None, 0, 2):
+        many = ADAPTIVE.pick(topic, strategy_state, seed=0, count=10)
+        assert many[:1] == ADAPTIVE.pick(topic, strategy_state, seed=0)
         assert topic.unjudged[many].all()
         assert len(set(many)) == 10
         topic = topic.with_answer(many[0], grade)
 
-    assert ADAPTIVE.pick(topic, lessons, seed=0) == []
+    assert ADAPTIVE.pick(topic, strategy_state, seed=0) == []
 
 
 def test_only_relevant_or_not_decides_the_next_pick():
     topic = open_topic(TRACK.topics[0], "adaptive", 9)
-    lessons = ADAPTIVE.learn([topic])
+    strategy_state = ADAPTIVE.learn([topic])
 
-    low, high = (ADAPTIVE.pick(topic.with_answer(0, g), lessons, seed=0, count=8) for g in (1, 3))
+    low, high = (
+        ADAPTIVE.pick(topic.with_answer(0, g), strategy_state, seed=0, count=8) for g in (1, 3)
+    )
 
     assert low == high
 
 
-def test_lessons_outlast_a_late_run():
+def test_strategy_state_outlasts_a_late_run():
     early = with_runs(TRACK, [0, 1, 2, 3])
-    lessons = ADAPTIVE.learn(replay(early, ADAPTIVE, 4))
+    strategy_state = ADAPTIVE.learn(replay(early, ADAPTIVE, 4))
 
     before, after = (open_topic(track.topics[0], "adaptive", 5) for track in (early, TRACK))
 
-    assert ADAPTIVE.pick(after, lessons, seed=0) == ADAPTIVE.pick(before, lessons, seed=0)
+    assert ADAPTIVE.pick(after, strategy_state, seed=0) == ADAPTIVE.pick(
+        before, strategy_state, seed=0
+    )
 
 
 @pytest.mark.parametrize("rows", [[0], [0, 4], [1, 1], [1, 1, 1, 1, 4]])
@@ -107,7 +111,7 @@ def test_empty_pool_has_no_picks():
     assert ADAPTIVE.pick(empty, ADAPTIVE.learn([empty]), seed=0) == []
 
 
-def test_top_up_goes_where_the_doubt_is():
+def test_top_up_goes_where_the_uncertainty_is():
     thin = replay(TRACK, ADAPTIVE, 2)
     deep = replay(TRACK, ADAPTIVE, 30)
 

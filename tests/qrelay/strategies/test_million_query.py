@@ -1,14 +1,17 @@
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from qrelay.data.qrels import SelectionMethod
 from qrelay.estimators.statap import prels_of
-from qrelay.strategies.greedy_replay import replay_greedy
+from qrelay.strategies import STRATEGIES
+from qrelay.strategies.plans import make_plan
 from tests.support.sampling import invent_topic, judge_topic, open_topic
 
 TRUTH = invent_topic(3)
+STRATEGY = STRATEGIES["million-query"]
 
 
 def judged(seed, target=16, stop_after=None):
@@ -18,10 +21,10 @@ def judged(seed, target=16, stop_after=None):
 
 def test_the_two_methods_take_turns():
     topic = judged(seed=0, stop_after=4)
-    greedy = judge_topic(open_topic(TRUTH, "mtc", 2), "mtc", TRUTH.grades).asked
+    by_mtc = judge_topic(open_topic(TRUTH, "mtc", 2), "mtc", TRUTH.grades).asked
 
-    assert topic.asked[0::2] == greedy
-    assert list(topic.asked[1::2]) == [d for d in topic.sample.documents if d not in greedy][:2]
+    assert topic.asked[0::2] == by_mtc
+    assert list(topic.asked[1::2]) == [d for d in topic.sample.documents if d not in by_mtc][:2]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -60,12 +63,52 @@ def test_changing_a_grade_afterwards_drops_no_judgment():
     assert len(prels_of(replace(topic, grades=grades))) == 16
 
 
-def test_picks_do_not_depend_on_what_was_replayed_before():
+def test_picks_are_only_appended_to_even_after_a_changed_grade():
     topic = judged(seed=2, target=30, stop_after=20)
     grades = topic.grades.copy()
     grades[topic.asked[0]] = not grades[topic.asked[0]]
 
-    for known in (topic, replace(topic, grades=grades), replace(topic, min_grade=2), topic):
-        resumed = replay_greedy(known, known.sample, 5)
-        # A topic that owes nothing is replayed from its start.
-        assert resumed == replay_greedy(replace(known, target=0), known.sample, 5)
+    finished = judge_topic(replace(topic, grades=grades), "million-query", TRUTH.grades)
+
+    assert finished.sample.mtc_picks[: len(topic.sample.mtc_picks)] == topic.sample.mtc_picks
+    assert len(finished.sample.mtc_picks) == 15
+    assert len(prels_of(finished)) == 30
+
+
+def finish_with_no_worker(seed):
+    topic = STRATEGY.record_picks(open_topic(TRUTH, "million-query", 16, seed))
+    plan = make_plan(STRATEGY, topic, {}, seed=0)
+    while (document := plan.upcoming(topic.answers).document) is not None:
+        topic = topic.with_answer(document, TRUTH.grades[document])
+    return topic
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_topic_finished_with_no_worker_has_every_judgment_in_its_prels(seed):
+    topic = finish_with_no_worker(seed)
+    judged_ids = {TRUTH.pool.documents[document] for document in topic.asked}
+
+    assert len(judged_ids) == 16
+    for state in (topic, STRATEGY.record_picks(topic)):
+        assert {prel.document for prel in prels_of(state)} == judged_ids
+
+
+def test_topic_finished_with_no_worker_counts_its_relevant_documents_without_bias():
+    totals = [
+        sum(1 / prel.pi for prel in prels_of(finish_with_no_worker(seed)) if prel.grade)
+        for seed in range(300)
+    ]
+
+    error = np.std(totals) / np.sqrt(len(totals))
+    assert np.mean(totals) == pytest.approx(TRUTH.relevant.sum(), abs=3 * error)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_top_up_changes_no_prel_of_a_topic_finished_with_no_worker(seed):
+    topic = topped_up = STRATEGY.record_picks(finish_with_no_worker(seed))
+
+    for document in topic.sample.mtc_picks:
+        if topic.unjudged[document]:
+            topped_up = STRATEGY.record_picks(topped_up.with_answer(document, 1))
+
+    assert prels_of(topped_up) == prels_of(topic)

@@ -1,16 +1,16 @@
-import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from pydantic import TypeAdapter
 
-from qrelay.data.topic_state import CANNOT_JUDGE
 from qrelay.strategies import STRATEGIES
 from qrelay.strategies.mtc import MinimalTestCollection
 from qrelay.strategies.plans import Plan, make_plan
 from tests.support.sampling import invent_topic, open_topic
 
 TRUTH = invent_topic(5)
+PLAN_JSON = TypeAdapter(Plan)
 NAMES = ["statap", "mtc", "million-query", "depth"]
 
 
@@ -18,34 +18,34 @@ def plan_for(name, topic, answers, previous=None):
     for document, grade in answers.items():
         topic = topic.with_answer(document, grade)
     plan = make_plan(STRATEGIES[name], topic, {}, seed=0, previous=previous)
-    return Plan.from_json(json.loads(json.dumps(plan.to_json())))
+    return PLAN_JSON.validate_json(PLAN_JSON.dump_json(plan))
 
 
 def follow(plan, grades, count=None):
     answers = {}
     while len(answers) != count and (document := plan.upcoming(answers).document) is not None:
-        answers[document] = int(grades[document])
+        answers[document] = grades[document]
     return answers
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_topic_can_be_finished_with_no_worker(name):
-    grades = np.where(np.arange(len(TRUTH.pool)) % 4 == 0, CANNOT_JUDGE, TRUTH.grades)
+    grades = np.where(np.arange(len(TRUTH.pool)) % 4 == 0, None, TRUTH.grades)
     plan = plan_for(name, open_topic(TRUTH, name, 20), {})
 
     answers = follow(plan, grades)
 
-    assert sum(grade >= 0 for grade in answers.values()) == 20
+    assert sum(grade is not None for grade in answers.values()) == 20
     assert plan.upcoming(answers) == (None, None, None, [], 0)
 
 
 def test_statap_keeps_draw_order_with_no_worker():
     topic = open_topic(TRUTH, "statap", 12)
-    grades = np.where(np.arange(len(TRUTH.pool)) % 3 == 0, CANNOT_JUDGE, TRUTH.grades)
+    grades = np.where(np.arange(len(TRUTH.pool)) % 3 == 0, None, TRUTH.grades)
 
     answers = follow(plan_for("statap", topic, {}), grades)
 
-    assert list(answers) == list(dict.fromkeys(topic.sample.documents.tolist()))[: len(answers)]
+    assert list(answers) == list(dict.fromkeys(topic.sample.documents))[: len(answers)]
 
 
 @pytest.mark.parametrize("grade", [0, 2])
@@ -64,7 +64,7 @@ def test_new_plan_keeps_what_was_sent_and_computes_only_new_leaves():
     class Contrary(MinimalTestCollection):
         calls = 0
 
-        def pick(self, topic, lessons, *, seed, count=1):
+        def pick(self, topic, strategy_state, *, seed, count=1):
             self.calls += count == 1
             return np.flatnonzero(topic.unjudged)[:count].tolist()
 
@@ -103,7 +103,7 @@ def test_undone_document_comes_back_whether_or_not_the_worker_has_run(name, coun
 
     for plan in (stale, fresh, plan_for(name, topic, answers, previous=fresh)):
         assert plan.upcoming(answers).document == undone
-        assert plan.upcoming(answers).owed == 9 - count
+        assert plan.upcoming(answers).remaining == 9 - count
 
 
 def test_changed_grade_never_brings_back_an_answered_document():
@@ -114,11 +114,11 @@ def test_changed_grade_never_brings_back_an_answered_document():
     upcoming = plan.upcoming(answers | {first: int(not answers[first])})
 
     assert answers.keys().isdisjoint([upcoming.document, *upcoming.reserve])
-    assert upcoming.owed == 4
+    assert upcoming.remaining == 4
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_twins_are_shown_once(name):
+def test_duplicates_are_shown_once(name):
     duplicates = np.arange(len(TRUTH.pool)) // 3
     plan = plan_for(name, open_topic(TRUTH, name, 12, duplicates=duplicates), {})
 
@@ -139,4 +139,4 @@ def test_raised_target_reopens_a_finished_topic():
     upcoming = plan_for("mtc", replace(topic, target=6), answers, previous=plan).upcoming(answers)
 
     assert upcoming.document not in {None, *answers}
-    assert upcoming.owed == 2
+    assert upcoming.remaining == 2

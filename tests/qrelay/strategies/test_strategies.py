@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from qrelay.data.topic_state import CANNOT_JUDGE, TopicState
+from qrelay.data.topic_state import TopicState
 from qrelay.sampling.seeds import topic_rng
 from qrelay.sampling.targets import deal_targets
 from qrelay.strategies import STRATEGIES
@@ -18,7 +18,7 @@ TARGETS = [8, 16, 32, 64, 128]
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("target", [1, 2, 9, 30])
 def test_target_is_met_exactly_though_some_documents_cannot_be_judged(name, target):
-    grades = np.where(np.arange(len(TRUTH.pool)) % 5 == 0, CANNOT_JUDGE, TRUTH.grades)
+    grades = np.where(np.arange(len(TRUTH.pool)) % 5 == 0, None, TRUTH.grades)
 
     topic = judge_topic(open_topic(TRUTH, name, target), name, grades)
 
@@ -86,5 +86,5 @@ def test_each_seed_topic_and_step_has_a_stream_of_its_own():
 @pytest.mark.parametrize(
     ("then", "now", "stale"), [(0, 3, False), (0, 40, True), (1000, 1040, False), (1000, 500, True)]
 )
-def test_lessons_last_longer_as_the_campaign_grows(then, now, stale):
+def test_strategy_state_lasts_longer_as_the_campaign_grows(then, now, stale):
     assert state_is_stale(then, now) == stale

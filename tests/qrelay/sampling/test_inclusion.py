@@ -5,11 +5,9 @@ import pytest
 
 from qrelay.data.pools import Pool
 from qrelay.data.qrels import UNJUDGED
-from qrelay.data.samples import Sample
-from qrelay.data.topic_state import CANNOT_JUDGE
-from qrelay.estimators.inclusion import find_inclusion
 from qrelay.estimators.statap import prels_of
-from qrelay.strategies.statap import ap_prior, cut_buckets
+from qrelay.sampling.draw import ap_prior, cut_buckets
+from qrelay.sampling.inclusion import find_inclusion
 from tests.support.sampling import invent_topic, judge_topic, open_topic, pool_of
 
 TRUTH = invent_topic(1, runs=3, documents=30, length=14)
@@ -17,8 +15,8 @@ SIZE = len(TRUTH.pool)
 DRAWS = 1500
 
 
-def masses_over_many_samples(strategy, target, grades=TRUTH.grades, stop_after=None, **fields):
-    """Samples by documents: 1/pi, or 0 for a document left out."""
+def weights_over_many_samples(strategy, target, grades=TRUTH.grades, stop_after=None, **fields):
+    """Draw many samples. Return samples by documents: 1/pi, or 0 for a document left out."""
     rows = []
     for seed in range(DRAWS):
         topic = open_topic(TRUTH, strategy, target, seed, **fields)
@@ -27,30 +25,31 @@ def masses_over_many_samples(strategy, target, grades=TRUTH.grades, stop_after=N
     return np.array(rows)
 
 
-def assert_each_document_counts_once_on_average(masses):
-    for counts in (masses, masses.mean(axis=1, keepdims=True)):
+def assert_each_document_counts_once_on_average(weights):
+    for counts in (weights, weights.mean(axis=1, keepdims=True)):
         error = counts.std(axis=0) / np.sqrt(len(counts))
         assert (abs(counts.mean(axis=0) - 1) <= 4 * error + 1e-9).all()
 
 
 @pytest.mark.parametrize("stop_after", [None, 3, 1])
 def test_stated_inclusion_probabilities_are_the_true_ones(stop_after):
-    masses = masses_over_many_samples("statap", 6, stop_after=stop_after)
+    weights = weights_over_many_samples("statap", 6, stop_after=stop_after)
 
-    stated = 1 / masses.max(axis=0)
-    assert np.allclose((masses * stated)[masses > 0], 1)
+    stated = 1 / weights.max(axis=0)
+    assert np.allclose((weights * stated)[weights > 0], 1)
     assert stated.sum() == pytest.approx(stop_after or 6)
-    assert_each_document_counts_once_on_average(masses)
+    assert_each_document_counts_once_on_average(weights)
 
 
 def test_documents_that_cannot_be_judged_are_replaced_and_bias_nothing():
-    grades = np.where(np.arange(SIZE) % 4 == 0, CANNOT_JUDGE, TRUTH.grades)
+    grades = np.where(np.arange(SIZE) % 4 == 0, None, TRUTH.grades)
 
-    masses = masses_over_many_samples("statap", 6, grades)
+    weights = weights_over_many_samples("statap", 6, grades)
 
-    assert not masses[:, grades < 0].any()
-    assert ((masses > 0).sum(axis=1) == 6).mean() > 0.9
-    assert_each_document_counts_once_on_average(masses[:, grades >= 0])
+    is_judgeable = np.arange(SIZE) % 4 > 0
+    assert not weights[:, ~is_judgeable].any()
+    assert ((weights > 0).sum(axis=1) == 6).mean() > 0.9
+    assert_each_document_counts_once_on_average(weights[:, is_judgeable])
 
 
 def test_imported_grades_cost_nothing_and_bias_nothing():
@@ -69,27 +68,27 @@ def test_imported_grades_cost_nothing_and_bias_nothing():
     assert_each_document_counts_once_on_average(np.array(rows))
 
 
-def test_twins_are_asked_for_once_and_stand_only_for_themselves():
+def test_duplicates_are_asked_for_once_and_represent_only_themselves():
     duplicates = np.arange(SIZE) // 2
 
-    masses = masses_over_many_samples("statap", 6, duplicates=duplicates)
+    weights = weights_over_many_samples("statap", 6, duplicates=duplicates)
     topic = judge_topic(
         open_topic(TRUTH, "statap", 6, duplicates=duplicates), "statap", TRUTH.grades
     )
 
     assert len(set(duplicates[list(topic.asked)])) == 6
-    assert masses.mean() == pytest.approx(1, abs=0.03)
+    assert weights.mean() == pytest.approx(1, abs=0.03)
 
 
 @pytest.mark.parametrize("target", [6, 7])
 def test_million_query_counts_each_document_once_on_average(target):
-    assert_each_document_counts_once_on_average(masses_over_many_samples("million-query", target))
+    assert_each_document_counts_once_on_average(weights_over_many_samples("million-query", target))
 
 
 def test_documents_come_in_draw_order():
     topic = judge_topic(open_topic(TRUTH, "statap", 6), "statap", TRUTH.grades)
 
-    assert list(topic.asked) == topic.sample.documents[:6].tolist()
+    assert list(topic.asked) == list(topic.sample.documents[:6])
 
 
 @pytest.mark.parametrize("strategy", ["statap", "million-query"])
@@ -133,9 +132,3 @@ def test_short_last_bucket_joins_the_one_before():
 
     assert [bucket.tolist() for bucket in buckets] == [[0, 1, 2], [3, 4, 5, 6, 7]]
     assert weights.sum() == pytest.approx(1)
-
-
-def test_sample_survives_json():
-    sample = open_topic(TRUTH, "million-query", 6).sample
-
-    np.testing.assert_equal(tuple(Sample.from_json(sample.to_json())), tuple(sample))
