@@ -54,7 +54,7 @@ def test_undo_brings_the_document_back_even_at_a_topics_end(desk):
 
 def test_the_history_changes_a_grade_and_undo_changes_it_back(desk):
     (first, _), _ = desk.grade(1, 0)
-    due = desk.document
+    current = desk.document
     desk.expect_state("saved")
     desk.page.reload()
 
@@ -63,11 +63,11 @@ def test_the_history_changes_a_grade_and_undo_changes_it_back(desk):
     desk.press("ArrowDown", "Enter")
     desk.expect_document(first)
     desk.press("3")
-    desk.expect_document(due)
+    desk.expect_document(current)
     desk.press("u")
     desk.expect_document(first)
     desk.press("ArrowRight", "ArrowRight")
-    desk.expect_document(due)
+    desk.expect_document(current)
 
     assert desk.saved()[2:] == [(first, 3), (first, 1)]
     expect(desk.page.locator("#count")).to_have_text(f"2 of {TARGET}")

@@ -41,10 +41,10 @@ def test_judging_goes_on_offline_and_is_sent_by_itself(desk):
 def test_a_reload_loses_nothing_and_goes_on_where_it_was(desk):
     desk.page.context.route(SYNC, lambda route: route.abort())
     given = desk.grade(3, 0)
-    due = desk.document
+    current = desk.document
 
     desk.page.reload()
-    desk.expect_document(due)
+    desk.expect_document(current)
     desk.page.context.unroute(SYNC)
 
     assert desk.saved() == given
