@@ -60,7 +60,7 @@ def stop_at(topic: TopicState, budget: int) -> TopicState:
 
 
 def measure_saving(table: Table, title: str) -> float:
-    """How many times the judgments it needs for adaptive's tau: a geometric mean over budgets."""
+    """Compute the factor in judgments to match adaptive's tau, as a geometric mean over budgets."""
     reached = np.maximum.accumulate([table[title][budget].tau for budget in LONG_BUDGETS])
     goals = [table[ADAPTIVE][budget].tau for budget in BUDGETS]
     return float(np.exp(np.mean(np.interp(goals, reached, np.log(LONG_BUDGETS)) - np.log(BUDGETS))))
@@ -83,7 +83,7 @@ def plot_table(table: Table, measure: str) -> Figure:
             values = [getattr(accuracy, field) for accuracy in row.values()]
             width = 3 if title == ADAPTIVE else 1
             axes.plot(list(row), values, marker=marker, linewidth=width, label=title)
-        axes.set(title=heading, xlabel="Judgments a topic", xscale="log")
+        axes.set(title=heading, xlabel="Judgments per topic", xscale="log")
         axes.set_xticks(LONG_BUDGETS, map(str, LONG_BUDGETS))
         axes.minorticks_off()
         axes.grid(alpha=0.25)

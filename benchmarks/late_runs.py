@@ -55,7 +55,7 @@ def top_up(track: Track, topics: list[TopicState], count: int) -> list[TopicStat
 
 
 def assess(track: Track, topics: list[TopicState], estimator: str = "model") -> np.ndarray:
-    """For each held-out run: its error, its interval's half-width, and whether that holds."""
+    """Give each held-out run's error, interval half-width, and whether that covers the truth."""
     truth = ESTIMATORS["judged"].estimate(track.topics).value
     value, low, high, *_ = ESTIMATORS[estimator].estimate(topics)
     columns = [value - truth, (high - low) / 2, (low <= truth) & (truth <= high)]
@@ -66,7 +66,7 @@ def assess(track: Track, topics: list[TopicState], estimator: str = "model") -> 
 @collections_option
 @wide_option
 @click.option("--teams", default=4, help="Teams, and later systems, to try for each track.")
-@click.option("--budget", default=16, help="Judgments a topic.")
+@click.option("--budget", default=16, help="Judgments per topic.")
 def main(collections: Path, wide: bool, teams: int, budget: int) -> None:
     rows = defaultdict(list)
     cases = {"A team left out": leave_out_teams, "A later system": add_later_systems}
@@ -78,12 +78,12 @@ def main(collections: Path, wide: bool, teams: int, budget: int) -> None:
                 rows[case, "unjudged as 0"].extend(assess(track, topics, "judged"))
                 rows[case, "model"].extend(assess(track, topics))
                 rows[case, "model, after a top-up"].extend(assess(track, more))
-    print("| Case | Scored by | Runs | Bias | RMSE | Half-width | Held |\n" + "|---" * 7 + "|")
+    print("| Case | Scored by | Runs | Bias | RMSE | Half-width | Coverage |\n" + "|---" * 7 + "|")
     for (case, scorer), runs in rows.items():
-        error, half_width, held = np.transpose(runs)
+        error, half_width, covered = np.transpose(runs)
         print(
             f"| {case} | {scorer} | {len(runs)} | {error.mean():+.3f} "
-            f"| {np.sqrt(np.mean(error**2)):.3f} | {half_width.mean():.3f} | {held.mean():.0%} |"
+            f"| {np.sqrt(np.mean(error**2)):.3f} | {half_width.mean():.3f} | {covered.mean():.0%} |"
         )
 
 

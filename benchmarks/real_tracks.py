@@ -48,7 +48,7 @@ class RealTrack:
         labels: str | None = None,
         held_out: Collection[str] = (),
     ) -> Track:
-        """On a random choice of the topics."""
+        """Load the track with these runs, on a random sample of its topics."""
         topics = rng.permutation(list(self.grades))[:MOST_TOPICS].tolist()
         grades = {t: (_retrieved(runs, t) if wide else {}) | self.grades[t] for t in topics}
         machine = read_machine_labels(self.folder / "machine-labels" / labels) if labels else None

@@ -33,8 +33,8 @@ def invent_topic(documents: int, rng: np.random.Generator) -> TopicState:
     return TopicState("1", pool, grades, target=1)
 
 
-def afresh(topic: TopicState) -> TopicState:
-    """As if just loaded, so that nothing is remembered of its pool."""
+def reload(topic: TopicState) -> TopicState:
+    """Copy a topic, so that its pool's features are not cached."""
     return replace(topic, pool=replace(topic.pool))
 
 
@@ -52,8 +52,8 @@ def main() -> None:
     for count, documents in SIZES:
         distinct = [invent_topic(documents, rng) for _ in range(DISTINCT_TOPICS)]
         pick = partial(adaptive.pick, strategy_state=adaptive.learn(distinct), seed=0)
-        slowest = max(cpu_seconds(partial(pick, afresh(topic))) for topic in distinct)
-        topics = [afresh(distinct[index % DISTINCT_TOPICS]) for index in range(count)]
+        slowest = max(cpu_seconds(partial(pick, reload(topic))) for topic in distinct)
+        topics = [reload(distinct[index % DISTINCT_TOPICS]) for index in range(count)]
         start = time.process_time()
         model = fit_relevance(topics)
         refit = time.process_time() - start

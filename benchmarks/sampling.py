@@ -52,7 +52,8 @@ def main(collections: Path, repeats: int, only: str | None) -> None:
                     mean = np.mean([outcome.accuracy() for outcome in outcomes], axis=0)
                     rows[strategy, pools, budget].append(mean)
     print(
-        "| Strategy | Pools | Judgments a topic | tau | RMSE | Bias | Half-width | Held | Worst |"
+        "| Strategy | Pools | Judgments per topic | tau | RMSE | Bias | Half-width "
+        "| Coverage | Worst track |"
     )
     print("|---" * 9 + "|")
     for (strategy, pools, budget), tracks in sorted(rows.items()):

@@ -11,7 +11,7 @@ from qrelay.data import topics as library
 from qrelay.data.probabilities import Probabilities
 from qrelay.data.qrels import GradeProbabilities, Qrels, QrelsKind, Selection
 from qrelay.data.topic_state import TopicState
-from qrelay.estimators.statap import prels_of
+from qrelay.estimators.statap import list_prels
 from qrelay.formats.writers import qrels_lines, topic_lines
 from qrelay.relevance import fit_relevance
 
@@ -33,7 +33,7 @@ def write_probabilities(data: CampaignData) -> Iterator[str]:
     """Write the probabilities one topic at a time: a large track has millions of lines."""
     if not (states := data.states):
         return
-    chances = fit_relevance(states).chances
+    chances = fit_relevance(states).grade_probabilities
     by_key = {state.topic: (state, some) for state, some in zip(states, chances, strict=True)}
     for count, key in enumerate(library.sort_topics(by_key)):
         yield from islice(qrels_lines(build_probability_qrels(*by_key[key])), min(count, 1), None)
@@ -77,7 +77,7 @@ def build_prels(topics: Iterable[TopicState]) -> Qrels:
     grades: dict[str, dict[str, int]] = {}
     draws: dict[str, dict[str, Selection]] = {}
     for state in topics:
-        for document, grade, method, pi in prels_of(state):
+        for document, grade, method, pi in list_prels(state):
             relevant = grade >= state.min_grade
             grades.setdefault(state.topic, {})[document] = grade if relevant else 0
             draws.setdefault(state.topic, {})[document] = Selection(method, pi)

@@ -1,4 +1,4 @@
-"""From stored pools and the judgment log to the arrays that the library works on."""
+"""Building the library's `TopicState` from a stored pool and the judgment log."""
 
 from collections.abc import Iterator, Mapping
 

@@ -59,6 +59,6 @@ def choose_training_topics(campaign: Campaign) -> list[int]:
     """Choose the judged topics and, while those are few, others that show how alike runs are."""
     topics = Topic.objects.filter(campaign=campaign).order_by("position")
     keys = topics.values_list("pk", flat=True)
-    begun = Exists(Judgment.objects.filter(topic=OuterRef("pk")))
-    judged = list(keys.filter(begun)[:MAX_TOPICS])
-    return judged + list(keys.exclude(begun)[: max(0, MIN_TOPICS - len(judged))])
+    is_started = Exists(Judgment.objects.filter(topic=OuterRef("pk")))
+    judged = list(keys.filter(is_started)[:MAX_TOPICS])
+    return judged + list(keys.exclude(is_started)[: max(0, MIN_TOPICS - len(judged))])

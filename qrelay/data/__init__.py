@@ -1,1 +1,1 @@
-"""The library's data types: topics, runs, documents, judgments, pools and samples."""
+"""The library's data types: topics, runs, documents, judgments, pools and topic states."""

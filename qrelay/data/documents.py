@@ -1,4 +1,4 @@
-"""What is judged."""
+"""Documents, and their text without markup."""
 
 import html
 import re
@@ -12,6 +12,8 @@ _BLOCK_TAG = re.compile(
 
 
 class Document(NamedTuple):
+    """A document as it was read from a file."""
+
     id: str
     title: str
     # The raw page when `is_html`.
@@ -26,7 +28,7 @@ class Document(NamedTuple):
 
 
 def strip_markup(page: str) -> str:
-    """A page's visible words, a line to each block."""
+    """Extract an HTML page's visible text, with a line for each block element."""
     import nh3
 
     hidden = {"script", "style", "title", "template"}

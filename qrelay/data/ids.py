@@ -37,7 +37,7 @@ def join_ids(columns: Sequence[Ids]) -> Ids:
 
 
 def hash_ids(ids: Ids) -> NDArray[np.uint64]:
-    """Equal ids hash alike, whatever the width of their columns."""
+    """Hash ids so that equal ones hash alike, whatever the width of their columns."""
     if ids.dtype == object:
         hashes = np.zeros(len(ids), np.uint64)
         size_classes = np.array([len(item).bit_length() for item in ids])
@@ -58,7 +58,7 @@ def hash_pairs(groups: NDArray[np.intp], ids: Ids) -> NDArray[np.uint64]:
 
 
 def number_ids(ids: Ids) -> tuple[list[str], NDArray[np.intp]]:
-    """The distinct ids in order of appearance, and each row's place among them."""
+    """Find the distinct ids in order of appearance, and each row's index among them."""
     keys = ids.view(np.uint64) if ids.dtype == f"S{WORD}" else ids  # Numbers compare faster.
     starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]][: len(ids)])
     places: dict[bytes, int] = {}

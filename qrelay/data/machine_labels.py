@@ -1,4 +1,4 @@
-"""A model's labels are evidence about documents, and never judgments."""
+"""Machine labels, which the relevance model uses as a feature and never as judgments."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

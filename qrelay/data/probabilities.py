@@ -1,4 +1,4 @@
-"""What the model says of a topic's documents, and all that a point score needs."""
+"""Probabilities of relevance, from which expected scores are computed."""
 
 from typing import NamedTuple
 
@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 
 class Probabilities(NamedTuple):
-    """Each is 0 or 1 for a judged document."""
+    """The probabilities of one topic's documents. Each is 0 or 1 for a judged document."""
 
-    # The chance that each document is relevant.
+    # The probability that each document is relevant.
     relevant: NDArray[np.float64]
-    # Documents by grades: the chance of grade 1 or more, of 2 or more, and so on.
+    # Documents by grades: the probability of grade 1 or more, of 2 or more, and so on.
     at_least: NDArray[np.float64]

@@ -1,4 +1,4 @@
-"""Turn runs, which come one after another, into topics that hold every run's list."""
+"""Regrouping runs by topic, so that each topic holds every run's list."""
 
 import io
 import tempfile
@@ -17,7 +17,7 @@ from qrelay.data.runs import Ranking, Run
 
 @dataclass(frozen=True, eq=False)
 class TopicRankings:
-    """Every run's list for one topic, down to rank 1,000, laid end to end."""
+    """Every run's list for one topic, down to rank 1,000, concatenated."""
 
     documents: list[str]
     # Run i has entries bounds[i] to bounds[i + 1].
@@ -48,14 +48,14 @@ class TopicRankings:
         return Ranking(documents, self.scores[entries])
 
     def candidates(self, depth: int = DEFAULT_DEPTH) -> list[str]:
-        """Documents in some run's top `depth`, by their best rank and then by id."""
+        """List the documents in some run's top `depth`, by their best rank and then by id."""
         best = np.full(len(self.documents), depth + 1)
         np.minimum.at(best, self.places, self._ranks())
         order = np.argsort(best, kind="stable")[: np.count_nonzero(best <= depth)]
         return [self.documents[place] for place in order.tolist()]
 
     def pool(self, documents: Sequence[str], depth: int = DEFAULT_DEPTH) -> Pool:
-        """Where each run ranks these documents, which no run need have retrieved."""
+        """Build the pool of these documents, which no run need have retrieved."""
         ranks = np.zeros((len(self), len(self.documents) + 1), np.uint16)
         ranks[np.repeat(np.arange(len(self)), np.diff(self.bounds)), self.places] = self._ranks()
         place_of = dict(zip(self.documents, range(len(self.documents)), strict=True))

@@ -1,4 +1,4 @@
-"""What is searched for."""
+"""Topics, their subtopics and their ids."""
 
 import re
 from collections.abc import Iterable
@@ -9,12 +9,16 @@ _WHOLE_NUMBER = re.compile(r"([0-9]+)(?:[.,]0+)?")
 
 
 class Subtopic(NamedTuple):
+    """One intent or facet of a diversity topic."""
+
     id: str
     text: str
 
 
 @dataclass(frozen=True)
 class Topic:
+    """An information need, as it was read from a file."""
+
     id: str
     query: str
     description: str = ""
@@ -26,12 +30,12 @@ class Topic:
 
 
 def canonical_topic(topic: str) -> str:
-    """Some files pad a number with zeros, and a spreadsheet may write 7 as 7.0."""
+    """Normalise a topic id, since some files write 7 as 007 or 7.0."""
     topic = topic.strip()
     number = _WHOLE_NUMBER.fullmatch(topic)
     return number[1].lstrip("0") or "0" if number else topic
 
 
 def sort_topics(topics: Iterable[str]) -> list[str]:
-    """Numbers in their order, then other ids."""
+    """Sort numeric ids by value, and then the others alphabetically."""
     return sorted(topics, key=lambda id_: (0, len(id_), id_) if id_.isdigit() else (1, 0, id_))

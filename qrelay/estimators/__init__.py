@@ -1,4 +1,4 @@
-"""Ways of scoring runs from partial judgments."""
+"""Estimators of the runs' scores from incomplete judgments."""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -13,6 +13,8 @@ from qrelay.estimators.judged import estimate_from_judged
 
 
 class EstimateFunction(Protocol):
+    """Estimates each run's mean score over the topics, with optional topic weights."""
+
     def __call__(
         self,
         topics: Sequence[TopicState],
@@ -22,17 +24,19 @@ class EstimateFunction(Protocol):
 
 
 class Estimator(NamedTuple):
+    """An estimator, with the title that pages show."""
+
     title: str
     estimate: EstimateFunction
 
 
-def _on_first_use(module: str, name: str) -> EstimateFunction:
-    """These lead to scipy, which takes longer to import than prels take to score."""
+def _import_lazily(module: str, name: str) -> EstimateFunction:
+    """Import an estimator lazily: scipy takes longer to import than most runs take to score."""
     return lambda *given, **named: getattr(import_module(module, __name__), name)(*given, **named)
 
 
 ESTIMATORS = {
-    "model": Estimator("Model of relevance", _on_first_use(".model", "estimate_by_model")),
-    "statap": Estimator("statAP", _on_first_use(".statap", "estimate_from_samples")),
+    "model": Estimator("Model of relevance", _import_lazily(".model", "estimate_by_model")),
+    "statap": Estimator("statAP", _import_lazily(".statap", "estimate_from_samples")),
     "judged": Estimator("Judged documents only", estimate_from_judged),
 }

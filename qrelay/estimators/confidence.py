@@ -1,4 +1,4 @@
-"""How sure an estimate is of the order of the runs."""
+"""Confidence in the estimated order of the runs."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,18 +11,18 @@ ROUNDING = 1e-12
 
 
 def pairwise_confidence(estimate: Estimate) -> NDArray[np.float64]:
-    """The chance that the row's run would beat the column's, fully judged. Equal runs get 0.5."""
+    """Compute the probability that the row's run truly beats the column's. Equal runs get 0.5."""
     variance = estimate.covariance.diagonal()
-    spread = np.sqrt(np.maximum(variance[:, None] + variance - 2 * estimate.covariance, 0))
-    lead = estimate.value[:, None] - estimate.value
-    return ndtr(np.where(abs(lead) > ROUNDING, lead, 0) / np.maximum(spread, ROUNDING))
+    sd = np.sqrt(np.maximum(variance[:, None] + variance - 2 * estimate.covariance, 0))
+    difference = estimate.value[:, None] - estimate.value
+    return ndtr(np.where(abs(difference) > ROUNDING, difference, 0) / np.maximum(sd, ROUNDING))
 
 
 def expected_tau(estimate: Estimate) -> float:
-    """Kendall's tau between this ranking and the fully judged one, in expectation."""
+    """Compute the expected Kendall's tau between this ranking and the fully judged one."""
     variance = estimate.covariance.diagonal()
-    open_pairs = variance[:, None] + variance - 2 * estimate.covariance > ROUNDING**2
-    open_pairs |= abs(estimate.value[:, None] - estimate.value) > ROUNDING
+    untied = variance[:, None] + variance - 2 * estimate.covariance > ROUNDING**2
+    untied |= abs(estimate.value[:, None] - estimate.value) > ROUNDING
     # Runs that are sure to tie, as each does with itself, can neither agree nor disagree.
-    agreement = abs(2 * pairwise_confidence(estimate)[open_pairs] - 1)
+    agreement = abs(2 * pairwise_confidence(estimate)[untied] - 1)
     return float(agreement.mean()) if agreement.size else 1.0

@@ -29,7 +29,7 @@ class Prel(NamedTuple):
     pi: float
 
 
-def prels_of(topic: TopicState) -> list[Prel]:
+def list_prels(topic: TopicState) -> list[Prel]:
     """List the judgments that statAP can use, as NIST's script reads them."""
     pi, methods, _ = find_inclusion(topic)
     return [

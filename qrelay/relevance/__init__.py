@@ -1,4 +1,4 @@
-"""A model of relevance, shared by the campaign and adjusted for each topic."""
+"""A hierarchical probit relevance model, with weights for the campaign and for each topic."""
 
 from qrelay.relevance.agreement import MachineAgreement, machine_agreement
 from qrelay.relevance.model import RelevanceModel, fit_relevance

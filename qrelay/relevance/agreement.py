@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from qrelay.data.topic_state import TopicState
 
-MOST_BANDS = 6
+MAX_BANDS = 6
 
 
-class Band(NamedTuple):
+class LabelBand(NamedTuple):
     """The judged documents whose machine label lies from `low` to `high`, both included."""
 
     low: float
@@ -22,17 +22,20 @@ class Band(NamedTuple):
 
 
 class MachineAgreement(NamedTuple):
-    """Measured on judged documents, which strategies pick for being hard: it errs low."""
+    """The agreement between machine labels and people's grades.
+
+    It is biased low, since strategies pick the documents that are hard to predict.
+    """
 
     compared: int
-    # The chance that a relevant document has a higher label than one that is not: 0.5 is
+    # The probability that a relevant document has a higher label than one that is not: 0.5 is
     # useless, less is reversed. None until people have found both kinds.
     auc: float | None
-    bands: tuple[Band, ...]
+    bands: tuple[LabelBand, ...]
 
 
 def machine_agreement(topics: Sequence[TopicState]) -> MachineAgreement | None:
-    """None until some document has both a machine label and a person's grade."""
+    """Measure the agreement, or give None until some document has both a label and a grade."""
     rows = [
         np.stack([topic.machine_labels, topic.grades, topic.relevant])[
             :, topic.judged & np.isfinite(topic.machine_labels)
@@ -44,7 +47,7 @@ def machine_agreement(topics: Sequence[TopicState]) -> MachineAgreement | None:
         return None
     labels, grades, relevant = np.hstack(rows)
     bands = tuple(
-        Band(
+        LabelBand(
             low=float(labels[inside].min()),
             high=float(labels[inside].max()),
             judged=int(inside.sum()),
@@ -57,10 +60,10 @@ def machine_agreement(topics: Sequence[TopicState]) -> MachineAgreement | None:
 
 
 def _split_into_bands(labels: NDArray[np.float64]) -> list[NDArray[np.bool_]]:
-    """A band for each label if they are few, as grades are; else bands of about equal size."""
+    """Make a band for each label if they are few, as grades are, or else quantile bands."""
     edges = np.unique(labels)
-    if len(edges) > MOST_BANDS:
-        edges = np.quantile(labels, np.arange(MOST_BANDS) / MOST_BANDS)
+    if len(edges) > MAX_BANDS:
+        edges = np.quantile(labels, np.arange(MAX_BANDS) / MAX_BANDS)
     band = np.searchsorted(edges, labels, side="right")
     return [band == number for number in np.unique(band)]
 
@@ -69,5 +72,7 @@ def _auc(relevant: NDArray[np.float64], others: NDArray[np.float64]) -> float | 
     if not (len(relevant) and len(others)):
         return None
     others = np.sort(others)
-    beaten = np.searchsorted(others, relevant, "left") + np.searchsorted(others, relevant, "right")
-    return float(beaten.mean() / (2 * len(others)))
+    doubled_ranks = np.searchsorted(others, relevant, "left") + np.searchsorted(
+        others, relevant, "right"
+    )
+    return float(doubled_ranks.mean() / (2 * len(others)))

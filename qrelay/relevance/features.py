@@ -1,4 +1,4 @@
-"""What the runs and the machine labels say of each document before anyone judges it.
+"""Each document's features, from the runs' ranks and the machine labels, and their priors.
 
 The priors are in probits. Those of the runs' features maximise the marginal likelihood of samples
 of judgments from six TREC tracks; docs/methods/adaptive.md says how.
@@ -19,18 +19,18 @@ Floats = NDArray[np.floating]
 
 
 class Prior(NamedTuple):
-    """A feature's weight: its mean, and how far a campaign, and a topic within it, strays."""
+    """The normal prior on a feature's weight, with its variation between campaigns and topics."""
 
     mean: float
     campaign_sd: float
     topic_sd: float
 
 
-# A mean of 0 gives a label no trust until people's judgments earn it some.
+# With a mean of 0, labels have no effect until judgments support them.
 LABEL_PRIOR = Prior(0.0, 0.9, 0.6)
-# Fully trusted labels take over this share of what the runs say.
-LABEL_TAKES_OVER = 0.35
-# Labels are noisy, so those of like documents count too, as far as they differ from the topic's.
+# Fully reliable labels shrink the runs' features by this share.
+LABEL_SHRINKAGE = 0.35
+# Labels are noisy, so each is smoothed with similar documents' labels, less the topic's mean.
 NEIGHBOUR_LABELS, TOPIC_LABELS = 1.4, -0.8
 SUMMARY_PRIORS = (
     Prior(-0.66, 0.81, 0.82),  # constant
@@ -42,7 +42,7 @@ RUN_PRIOR = Prior(0.0, 1.61, 1.82)
 # Documents that the same runs retrieve are relevant together: a squared-exponential kernel.
 NEIGHBOUR_SD = 0.87
 NEIGHBOUR_DECAY = 5.6
-# That kernel is taken through so many documents (Nystrom), which keeps its cost linear in the pool.
+# Landmarks of that kernel's Nystrom approximation, which keeps its cost linear in the pool.
 LANDMARKS = 128
 
 # A gain halves by rank 14. Presence starts to fade past rank 100. Rank 0 means not retrieved.
@@ -51,15 +51,15 @@ _GAINS = np.append(0, 13 / (_RANKS + 12)).astype(np.float32)
 _PRESENCE = np.append(0, np.minimum(1, 100 / _RANKS)).astype(np.float32)
 
 
-class Scales(NamedTuple):
-    """What makes a feature mean the same in every topic."""
+class FeatureScales(NamedTuple):
+    """The constants that standardise features in the same way for every topic."""
 
     # Runs added later come last in a pool, and are left out until the next fit.
     run_count: int
     label_mean: float
     label_sd: float
-    # How far judgments bear the labels out, from 0 to 1.
-    trust: float = 0.0
+    # How well the labels predict the judgments, from 0 to 1.
+    label_reliability: float = 0.0
 
     @classmethod
     def of(cls, topics: Sequence[TopicState]) -> Self:
@@ -70,37 +70,37 @@ class Scales(NamedTuple):
 
 
 class Features(NamedTuple):
-    """A row for each document."""
+    """The design matrices of one topic, with a row for each document."""
 
     # Columns that take the campaign's weights.
     shared: Floats
     # Columns that take the topic's own weights, which are standard normal.
     own: Floats
-    # In the topic's machine labels, if it has any.
-    trust: float = 0.0
+    # Of the topic's machine labels, if it has any.
+    label_reliability: float = 0.0
 
     @classmethod
-    def of(cls, topic: TopicState, scales: Scales) -> Self:
-        shared, own, _ = _describe_pool(topic.pool, scales.run_count)
+    def of(cls, topic: TopicState, scales: FeatureScales) -> Self:
+        shared, own, _ = _compute_rank_features(topic.pool, scales.run_count)
         if topic.machine_labels is None:
             return cls(shared, own)
         width = shared.shape[1]
         labels = (topic.machine_labels - scales.label_mean) / scales.label_sd
-        shrink = 1 - LABEL_TAKES_OVER * scales.trust
+        shrink = 1 - LABEL_SHRINKAGE * scales.label_reliability
         shared, own = shared * shrink, np.hstack([own[:, :width] * shrink, own[:, width:]])
         shared[:, 0] = _smooth_labels(labels, own[:, width:])
-        own[:, 0] = shared[:, 0] * LABEL_PRIOR.topic_sd * scales.trust
-        return cls(shared, own, scales.trust)
+        own[:, 0] = shared[:, 0] * LABEL_PRIOR.topic_sd * scales.label_reliability
+        return cls(shared, own, scales.label_reliability)
 
 
 def priors(run_count: int) -> Floats:
-    """The three fields of `Prior`, by shared features."""
+    """Tabulate the priors, as the three fields of `Prior` by shared features."""
     return np.array([LABEL_PRIOR, *SUMMARY_PRIORS, *[RUN_PRIOR] * run_count]).T
 
 
 @lru_cache(maxsize=64)
-def _describe_pool(pool: Pool, run_count: int) -> Features:
-    """Leaves the first column, the machine label's, at 0."""
+def _compute_rank_features(pool: Pool, run_count: int) -> Features:
+    """Compute the features of the ranks. The first column, the machine label's, is left at 0."""
     ranks = pool.ranks[:run_count].T
     gains = _GAINS.take(ranks)
     fused = gains.mean(axis=1)
@@ -116,11 +116,11 @@ def _describe_pool(pool: Pool, run_count: int) -> Features:
     profiles = gains / np.sqrt(run_count * length)[:, None]
     shared = np.column_stack([np.zeros_like(fused), *summary, profiles])
     linear = shared * priors(run_count)[2].astype(np.float32)
-    return Features(shared, np.hstack([linear, _describe_neighbours(profiles, fused)]))
+    return Features(shared, np.hstack([linear, _compute_kernel_features(profiles, fused)]))
 
 
-def _describe_neighbours(profiles: Floats, fused: Floats) -> Floats:
-    """Rows whose inner products are the neighbour kernel. Landmarks thin out down the pool."""
+def _compute_kernel_features(profiles: Floats, fused: Floats) -> Floats:
+    """Compute Nystrom features of the neighbour kernel, with more landmarks near the top."""
     if not len(fused):
         return np.empty((0, 0), np.float32)
     steps = np.arange(min(LANDMARKS, len(fused)))

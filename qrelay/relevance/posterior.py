@@ -1,63 +1,71 @@
-"""What is known of each of a topic's documents, on one yes-or-no question."""
+"""The posterior of one topic's latent scores, for one grade threshold."""
 
 import numpy as np
 from scipy.special import ndtr
 
 from qrelay.relevance.features import Features, Floats
-from qrelay.relevance.propagation import Readings, Weights, log_density
+from qrelay.relevance.propagation import Sites, WeightPosterior, log_density
 
-# Doubt about a merit draws its chance towards even odds. But while a topic has few judgments that
-# doubt is mostly common to its tail, whose total AP divides by, and counting all of it would make
-# scores too low. So the share that counts starts here, and is halfway to 1 after so many
-# judgments. Both were chosen by replay.
-FIRST_MODERATION = 0.35
-MODERATION_JUDGMENTS = 32
-# Trusted machine labels leave little enough doubt to correct for that directly: each merit is
-# lowered by its covariance with the log of the total, and nearly all the doubt counts. To first
-# order both of these would be 1; replays prefer these values.
-TRUSTED_TILT = 1.25
-TRUSTED_MODERATION = 0.9
+# Latent variance shrinks a probability towards 0.5. While a topic has few judgments that variance
+# is mostly shared by its low-ranked documents, whose total AP divides by, so using all of it would
+# bias scores downwards. The variance is therefore scaled, by a factor that starts here and is
+# halfway to 1 after this many judgments. Both were chosen by simulation.
+INITIAL_VARIANCE_SCALE = 0.35
+VARIANCE_SCALE_JUDGMENTS = 32
+# With reliable machine labels that bias is corrected directly: each latent score is lowered by its
+# covariance with the log of the total, and nearly all the variance is used. To first order both
+# factors would be 1; these values did better in simulations.
+LABELS_BIAS_CORRECTION = 1.25
+LABELS_VARIANCE_SCALE = 0.9
 
 
-class Posterior:
-    """Arrays hold a row for each document. Pool-sized products are in single precision."""
+class LatentPosterior:
+    """Each document's posterior on one threshold. Pool-sized products use single precision."""
 
-    def __init__(self, features: Features, readings: Readings, weights: Weights) -> None:
+    def __init__(self, features: Features, sites: Sites, weights: WeightPosterior) -> None:
         self._own = features.own
-        self._cross = features.own @ features.own[readings.documents].T
-        self._regression = self._cross @ single(readings.inverse)
-        # How each merit would move with the campaign's weights.
-        self.exposure = features.shared - self._cross @ single(readings.leverage)
-        # The doubt about each merit, were those weights known.
+        self._cross = features.own @ features.own[sites.documents].T
+        self._regression = self._cross @ to_single(sites.inverse)
+        # The derivative of each latent score with respect to the campaign's weights.
+        self.jacobian = features.shared - self._cross @ to_single(sites.leverage)
+        # The variance of each latent score, given those weights.
         self.variance = _dot_rows(self._own, self._own) - _dot_rows(self._regression, self._cross)
-        merit = features.shared @ single(weights.mean)
-        merit += self._cross @ single(readings.surprise(weights))
-        moderation = 1 - (1 - FIRST_MODERATION) / (1 + len(readings.answers) / MODERATION_JUDGMENTS)
-        moderation += features.trust * (TRUSTED_MODERATION - moderation)
-        spread = np.sqrt(1 + moderation * self.variance, dtype=float)
-        self._squash(merit, spread, readings)
-        if features.trust:
-            with_total = self.covary(single(self.slope)) / max(self.chance.sum(), 1)
-            self._squash(merit - features.trust * TRUSTED_TILT * with_total, spread, readings)
+        latent = features.shared @ to_single(weights.mean)
+        latent += self._cross @ to_single(sites.weigh_residuals(weights))
+        variance_scale = 1 - (1 - INITIAL_VARIANCE_SCALE) / (
+            1 + len(sites.outcomes) / VARIANCE_SCALE_JUDGMENTS
+        )
+        variance_scale += features.label_reliability * (LABELS_VARIANCE_SCALE - variance_scale)
+        spread = np.sqrt(1 + variance_scale * self.variance, dtype=float)
+        self._apply_probit(latent, spread, sites)
+        if features.label_reliability:
+            with_total = self.cross_covariance(to_single(self.slope)) / max(
+                self.probability.sum(), 1
+            )
+            self._apply_probit(
+                latent - features.label_reliability * LABELS_BIAS_CORRECTION * with_total,
+                spread,
+                sites,
+            )
 
-    def covary(self, loads: Floats) -> Floats:
-        """The covariance of each sum `loads @ merit` with each merit, were the weights known."""
-        return loads @ self._own @ self._own.T - loads @ self._cross @ self._regression.T
+    def cross_covariance(self, loadings: Floats) -> Floats:
+        """Compute each `loadings @ latent`'s covariance with each score, given the weights."""
+        return loadings @ self._own @ self._own.T - loadings @ self._cross @ self._regression.T
 
-    def covariance(self, loads: Floats) -> Floats:
-        """The covariance of those sums with each other."""
-        own = loads @ self._own
-        return own @ own.T - loads @ self._cross @ (loads @ self._regression).T
+    def covariance(self, loadings: Floats) -> Floats:
+        """Compute the covariance matrix of `loadings @ latent`, given the weights."""
+        own = loadings @ self._own
+        return own @ own.T - loadings @ self._cross @ (loadings @ self._regression).T
 
-    def _squash(self, merit: Floats, spread: Floats, readings: Readings) -> None:
-        self.chance = ndtr(merit / spread)
-        # How fast each chance rises with merit.
-        self.slope = np.exp(log_density(merit / spread)) / spread
-        self.chance[readings.documents], self.slope[readings.documents] = readings.answers, 0
+    def _apply_probit(self, latent: Floats, spread: Floats, sites: Sites) -> None:
+        self.probability = ndtr(latent / spread)
+        # The derivative of each probability with respect to the latent score.
+        self.slope = np.exp(log_density(latent / spread)) / spread
+        self.probability[sites.documents], self.slope[sites.documents] = sites.outcomes, 0
 
 
-def single(values: Floats) -> Floats:
-    """Subnormal numbers make products crawl, so all that is negligible becomes 0."""
+def to_single(values: Floats) -> Floats:
+    """Convert to single precision, flushing tiny values to 0 because subnormals are slow."""
     return values.astype(np.float32) * (np.abs(values) > 1e-12)
 
 

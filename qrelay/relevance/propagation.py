@@ -1,8 +1,8 @@
-"""Fitting yes-or-no answers by expectation propagation (Minka, 2001).
+"""Probit regression by expectation propagation, or EP (Minka, 2001).
 
-A document's merit is `shared features . campaign's weights + own features . topic's weights`, and
-the answer is yes if the merit plus standard normal noise is positive. Each topic needs only a
-matrix the size of its answers, so the cost is linear in topics.
+A document's latent score is `shared features . campaign weights + own features . topic weights`,
+and its outcome is positive if that score plus standard normal noise is. Each topic needs only a
+matrix the size of its judgments, so the cost is linear in topics.
 """
 
 from collections.abc import Sequence
@@ -15,69 +15,71 @@ from scipy.special import log_ndtr
 from qrelay.relevance.features import Features, Floats, priors
 
 SWEEPS = 6
-# All readings are revised at once, which could oscillate if each went the whole way.
-STEP = 0.8
-# Where the readings start: about what they come to for a document at even odds.
-FIRST_READING = 1.5
-FIRST_PRECISION = 0.4
+# Damping: all sites are updated in parallel, which could oscillate with full steps.
+DAMPING = 0.8
+# Initial site parameters, close to those of a document with probability 0.5.
+INITIAL_SITE_MEAN = 1.5
+INITIAL_SITE_PRECISION = 0.4
 
 
-class Weights(NamedTuple):
-    """What is known of the campaign's weights."""
+class WeightPosterior(NamedTuple):
+    """The Gaussian posterior of the campaign's weights."""
 
     mean: Floats
     covariance: Floats
 
 
-class Readings:
-    """A topic's answers, each stood in for by a noisy Gaussian reading of the document's merit."""
+class Sites:
+    """A topic's EP sites: a Gaussian approximation to the likelihood of each judgment."""
 
     def __init__(
-        self, features: Features, documents: NDArray[np.intp], answers: NDArray[np.bool_]
+        self, features: Features, documents: NDArray[np.intp], outcomes: NDArray[np.bool_]
     ) -> None:
-        self.documents, self.answers = documents, answers
-        self._signs = np.where(answers, 1.0, -1.0)
+        self.documents, self.outcomes = documents, outcomes
+        self._signs = np.where(outcomes, 1.0, -1.0)
         self._shared = features.shared[documents].astype(float)
         own = features.own[documents].astype(float)
         self._kernel = own @ own.T
-        self._settle(FIRST_READING * self._signs, np.full(len(documents), FIRST_PRECISION))
+        self._set_parameters(
+            INITIAL_SITE_MEAN * self._signs, np.full(len(documents), INITIAL_SITE_PRECISION)
+        )
 
-    def revise(self, weights: Weights) -> None:
-        """Match each reading to its answer, given what all other readings say of the document."""
+    def update(self, weights: WeightPosterior) -> None:
+        """Update every site by moment matching against its cavity distribution."""
         through_weights = ((self.leverage @ weights.covariance) * self.leverage).sum(axis=1)
         diagonal = self.inverse.diagonal() - through_weights
-        mean = self._values - self.surprise(weights) / diagonal
+        mean = self._values - self.weigh_residuals(weights) / diagonal
         variance = 1 / diagonal - 1 / self._precisions
         spread = np.sqrt(1 + variance)
         z = self._signs * mean / spread
         hazard = np.exp(log_density(z) - log_ndtr(z))
         shrink = np.clip(hazard * (hazard + z), 1e-5, 1)
-        fresh = STEP * shrink / (spread**2 - shrink * variance)
-        kept = (1 - STEP) * self._precisions
+        fresh = DAMPING * shrink / (spread**2 - shrink * variance)
+        kept = (1 - DAMPING) * self._precisions
         values = mean + self._signs * spread * hazard / shrink
-        self._settle((fresh * values + kept * self._values) / (fresh + kept), fresh + kept)
+        self._set_parameters((fresh * values + kept * self._values) / (fresh + kept), fresh + kept)
 
-    def surprise(self, weights: Weights) -> Floats:
-        """What the campaign's weights leave unexplained, times the inverse of its covariance."""
+    def weigh_residuals(self, weights: WeightPosterior) -> Floats:
+        """Compute the site means' residuals from the campaign's weights, times their precision."""
         return self.inverse @ self._values - self.leverage @ weights.mean
 
     def normal_equations(self) -> tuple[Floats, Floats]:
-        """The topic's terms in those of the campaign's weights."""
+        """Compute the topic's terms in the normal equations of the campaign's weights."""
         return self._shared.T @ self.leverage, self._values @ self.leverage
 
-    def _settle(self, values: Floats, precisions: Floats) -> None:
+    def _set_parameters(self, values: Floats, precisions: Floats) -> None:
         self._values, self._precisions = values, precisions
         self.inverse = np.linalg.inv(self._kernel + np.diag(1 / precisions))
         self.leverage = self.inverse @ self._shared
 
 
-def propagate(topics: Sequence[Readings], run_count: int) -> Weights:
-    """Revises the readings in place."""
-    answered = [readings for readings in topics if len(readings.documents)]
+def propagate(topics: Sequence[Sites], run_count: int) -> WeightPosterior:
+    """Run EP, updating the sites in place, and return the posterior of the weights."""
+    answered = [sites for sites in topics if len(sites.documents)]
     weights = _solve_weights(answered, run_count)
     for _ in range(SWEEPS):
-        for readings in answered:
-            readings.revise(weights)
+        for sites in answered:
+            sites.update(weights)
         weights = _solve_weights(answered, run_count)
     return weights
 
@@ -86,12 +88,12 @@ def log_density(z: Floats) -> Floats:
     return -0.5 * (z * z + np.log(2 * np.pi))
 
 
-def _solve_weights(topics: Sequence[Readings], run_count: int) -> Weights:
+def _solve_weights(topics: Sequence[Sites], run_count: int) -> WeightPosterior:
     mean, spread, _ = priors(run_count)
-    precision, pull = np.diag(spread**-2), mean * spread**-2
-    for readings in topics:
-        matrix, vector = readings.normal_equations()
+    precision, shift = np.diag(spread**-2), mean * spread**-2
+    for sites in topics:
+        matrix, vector = sites.normal_equations()
         precision += matrix
-        pull += vector
+        shift += vector
     covariance = np.linalg.inv(precision)
-    return Weights(covariance @ pull, covariance)
+    return WeightPosterior(covariance @ shift, covariance)

@@ -11,7 +11,7 @@ def deal_targets(
     rng: np.random.Generator,
     categories: Sequence[str] | None = None,
 ) -> list[int]:
-    """A target for each topic, at random, so that each target gets about as many judgments.
+    """Assign targets to topics at random, so that each target gets about as many judgments.
 
     Each category gets its share of each target.
     """
@@ -23,7 +23,7 @@ def deal_targets(
 
 
 def _interleave(count: int, targets: Sequence[int]) -> list[int]:
-    """`count` targets, in an order that keeps their totals level along the way."""
+    """List `count` targets, in an order that keeps their totals balanced at every point."""
     shares = dict.fromkeys(targets, 0)
     for _ in range(count):
         shares[min(shares, key=lambda target: shares[target] * target)] += 1

@@ -1,1 +1,1 @@
-"""From judgments and runs to results: the kind of judgments decides the estimator."""
+"""Scoring runs against judgments, with the estimator that fits the kind of judgments."""

@@ -49,10 +49,10 @@ def make_session_scorer(qrels: Qrels, runs: list[Run], measures: Measures) -> Sc
     )
     lists = {_parse_list_name(run.name): run for run in runs}
 
-    def score_pair(opening: Run, run: Run, topic: str, measure: Measure) -> float:
+    def score_pair(first_run: Run, run: Run, topic: str, measure: Measure) -> float:
         grades = SessionTopic(qrels.grades[topic], second_grades[topic])
         formula = require_form(measure, "session", qrels.kind)
-        return formula(grades, opening.document_ranks(topic), run.document_ranks(topic), measure)
+        return formula(grades, first_run.document_ranks(topic), run.document_ranks(topic), measure)
 
     def score(run: Run) -> RunScores:
         system, number = _parse_list_name(run.name)
@@ -74,12 +74,12 @@ def history_effects(
     """Test each system's RL3 against its RL2. `kinds` gives each topic's reformulation type."""
     lists = {_parse_list_name(run): scores.get(measure) for run, scores in results.by_topic.items()}
     effects = []
-    for (system, number), knowing in lists.items():
-        if number == 3 and knowing and (alone := lists.get((system, 2))):
-            topics = [topic for topic in knowing if topic in alone]
+    for (system, number), with_history in lists.items():
+        if number == 3 and with_history and (without_history := lists.get((system, 2))):
+            topics = [topic for topic in with_history if topic in without_history]
             groups = [(ALL_KINDS, topics), *_by_kind(topics, kinds)]
             for kind, group in groups:
-                pair = np.array([[alone[topic], knowing[topic]] for topic in group])
+                pair = np.array([[without_history[topic], with_history[topic]] for topic in group])
                 effects.append(_effect(system, kind, pair.reshape(-1, 2)))
     return effects
 

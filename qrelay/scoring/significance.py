@@ -16,6 +16,8 @@ _ROUNDING = 1e-12
 
 
 class Comparison(NamedTuple):
+    """The result of a paired test between two runs on one measure."""
+
     measure: str
     run: str
     other: str
@@ -26,7 +28,7 @@ class Comparison(NamedTuple):
 
 
 def paired_t_test(differences: Floats) -> Floats:
-    """Two-sided p-values. `differences` is topics by pairs, here and below."""
+    """Compute two-sided p-values from score differences, given as topics by pairs of runs."""
     from scipy.special import stdtr
 
     count = len(differences)
@@ -37,7 +39,7 @@ def paired_t_test(differences: Floats) -> Floats:
 
 
 def randomisation_test(differences: Floats) -> Floats:
-    """Fisher's test with random signs. The seed is fixed, so that a table can be made again."""
+    """Compute p-values by Fisher's randomisation test. The seed is fixed, for reproducibility."""
     rng = np.random.default_rng(0)
     observed = abs(differences.sum(axis=0)) - _ROUNDING
     as_extreme = np.ones(differences.shape[1])
@@ -67,7 +69,7 @@ CORRECTIONS: dict[str, Callable[[Floats], Floats]] = {
 def compare(
     results: Results, test: str = "t", correction: str = "holm", baseline: str | None = None
 ) -> list[Comparison]:
-    """Every pair of runs, or each run against a baseline. Each measure is corrected apart."""
+    """Test every pair of runs, or each against a baseline. Corrections apply within a measure."""
     if test not in TESTS or correction not in CORRECTIONS:
         raise InputError(f"Tests: {', '.join(TESTS)}. Corrections: {', '.join(CORRECTIONS)}.")
     if len(results.by_topic) < 2:
@@ -94,7 +96,7 @@ def compare(
 
 
 def _shared_scores(results: Results, measure: str) -> dict[str, Floats]:
-    """On the topics that every run has, scaled so that their plain mean is the measure's."""
+    """Collect scores on the topics that every run has, scaled by the topics' weights."""
     columns = {run: by[measure] for run, by in results.by_topic.items() if measure in by}
     topics = [t for t in results.topics if all(t in column for column in columns.values())]
     if len(topics) < 2:

@@ -18,17 +18,21 @@ ROUNDING = 1e-6
 
 
 class Accuracy(NamedTuple):
+    """The error of the estimated scores and ranking, against the fully judged ones."""
+
     # A single run has no ranking.
     tau: float | None
     tau_ap: float | None
     rmse: float
     bias: float
-    # The share of runs whose interval holds the truth.
+    # The share of runs whose interval contains the true score.
     coverage: float
     half_width: float
 
 
 class Outcome(NamedTuple):
+    """The estimates that one strategy and budget gave, beside the true scores."""
+
     strategy: str
     budget: int
     estimator: str
@@ -85,7 +89,7 @@ def simulate(
     seed: int = 0,
     on_topic: Callable[[], object] = lambda: None,
 ) -> Outcome:
-    """Scores with the strategy's own estimator unless another is named."""
+    """Replay a campaign and score it, with the strategy's own estimator unless one is named."""
     estimator = estimator or STRATEGIES[strategy].estimators[0]
     if estimator == "statap" and estimator not in STRATEGIES[strategy].estimators:
         raise InputError(f"statAP needs a sample, and {strategy} draws none. Choose another.")

@@ -9,7 +9,7 @@ from qrelay.simulation.outcome import Outcome
 PANELS = {
     "tau": "Kendall's tau with the full ranking",
     "rmse": "RMSE of {measure}",
-    "coverage": "95% intervals that hold the truth",
+    "coverage": "Coverage of 95% intervals",
 }
 MARKERS = "osD^vP"
 
@@ -28,7 +28,7 @@ def plot_outcomes(outcomes: Sequence[Outcome], measure: str) -> Figure:
             )
             marker = MARKERS[number % len(MARKERS)]
             axes.plot(*zip(*points, strict=True), marker=marker, label=strategy)
-        axes.set(title=title.format(measure=measure), xlabel="Judgments a topic", xscale="log")
+        axes.set(title=title.format(measure=measure), xlabel="Judgments per topic", xscale="log")
         axes.set_xticks(budgets, map(str, budgets))
         axes.minorticks_off()
         axes.spines[["top", "right"]].set_visible(False)

@@ -17,7 +17,7 @@ from qrelay.wording import name_some
 
 
 class Track(NamedTuple):
-    """Runs held out of selection come last, as late runs do, and so do their own documents."""
+    """A fully judged track. Held-out runs come last, as do the documents that only they pool."""
 
     run_names: list[str]
     held_out: int
@@ -35,7 +35,7 @@ def load_track(
     machine_labels: Mapping[str, Mapping[str, float]] | None = None,
     held_out: Collection[str] = (),
 ) -> Track:
-    """The candidates are the pooled documents that the qrels list."""
+    """Pool a judged track. The candidates are the pooled documents that the qrels list."""
     if qrels.kind in (QrelsKind.PRELS, QrelsKind.STRATIFIED, QrelsKind.PROBABILITIES):
         raise InputError(f"A replay needs a fully judged track, not {qrels.kind}. Give it qrels.")
     grades = qrels.ad_hoc("highest").grades
@@ -73,7 +73,7 @@ def _held_out_last(names: list[str], held_out: Collection[str]) -> list[int]:
 def _pool(
     rankings: TopicRankings, listed: Collection[str], depth: int, rows: list[int], pooling: int
 ) -> Pool:
-    """In the order that a campaign of the pooling runs alone would have."""
+    """Build a pool, in the order that it would have without the held-out runs."""
     documents = sorted(document for document in rankings.candidates(depth) if document in listed)
     ranks = rankings.pool(documents, depth).ranks[rows]
     best = ranks[:pooling].min(axis=0, where=ranks[:pooling] > 0, initial=depth + 1)
@@ -82,5 +82,5 @@ def _pool(
 
 
 def _list_grades(pool: Pool, grades: Mapping[str, int]) -> NDArray[np.int16]:
-    """A negative grade, which marks junk in some tracks, is not relevant."""
+    """List the pool's grades. A negative one, which marks junk in some tracks, becomes 0."""
     return np.array([max(grades[document], 0) for document in pool.documents], np.int16)

@@ -1,4 +1,4 @@
-"""Ways of choosing which documents to judge."""
+"""Strategies for selecting the documents to judge."""
 
 from qrelay.strategies.adaptive import Adaptive
 from qrelay.strategies.depth import Depth

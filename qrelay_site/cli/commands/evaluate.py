@@ -1,3 +1,5 @@
+"""`qrelay evaluate`: score runs against judgments."""
+
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -36,7 +38,7 @@ ESTIMATOR_NOTES = {
 @click.option(
     "--min-grade",
     type=click.IntRange(min=1),
-    help="The least grade that counts as relevant.  [default: 1, or that of the probabilities]",
+    help="The minimum grade that counts as relevant.  [default: 1, or that of the probabilities]",
 )
 @click.option("-q", "--by-topic", is_flag=True, help="Give each topic's scores too.")
 @click.option("--format", "layout", type=click.Choice(list(FORMATS)), default="table")
@@ -62,12 +64,14 @@ ESTIMATOR_NOTES = {
     type=click.Choice(["model"]),
     help="Predict the relevance of unjudged documents, and give intervals.",
 )
-@click.option("--machine-labels", type=EXISTING_PATH, help="Evidence for --estimator model.")
+@click.option(
+    "--machine-labels", type=EXISTING_PATH, help="A model's labels, for --estimator model."
+)
 @click.option(
     "--history",
     type=EXISTING_PATH,
     metavar="TOPICS",
-    help="For sessions: did knowing the first query help, by these topics' kinds?",
+    help="For sessions: test RL3 against RL2, for each reformulation type in this file.",
 )
 def evaluate(
     by_topic: bool,

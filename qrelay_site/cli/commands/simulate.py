@@ -1,3 +1,5 @@
+"""`qrelay simulate`: replay a campaign on a judged track."""
+
 import json
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -20,7 +22,7 @@ PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def check_plot(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-    """Refuse now, not after the replay."""
+    """Refuse an unusable plot file before the replay begins."""
     if path and path.suffix.lower() not in PLOT_SUFFIXES:
         raise click.BadParameter(f"end the name with one of {', '.join(PLOT_SUFFIXES)}.")
     if path and not path.parent.is_dir():
@@ -44,7 +46,7 @@ def check_plot(context: click.Context, option: click.Parameter, path: Path | Non
     "budgets",
     type=CommaSeparated(click.IntRange(min=1)),
     required=True,
-    help="Judgments a topic, such as 8,16,32.",
+    help="Judgments per topic, such as 8,16,32.",
 )
 @click.option("-m", "--measure", default="AP", show_default=True, help="AP, P@k or nDCG@k.")
 @min_grade_option
@@ -55,12 +57,12 @@ def check_plot(context: click.Context, option: click.Parameter, path: Path | Non
     show_default=True,
     help="Pool depth.",
 )
-@click.option("--estimator", type=click.Choice(ESTIMATORS), help="Not the strategy's own.")
+@click.option("--estimator", type=click.Choice(ESTIMATORS), help="[default: the strategy's own]")
 @click.option("--machine-labels", type=EXISTING_PATH, help="A model's grades or scores.")
 @click.option(
     "--hold-out",
     type=CommaSeparated(click.STRING),
-    help="Names of runs that are scored, but have no say in what is judged.",
+    help="Names of runs that are scored, but take no part in selection.",
 )
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
 @click.option(

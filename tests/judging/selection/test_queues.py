@@ -7,7 +7,7 @@ from judging.models import Judgment, Queue, TopicPool
 from judging.selection.queues import SPARE_TOPICS, prepare_topics, refill_queue
 from qrelay.data.qrels import SelectionMethod
 from qrelay.estimators import ESTIMATORS
-from qrelay.estimators.statap import prels_of
+from qrelay.estimators.statap import list_prels
 from qrelay.strategies import STRATEGIES
 from tests.support.oracle import true_map
 from tests.support.track import write_track
@@ -63,7 +63,7 @@ def test_changing_mtc_changes_no_stored_prels(make_campaign, add_member, judge, 
 
     def export_prels():
         states = load_topic_states(campaign, campaign.topics.order_by("pk"))
-        return [prel for _, state in states for prel in prels_of(state)]
+        return [prel for _, state in states for prel in list_prels(state)]
 
     def pick_from_the_bottom(topic, count):
         return np.flatnonzero(topic.unjudged)[::-1][:count].tolist()

@@ -25,7 +25,8 @@ def test_probabilities_alone_give_the_scores_again(measure, min_grade):
     model = fit_relevance(topics)
 
     again = [
-        expect(measure, t.pool.ranks, c)[0] for t, c in zip(topics, model.chances, strict=True)
+        expect(measure, t.pool.ranks, c)[0]
+        for t, c in zip(topics, model.grade_probabilities, strict=True)
     ]
 
     assert estimate_from(model, measure).by_topic == pytest.approx(np.array(again))
@@ -43,15 +44,15 @@ def test_one_pass_gives_what_separate_ones_do():
 
 @pytest.mark.parametrize("measure", MEASURES)
 def test_intervals_hold_the_truth_and_narrow_with_more_judgments(measure):
-    held, widths = [], {8: [], 24: []}
+    covered, widths = [], {8: [], 24: []}
     for start, budget in [(start, budget) for start in range(0, 96, 12) for budget in widths]:
         truths = [invent_topic(seed) for seed in range(start, start + 12)]
         truth = ESTIMATORS["judged"].estimate(truths, measure).value
         estimate = estimate_by_model(judge(truths, budget), measure)
-        held.extend((estimate.low - 1e-9 <= truth) & (truth <= estimate.high + 1e-9))
+        covered.extend((estimate.low - 1e-9 <= truth) & (truth <= estimate.high + 1e-9))
         widths[budget].extend(estimate.high - estimate.low)
 
-    assert np.mean(held) >= 0.9
+    assert np.mean(covered) >= 0.9
     assert np.mean(widths[24]) < 0.6 * np.mean(widths[8])
 
 

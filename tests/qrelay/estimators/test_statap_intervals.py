@@ -7,7 +7,7 @@ from qrelay.data.qrels import Qrels, QrelsKind, Selection
 from qrelay.data.runs import Run
 from qrelay.estimators.confidence import pairwise_confidence
 from qrelay.estimators.nist import PrelsIndex
-from qrelay.estimators.statap import estimate_from_samples, prels_of
+from qrelay.estimators.statap import estimate_from_samples, list_prels
 from qrelay.measures import parse_measure
 from qrelay.simulation import replay, simulate
 from qrelay.strategies import STRATEGIES
@@ -41,7 +41,7 @@ def test_variance_of_a_difference_is_near_its_spread_over_samples():
 @pytest.mark.parametrize("strategy", ["statap", "million-query"])
 def test_campaign_and_its_exported_prels_give_the_same_map(strategy):
     topics = replay(TRACK, STRATEGIES[strategy], 4)
-    rows = {topic.topic: prels_of(topic) for topic in topics}
+    rows = {topic.topic: list_prels(topic) for topic in topics}
     grades = {t: {prel.document: prel.grade for prel in prels} for t, prels in rows.items()}
     draws = {t: {p.document: Selection(p.method, p.pi) for p in prels} for t, prels in rows.items()}
     lists = {

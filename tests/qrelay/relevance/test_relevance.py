@@ -6,8 +6,8 @@ from scipy.special import ndtr
 
 from qrelay.data.qrels import UNJUDGED
 from qrelay.relevance import fit_relevance, machine_agreement
-from qrelay.relevance.features import Features, Scales, priors
-from qrelay.relevance.propagation import Readings, propagate
+from qrelay.relevance.features import Features, FeatureScales, priors
+from qrelay.relevance.propagation import Sites, propagate
 from tests.support.sampling import invent_topic
 
 TRUTHS = [invent_topic(seed) for seed in range(20)]
@@ -26,35 +26,35 @@ def squared_error(label):
 
 def test_fit_agrees_with_the_posterior_found_by_sampling():
     topic, rng = TRUTHS[0], np.random.default_rng(0)
-    features = Features.of(topic, Scales.of([topic]))
-    documents, answers = np.arange(6), np.array([1, 0, 0, 1, 0, 1], bool)
+    features = Features.of(topic, FeatureScales.of([topic]))
+    documents, outcomes = np.arange(6), np.array([1, 0, 0, 1, 0, 1], bool)
     mean, spread, _ = priors(5)
     weights = rng.normal(mean, spread, (100_000, len(mean)))
     own = rng.normal(size=(len(weights), features.own.shape[1])) @ features.own[documents].T
-    merits = weights @ features.shared[documents].T + own
-    likelihood = ndtr(np.where(answers, merits, -merits)).prod(axis=1)
+    latent = weights @ features.shared[documents].T + own
+    likelihood = ndtr(np.where(outcomes, latent, -latent)).prod(axis=1)
 
-    fitted = propagate([Readings(features, documents, answers)], 5)
+    fitted = propagate([Sites(features, documents, outcomes)], 5)
 
     assert fitted.mean == pytest.approx(np.average(weights, 0, likelihood), abs=0.06)
     assert fitted.covariance == pytest.approx(np.cov(weights.T, aweights=likelihood), abs=0.12)
 
 
 @pytest.mark.parametrize("min_grade", [1, 2, 3])
-def test_chances_fall_with_the_grade_and_are_certain_where_judged(min_grade):
+def test_probabilities_fall_with_the_grade_and_are_certain_where_judged(min_grade):
     topics = [hide(truth, min_grade=min_grade) for truth in TRUTHS]
 
-    for topic, chances in zip(topics, fit_relevance(topics).chances, strict=True):
-        assert (np.diff(chances.at_least) <= 0).all()
-        assert (chances.at_least.sum(axis=1) == topic.grades)[topic.judged].all()
-        assert (chances.relevant == topic.relevant)[topic.judged].all()
-        assert (np.abs(chances.relevant - 0.5) < 0.5)[~topic.judged].all()
+    for topic, probabilities in zip(topics, fit_relevance(topics).grade_probabilities, strict=True):
+        assert (np.diff(probabilities.at_least) <= 0).all()
+        assert (probabilities.at_least.sum(axis=1) == topic.grades)[topic.judged].all()
+        assert (probabilities.relevant == topic.relevant)[topic.judged].all()
+        assert (np.abs(probabilities.relevant - 0.5) < 0.5)[~topic.judged].all()
 
 
-def test_grade_that_nobody_gives_has_no_chance_of_its_own():
+def test_grade_that_nobody_gives_has_no_probability_of_its_own():
     topics = [hide(replace(truth, grades=2 * truth.grades)) for truth in TRUTHS]
 
-    at_least = fit_relevance(topics).chances[0].at_least
+    at_least = fit_relevance(topics).grade_probabilities[0].at_least
 
     assert (at_least[:, 2] == at_least[:, 3]).all()
 

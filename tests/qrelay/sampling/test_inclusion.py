@@ -5,7 +5,7 @@ import pytest
 
 from qrelay.data.pools import Pool
 from qrelay.data.qrels import UNJUDGED
-from qrelay.estimators.statap import prels_of
+from qrelay.estimators.statap import list_prels
 from qrelay.sampling.draw import ap_prior, cut_buckets
 from qrelay.sampling.inclusion import find_inclusion
 from tests.support.sampling import invent_topic, judge_topic, open_topic, pool_of
@@ -96,7 +96,7 @@ def test_documents_come_in_draw_order():
 def test_target_as_large_as_the_pool_is_a_census(strategy, target):
     topic = judge_topic(open_topic(TRUTH, strategy, target), strategy, TRUTH.grades)
 
-    assert [prel.pi for prel in prels_of(topic)] == [1] * SIZE
+    assert [prel.pi for prel in list_prels(topic)] == [1] * SIZE
 
 
 @pytest.mark.parametrize("strategy", ["statap", "million-query"])
@@ -106,7 +106,7 @@ def test_top_up_changes_no_prel_even_if_it_picks_the_next_draws(strategy):
     topped_up = judge_topic(replace(topic, target=10), strategy, TRUTH.grades)
 
     assert len(topped_up.asked) == 10
-    assert prels_of(topped_up) == prels_of(topic)
+    assert list_prels(topped_up) == list_prels(topic)
 
 
 @pytest.mark.parametrize("strategy", ["statap", "million-query"])
@@ -117,8 +117,8 @@ def test_late_run_changes_no_prel_and_its_own_documents_count_for_themselves(str
 
     grown = replace(topic, pool=pool, grades=np.append(topic.grades, UNJUDGED))
 
-    assert prels_of(grown) == prels_of(topic)
-    assert prels_of(grown.with_answer(SIZE, 1)) == [*prels_of(topic), ("late", 1, 0, 1)]
+    assert list_prels(grown) == list_prels(topic)
+    assert list_prels(grown.with_answer(SIZE, 1)) == [*list_prels(topic), ("late", 1, 0, 1)]
 
 
 def test_prior_is_the_mean_of_the_rank_weights():

@@ -66,10 +66,12 @@ def test_the_2008_prels_give_the_tracks_table(collections):
 
 
 def test_probabilities_give_expected_scores():
-    chances = dict(zip("abcde", [1, 0.5, 0.5, 0, 0.5], strict=True))
-    forecasts = {document: GradeProbabilities(p, (p,)) for document, p in chances.items()}
+    relevant = dict(zip("abcde", [1, 0.5, 0.5, 0, 0.5], strict=True))
+    probabilities = {document: GradeProbabilities(p, (p,)) for document, p in relevant.items()}
     qrels = Qrels(
-        {"1": dict.fromkeys(chances, -1)}, QrelsKind.PROBABILITIES, probabilities={"1": forecasts}
+        {"1": dict.fromkeys(relevant, -1)},
+        QrelsKind.PROBABILITIES,
+        probabilities={"1": probabilities},
     )
 
     found = qrelay.evaluate(qrels, runs(x="abcd", y="caeb"), ["AP", "P@2"]).means
@@ -78,7 +80,7 @@ def test_probabilities_give_expected_scores():
     assert found["y"] == pytest.approx({"AP": 0.816667, "P@2": 0.75}, abs=1e-6)
 
 
-def test_the_model_is_sure_when_all_is_judged_and_doubts_when_not():
+def test_the_model_has_no_uncertainty_only_when_all_is_judged():
     grades = {"a": 1, "b": 0, "c": 2, "d": 0}
     lists = runs(x="abcd", y="dcab")
 
@@ -99,8 +101,8 @@ def test_machine_labels_are_refused_as_judgments():
 
 
 def test_probabilities_keep_their_own_least_grade_unless_another_is_asked_for():
-    forecasts = {"1": {"a": GradeProbabilities(0.25, (0.75, 0.25))}}
-    qrels = Qrels({"1": {"a": -1}}, QrelsKind.PROBABILITIES, probabilities=forecasts)
+    probabilities = {"1": {"a": GradeProbabilities(0.25, (0.75, 0.25))}}
+    qrels = Qrels({"1": {"a": -1}}, QrelsKind.PROBABILITIES, probabilities=probabilities)
 
     found = [qrelay.evaluate(qrels, runs(x="a"), "P@1", grade).means["x"] for grade in (None, 1, 2)]
 

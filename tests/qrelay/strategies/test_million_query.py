@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from qrelay.data.qrels import SelectionMethod
-from qrelay.estimators.statap import prels_of
+from qrelay.estimators.statap import list_prels
 from qrelay.strategies import STRATEGIES
 from qrelay.strategies.plans import make_plan
 from tests.support.sampling import invent_topic, judge_topic, open_topic
@@ -33,7 +33,7 @@ def test_mtc_picks_the_same_documents_whatever_the_sample(seed):
 
     certain = [
         prel
-        for prel in prels_of(judged(seed))
+        for prel in list_prels(judged(seed))
         if prel.method in (SelectionMethod.MTC, SelectionMethod.BOTH)
     ]
 
@@ -44,7 +44,7 @@ def test_mtc_picks_the_same_documents_whatever_the_sample(seed):
 def test_document_chosen_by_both_is_judged_once_and_the_target_is_still_met():
     topics = [judged(seed) for seed in range(10)]
 
-    methods = Counter(prel.method for topic in topics for prel in prels_of(topic))
+    methods = Counter(prel.method for topic in topics for prel in list_prels(topic))
 
     assert {len(set(topic.asked)) for topic in topics} == {16}
     assert (
@@ -60,7 +60,7 @@ def test_changing_a_grade_afterwards_drops_no_judgment():
     grades = topic.grades.copy()
     grades[topic.asked[0]] = not grades[topic.asked[0]]
 
-    assert len(prels_of(replace(topic, grades=grades))) == 16
+    assert len(list_prels(replace(topic, grades=grades))) == 16
 
 
 def test_picks_are_only_appended_to_even_after_a_changed_grade():
@@ -72,7 +72,7 @@ def test_picks_are_only_appended_to_even_after_a_changed_grade():
 
     assert finished.sample.mtc_picks[: len(topic.sample.mtc_picks)] == topic.sample.mtc_picks
     assert len(finished.sample.mtc_picks) == 15
-    assert len(prels_of(finished)) == 30
+    assert len(list_prels(finished)) == 30
 
 
 def finish_with_no_worker(seed):
@@ -90,12 +90,12 @@ def test_topic_finished_with_no_worker_has_every_judgment_in_its_prels(seed):
 
     assert len(judged_ids) == 16
     for state in (topic, STRATEGY.record_picks(topic)):
-        assert {prel.document for prel in prels_of(state)} == judged_ids
+        assert {prel.document for prel in list_prels(state)} == judged_ids
 
 
 def test_topic_finished_with_no_worker_counts_its_relevant_documents_without_bias():
     totals = [
-        sum(1 / prel.pi for prel in prels_of(finish_with_no_worker(seed)) if prel.grade)
+        sum(1 / prel.pi for prel in list_prels(finish_with_no_worker(seed)) if prel.grade)
         for seed in range(300)
     ]
 
@@ -111,4 +111,4 @@ def test_top_up_changes_no_prel_of_a_topic_finished_with_no_worker(seed):
         if topic.unjudged[document]:
             topped_up = STRATEGY.record_picks(topped_up.with_answer(document, 1))
 
-    assert prels_of(topped_up) == prels_of(topic)
+    assert list_prels(topped_up) == list_prels(topic)
