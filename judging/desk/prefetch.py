@@ -85,7 +85,7 @@ def offer_documents(
         leases.complete(assignment)
         return prefetch
     prefetch.tree = build_tree(worklist, {}, depth, assignment.topic.campaign.min_grade)
-    prefetch.fallback = build_fallback(worklist, length)
+    prefetch.fallback = build_fallback(worklist, prefetch.tree, length)
     offered = list(dict.fromkeys(assignment.offered + prefetch.documents))
     if offered != assignment.offered:
         assignment.offered = offered
@@ -107,9 +107,13 @@ def build_tree(
     return PrefetchTree(document, if_not_relevant, if_relevant)
 
 
-def build_fallback(worklist: Worklist, length: int) -> list[str]:
+def build_fallback(worklist: Worklist, tree: PrefetchTree | None, length: int) -> list[str]:
     """List the documents that follow if none is relevant, which is the most likely case."""
     hypothetical: dict[str, int] = {}
+    # The tree has the first few already.
+    while tree and len(hypothetical) < length:
+        hypothetical[tree.document] = 0
+        tree = tree.if_not_relevant
     while len(hypothetical) < length and (document := worklist.next_document(hypothetical)):
         hypothetical[document] = 0
     return list(hypothetical)
