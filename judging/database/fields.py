@@ -27,8 +27,7 @@ class TypedJSONField(models.JSONField, Generic[Value]):
         return models.JSONField(*arguments, **options)
 
     def from_db_value(self, value: Any, expression: Any, connection: Any) -> Value | None:
-        loaded = super().from_db_value(value, expression, connection)
-        return None if loaded is None else self.adapter.validate_python(loaded)
+        return None if value is None else self.adapter.validate_json(value)
 
     def get_prep_value(self, value: Any) -> Any:
         return self.adapter.dump_python(value, warnings=False)
