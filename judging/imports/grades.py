@@ -86,7 +86,7 @@ def read_all(
 
 
 def read_grades(batch: Import, path: Path) -> ByPair[KnownGrade]:
-    campaign, qrels = batch.campaign, read_qrels(path)
+    campaign, qrels = batch.campaign, read_qrels(path).without_inferred()
     batch.note(path.name, *qrels.notes)
     kind = kind_of(campaign)
     if qrels.kind not in kind.qrels_kinds:

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self, TypeVar
 
 from qrelay.data.topics import sort_topics
 from qrelay.errors import InputError
+from qrelay.wording import count_of
 
 T = TypeVar("T")
 # By topic, then by document.
@@ -13,6 +14,10 @@ ByPair = dict[str, dict[str, T]]
 
 # The grade of a document that is pooled but has no judgment, as in trec_eval.
 UNJUDGED = -1
+# What marks an inferred grade in a file: this in column 2, or, where that column holds the
+# subtopic, this before the grade. ndeval takes only digits, and reads 01 as 1.
+INFERRED_MARK = "E"
+INFERRED_GRADE_PREFIX = "0"
 SUBTOPIC_RULES = ("first", "highest")
 
 
@@ -73,6 +78,8 @@ class Qrels:
     # Of a session, the grades for the reformulation.
     second_grades: ByPair[int] = field(default_factory=dict)
     probabilities: ByPair[GradeProbabilities] = field(default_factory=dict)
+    # Of completed qrels, the inferred grades. They are never in the other fields.
+    inferred: "Qrels | None" = None
     # What the reader had to assume or skip.
     notes: tuple[str, ...] = field(default=(), compare=False)
 
@@ -86,6 +93,34 @@ class Qrels:
 
     def __repr__(self) -> str:
         return f"<Qrels: {self.kind}, {len(self.grades)} topics>"
+
+    def count_grades(self) -> int:
+        return sum(map(len, self.grades.values()))
+
+    def with_inferred(self) -> Self:
+        """Merge the inferred grades in, as other scorers do. A person's judgment prevails."""
+        if not (inferred := self.inferred):
+            return self
+        merged = replace(
+            self,
+            grades=_merge(self.grades, inferred.grades),
+            subtopics=_merge(self.subtopics, inferred.subtopics),
+            second_grades=_merge(self.second_grades, inferred.second_grades),
+            inferred=None,
+        )
+        total, judged = merged.count_grades(), self.count_grades()
+        note = f"Inferred, not judged by people: {total - judged:,} of {total:,} grades."
+        return replace(merged, notes=(*self.notes, note))
+
+    def without_inferred(self) -> Self:
+        """Drop the inferred grades, with a note that says how many there were."""
+        if not self.inferred:
+            return self
+        if not self.grades:
+            raise InputError("Every grade in the qrels is inferred. Give people's judgments.")
+        count = count_of(self.inferred.count_grades(), "inferred grade")
+        note = f"Skipped {count}: only people's judgments are used."
+        return replace(self, inferred=None, notes=(*self.notes, note))
 
     def targets(self) -> dict[str, int]:
         """Infer each topic's judgment target. Prels omit it, but NIST's were powers of two."""
@@ -112,6 +147,10 @@ class Qrels:
                         "such as alpha_nDCG@10, or say which grade counts with "
                         "--subtopic-rule first or --subtopic-rule highest."
                     )
+
+
+def _merge(judged: ByPair[T], inferred: ByPair[T]) -> ByPair[T]:
+    return {topic: inferred.get(topic, {}) | judged.get(topic, {}) for topic in judged | inferred}
 
 
 def _first_grades(judged: dict[str, dict[str, int]]) -> dict[str, int]:

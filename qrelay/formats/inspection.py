@@ -53,6 +53,10 @@ def describe_qrels(qrels: Qrels, topics: Collection[str] | None = None) -> Descr
         f"{count_of(judged, 'judgment')}, {relevant / max(1, judged):.1%} relevant. "
         f"Grades: {', '.join(f'{grade} ({counts[grade]:,})' for grade in sorted(counts)[:12])}."
     )
+    if qrels.inferred:
+        summary += (
+            f" Not counted above: {count_of(qrels.inferred.count_grades(), 'inferred grade')}."
+        )
     if qrels.draws:
         targets = sorted(Counter(qrels.targets().values()).items())
         summary += f" Topics by target: {', '.join(f'{t} ({n:,})' for t, n in targets)}."

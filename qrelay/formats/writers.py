@@ -5,7 +5,7 @@ import html
 import io
 from collections.abc import Iterable, Iterator
 
-from qrelay.data.qrels import Qrels, QrelsKind
+from qrelay.data.qrels import INFERRED_GRADE_PREFIX, INFERRED_MARK, Qrels, QrelsKind
 from qrelay.data.runs import Run
 from qrelay.data.topics import Topic, sort_topics
 from qrelay.formats.tables.numbers import is_number
@@ -20,13 +20,18 @@ def qrels_lines(qrels: Qrels) -> Iterator[str]:
         levels = next((len(row.at_least) for row in rows), 1)
         at_least = (f"at_least_{grade}" for grade in range(1, levels + 1))
         yield _format_line("topic", "document", "grade", "probability", *at_least)
-    for topic in sort_topics(qrels.grades):
-        for document in sorted(qrels.grades[topic]):
-            for fields in _list_fields(qrels, topic, document):
+    merged = qrels.with_inferred()
+    for topic in sort_topics(merged.grades):
+        judged = qrels.grades.get(topic, {})
+        for document in sorted(merged.grades[topic]):
+            for fields in _list_fields(merged, topic, document, document not in judged):
                 yield _format_line(_replace_spaces(topic), *fields)
 
 
-def _list_fields(qrels: Qrels, topic: str, document: str) -> list[tuple[object, ...]]:
+def _list_fields(
+    qrels: Qrels, topic: str, document: str, is_inferred: bool
+) -> list[tuple[object, ...]]:
+    mark, prefix = (INFERRED_MARK, INFERRED_GRADE_PREFIX) if is_inferred else ("0", "")
     grade = qrels.grades[topic][document]
     match qrels.kind:
         case QrelsKind.PRELS:
@@ -36,14 +41,14 @@ def _list_fields(qrels: Qrels, topic: str, document: str) -> list[tuple[object, 
         case QrelsKind.SUBTOPICS:
             by = qrels.subtopics[topic][document]
             # ndeval stops at a negative grade.
-            return [(subtopic, document, max(0, by[subtopic])) for subtopic in sort_topics(by)]
+            return [(key, document, f"{prefix}{max(0, by[key])}") for key in sort_topics(by)]
         case QrelsKind.SESSION:
             second = qrels.second_grades.get(topic, {}).get(document, -1)
-            return [(0, document, f"{grade}:{second}")]
+            return [(mark, document, f"{grade}:{second}")]
         case QrelsKind.PROBABILITIES:
             relevant, at_least = qrels.probabilities[topic][document]
             return [(document, grade, *(f"{value:.12g}" for value in (relevant, *at_least)))]
-    return [(0, document, grade)]
+    return [(mark, document, grade)]
 
 
 def run_lines(run: Run) -> Iterator[str]:

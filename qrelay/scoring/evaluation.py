@@ -1,6 +1,7 @@
 """`evaluate`, the single entry point from judgments and runs to scores."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -14,7 +15,7 @@ from qrelay.formats import read_machine_labels, read_qrels, read_runs
 from qrelay.formats.runs.reader import map_runs
 from qrelay.measures import Measure, parse_measure
 from qrelay.scoring.results import Results, RunScores
-from qrelay.scoring.scorers import SCORING_RULES, Measures, make_scorer
+from qrelay.scoring.scorers import SCORING_RULES, Measures, Scorer, make_scorer
 from qrelay.scoring.sessions import make_session_scorer
 from qrelay.wording import count_of, name_some
 
@@ -67,12 +68,15 @@ def evaluate(
         min_grade = None
     parsed = _parse_measures(asked or defaults, min_grade)
     if estimator:
-        return _evaluate_by_model(qrels.ad_hoc(subtopic_rule), runs, parsed, machine_labels)
+        judged = qrels.without_inferred().ad_hoc(subtopic_rule)
+        return _evaluate_by_model(judged, runs, parsed, machine_labels)
     if qrels.kind == QrelsKind.SESSION:
         runs = lists = list(_each_run(runs))
-        scorer = make_session_scorer(qrels, lists, parsed)
+        scorer = _make_completed_scorer(qrels, parsed, partial(make_session_scorer, runs=lists))
     else:
-        scorer = make_scorer(qrels, parsed, subtopic_rule)
+        make = partial(make_scorer, subtopic_rule=subtopic_rule)
+        scorer = _make_completed_scorer(qrels, parsed, make)
+    qrels = qrels.with_inferred()
 
     has_variance = qrels.kind == QrelsKind.PRELS and "AP" in parsed
     prels = PrelsIndex(qrels, parsed["AP"].min_grade) if has_variance else None
@@ -87,6 +91,16 @@ def evaluate(
         return _ScoredRun(scores, omitted, run.notes, _statmap_variance(prels, run, scores))
 
     return _collect(qrels, parsed, _for_each_run(score, runs), skip_omitted)
+
+
+def _make_completed_scorer(qrels: Qrels, measures: Measures, make: Callable[..., Scorer]) -> Scorer:
+    """Make a scorer that uses inferred grades, except to say how much of a run is judged."""
+    score = make(qrels.with_inferred(), measures=measures)
+    shares = {name: m for name, m in measures.items() if m.definition.describes_judgments}
+    if not qrels.inferred or not shares:
+        return score
+    describe = make(qrels, measures=shares)
+    return lambda run: score(run) | describe(run)
 
 
 def _as_qrels(qrels: File | Qrels | Mapping[str, Mapping[str, int]]) -> Qrels:

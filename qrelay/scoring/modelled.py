@@ -42,7 +42,8 @@ def score_by_model(
             column = estimate.by_topic[:, row].tolist()
             scores[run][name] = dict(zip(qrels.grades, column, strict=True))
             intervals[run][name] = (float(estimate.low[row]), float(estimate.high[row]))
-    return Results("model", list(measures), scores, intervals=intervals)
+    notes = [f"Judgments: {note}" for note in qrels.notes]
+    return Results("model", list(measures), scores, intervals=intervals, notes=notes)
 
 
 def _build_topic_state(

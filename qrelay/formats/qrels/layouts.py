@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from qrelay.data.qrels import INFERRED_GRADE_PREFIX, INFERRED_MARK
 from qrelay.formats.io.fields import QRELS_ROLES
-from qrelay.formats.tables.numbers import parse_numbers
+from qrelay.formats.tables.numbers import is_number, parse_numbers
 from qrelay.formats.tables.reader import Columns, TableReader
 
 Layout = Mapping[str, int]
@@ -15,6 +16,9 @@ PRELS_METHODS = (0, 1, 2, 4)
 # Grades, subtopics and strata take fewer values than this, and smaller ones.
 _CATEGORY_LIMIT = 100
 _MAX_USUAL_GRADE = 4
+_MARK = INFERRED_MARK.encode()
+# What column 2 holds where it is not a subtopic.
+ITERATIONS = {b"0", b"Q0", _MARK}
 _STRATA_NOTE = (
     "Column 4 has no 0, so it is read as the stratum and column 5 as the grade. "
     "If that is wrong, add a header."
@@ -29,6 +33,23 @@ def load_judgments(table: TableReader) -> tuple[Columns, Layout]:
     layout = _guess_layout(columns)
     table.check_layout(layout, QRELS_ROLES)
     return columns, layout
+
+
+def find_inferred(columns: Columns, layout: Layout) -> NDArray[np.bool_]:
+    """Find the rows that are marked as inferred grades."""
+    inferred = np.zeros(len(columns.lines), bool)
+    index = layout.get("subtopic", 1)
+    if "grade" not in layout or ("subtopic" not in layout and index in layout.values()):
+        return inferred
+    marks, grades = columns.cells[index], columns.cells[layout["grade"]]
+    if (is_marked := marks == _MARK).any():
+        # Among other letters, E names a subtopic.
+        others = set(marks[~is_marked].tolist()) - ITERATIONS
+        return is_marked if all(is_number(mark.decode()) for mark in others) else inferred
+    for digit in "01":
+        inferred |= grades == (INFERRED_GRADE_PREFIX + digit).encode()
+    # A file that pads every grade to two digits marks nothing by it.
+    return inferred & (inferred.any() and ((grades == b"0") | (grades == b"1")).any())
 
 
 def _guess_layout(columns: Columns) -> Layout:
@@ -47,7 +68,7 @@ def _has_documents_second(columns: Columns) -> bool:
     """Return whether column 2 has documents, as in prels, not an iteration or a subtopic."""
     second, third, *later = (parse_numbers(columns.cells[n][:500]) for n in list(columns.cells)[1:])
     names = {cell.upper() for cell in columns.cells[1][:500].tolist()}
-    if names <= {b"0", b"Q0"} or not _is_majority(abs(third) < _CATEGORY_LIMIT):
+    if names <= ITERATIONS or not _is_majority(abs(third) < _CATEGORY_LIMIT):
         return False
     if len(later) == 2 and _is_majority((later[1] > 0) & (later[1] <= 1)):
         return True

@@ -13,7 +13,14 @@ from qrelay.formats.io import limits
 from qrelay.formats.io.fields import QRELS_ROLES
 from qrelay.formats.io.files import InputFile, open_file
 from qrelay.formats.io.json_records import is_json
-from qrelay.formats.qrels.layouts import LAYOUT, PRELS_METHODS, Layout, load_judgments
+from qrelay.formats.qrels.layouts import (
+    ITERATIONS,
+    LAYOUT,
+    PRELS_METHODS,
+    Layout,
+    find_inferred,
+    load_judgments,
+)
 from qrelay.formats.tables.json_tables import read_json_table
 from qrelay.formats.tables.numbers import parse_numbers
 from qrelay.formats.tables.pairs import Pairs
@@ -25,15 +32,18 @@ _AT_LEAST = re.compile(r"at_least_\d+", re.IGNORECASE)
 
 
 def read_qrels(path: Path) -> Qrels:
-    """Read a file of judgments, detecting its kind from its content."""
+    """Read a file of judgments, detecting its kind from its content.
+
+    The inferred grades of completed qrels are kept apart, in `Qrels.inferred`.
+    """
     with open_file(path) as file:
         if is_json(file):
             return _read_json_qrels(file)
         table = open_table(file, QRELS_ROLES, LAYOUT)
         if not table.roles and table.width >= 6 and table.dialect.first_row[1] == "Q0":
             raise file.error(f"has {table.width} fields and Q0, like a run. {LAYOUT}")
-        qrels = _build_qrels(*load_judgments(table))
-        if not qrels.grades:
+        qrels = _separate_inferred(*load_judgments(table))
+        if not qrels.grades and not qrels.inferred:
             raise file.error(f"holds no grades. {LAYOUT}")
         return replace(qrels, notes=tuple(table.notes))
 
@@ -65,6 +75,20 @@ def _read_json_qrels(file: InputFile) -> Qrels:
                     "which is not a small whole number."
                 )
     return Qrels({t: {d: int(g) for d, g in grades.items()} for t, grades in table.items()})
+
+
+def _separate_inferred(columns: Columns, layout: Layout) -> Qrels:
+    rows = find_inferred(columns, layout)
+    if not rows.any():
+        return _build_qrels(columns, layout)
+    inferred = _build_qrels(columns.select_rows(rows), layout)
+    if rows.all():
+        return Qrels({}, inferred.kind, inferred=inferred)
+    judged = _build_qrels(columns.select_rows(~rows), layout)
+    if judged.subtopics and not inferred.subtopics:
+        whole = {t: {d: {"0": g} for d, g in by.items()} for t, by in inferred.grades.items()}
+        inferred = replace(inferred, subtopics=whole)
+    return replace(judged, inferred=replace(inferred, kind=judged.kind))
 
 
 def _build_qrels(columns: Columns, layout: Layout) -> Qrels:
@@ -101,7 +125,7 @@ def _drop_unrated(columns: Columns, rated: NDArray[np.bool_]) -> Columns:
 
 def _may_be_subtopics(columns: Columns, index: int) -> bool:
     column = columns.cells[index]
-    return bool(len(column)) and (column[0] not in (b"0", b"Q0") or (column != column[0]).any())
+    return bool(len(column)) and (column[0] not in ITERATIONS or (column != column[0]).any())
 
 
 def _read_subtopics(pairs: Pairs, subtopics: list[str], grades: list[int]) -> Qrels:

@@ -6,8 +6,9 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from qrelay.distributions import BY_RANK, MODELS, calibrate_run
-from qrelay.formats import read_qrels, read_run
+from qrelay.formats import read_run
 from qrelay.formats.writers import run_lines
+from qrelay_site.cli.judgments import read_judgments
 from qrelay_site.cli.options import EXISTING_PATH, min_grade_option, output_option
 
 
@@ -30,7 +31,7 @@ def calibrate(run: Path, qrels: Path | None, min_grade: int, model: str, output:
     ranking at a threshold.
     """
     original = read_run(run)
-    grades = read_qrels(qrels).ad_hoc("highest").grades if qrels else {}
+    grades = read_judgments(qrels).ad_hoc("highest").grades if qrels else {}
     progress = tqdm(total=len(original.topics), unit="topic", disable=None, leave=False)
     with progress, threadpool_limits(1):
         calibrated = calibrate_run(

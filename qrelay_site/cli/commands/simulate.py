@@ -12,10 +12,11 @@ from tqdm import tqdm
 from qrelay import simulation
 from qrelay.data.pools import DEEPEST_RANK, DEFAULT_DEPTH
 from qrelay.estimators import ESTIMATORS
-from qrelay.formats import read_machine_labels, read_qrels, read_runs
+from qrelay.formats import read_machine_labels, read_runs
 from qrelay.measures import parse_measure
 from qrelay.strategies import DEFAULT_STRATEGY, STRATEGIES
 from qrelay.wording import count_of
+from qrelay_site.cli.judgments import read_judgments
 from qrelay_site.cli.options import EXISTING_PATH, CommaSeparated, json_option, min_grade_option
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -96,7 +97,7 @@ def simulate(
     parsed = parse_measure(measure)
     measure = str(parsed.without_min_grade())
     track = simulation.load_track(
-        read_qrels(qrels),
+        read_judgments(qrels),
         read_runs(runs),
         min_grade=parsed.rel or min_grade,
         depth=depth,

@@ -126,3 +126,13 @@ def test_what_the_reader_made_of_the_qrels_is_reported(campaign, tmp_path):
     batch = import_now(campaign, {"qrels": qrels})
 
     assert "Left out for having no grade: 1 row." in batch.notes["q.csv"]
+
+
+@pytest.mark.parametrize("role", ["qrels", "gold"])
+def test_inferred_grades_are_not_imported(campaign, track, tmp_path, role):
+    qrels = write(tmp_path, "q.txt", "1 E D1-0 1\n1 0 D1-1 2\n2 E D2-1 0\n")
+
+    batch = import_now(campaign, {role: qrels, "documents": [track.documents]})
+
+    assert list(Judgment.objects.values_list("document", "grade")) == [("D1-1", 2)]
+    assert "Skipped 2 inferred grades: only people's judgments are used." in batch.notes["q.txt"]

@@ -113,3 +113,41 @@ def test_scoring_imports_nothing_slow(run):
     )
 
     assert subprocess.run([sys.executable, "-c", program], capture_output=True).stderr == b""
+
+
+INFERRED = "2 E x 1\n1 E 0 0\n"
+
+
+def test_evaluate_scores_inferred_grades_but_does_not_count_them_as_judged(run, tmp_path):
+    write(tmp_path, FILES["qrels"] + INFERRED, "completed")
+
+    result = run("evaluate completed one -m AP -m Judged@2 --format csv")
+
+    assert result.stdout.splitlines()[1] == "my_run,1.0,0.75"
+    assert "Inferred, not judged by people: 2 of 5 grades." in result.stderr
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "evaluate {} one two --estimator model",
+        "simulate {} one two --budget 1 --json --trace",
+        "calibrate one --qrels {}",
+    ],
+)
+def test_commands_that_need_judgments_skip_inferred_grades(run, tmp_path, line):
+    write(tmp_path, FILES["qrels"] + INFERRED, "completed")
+
+    result = run(line.format("completed"))
+
+    assert (result.exit_code, result.stdout) == (0, run(line.format("qrels")).stdout)
+    assert "Skipped 2 inferred grades" in result.stderr
+
+
+def test_inspect_counts_inferred_grades_separately(run, tmp_path):
+    write(tmp_path, FILES["qrels"] + INFERRED, "completed")
+
+    summary = run("inspect completed --as qrels").stdout
+
+    assert "3 judgments" in summary
+    assert "Not counted above: 2 inferred grades." in summary

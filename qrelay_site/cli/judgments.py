@@ -1,0 +1,16 @@
+"""Qrels for the commands that must not use inferred grades."""
+
+from pathlib import Path
+
+import click
+
+from qrelay.data.qrels import Qrels
+from qrelay.formats import read_qrels
+
+
+def read_judgments(path: Path) -> Qrels:
+    """Read people's judgments, and print what the reader assumed or skipped."""
+    qrels = read_qrels(path).without_inferred()
+    for note in qrels.notes:
+        click.echo(f"{path.name}: {note}", err=True)
+    return qrels
