@@ -67,12 +67,14 @@ def compare(track: Track, strategy: str, seeds: int) -> list[str]:
         replays = [replay(track, STRATEGIES[strategy], target, seed=s) for s in range(seeds)]
         replays = [sorted(topics, key=lambda t: order.index(t.topic)) for topics in replays]
         estimates = [ESTIMATORS[name].estimate(topics) for topics in replays]
-        scores = remove_sampling_error(
-            np.array([estimate.by_topic for estimate in estimates]), truth
-        )
+        # Leaving a topic out of a mean is the same as giving it that mean.
+        by_topic = [np.where(e.is_scored[:, None], e.by_topic, e.value) for e in estimates]
+        scores = remove_sampling_error(np.array(by_topic), truth)
         hours[target] = estimate_hours(goal, scores, truth, target)
         judgments = [topic.judged.sum() for topic in replays[0]]
-        pilots.append(measure_variances(estimates[0], judgments, name))
+        pilots.append(
+            measure_variances(estimates[0]._replace(by_topic=by_topic[0]), judgments, name)
+        )
 
     def describe_plan(variances: Variances) -> str:
         allocation = plan_judging(variances).cheapest

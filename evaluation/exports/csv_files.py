@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
+from itertools import compress
 
 from evaluation.cost.time_entries import read_time_entries
 from evaluation.scores.campaign_data import CampaignData
@@ -56,11 +57,13 @@ def write_scores(data: CampaignData) -> Rows:
 
 @as_csv
 def write_topic_scores(data: CampaignData) -> Rows:
+    """Write the headline's scores by topic. A topic that has none gets no row."""
     runs, keys, tables = data.scores
     for table in tables[:1]:
         yield "topic", *(runs[position].name for position in table.runs)
-        rows = dict(zip(keys, table.estimate.by_topic.round(DECIMALS).tolist(), strict=True))
-        for key in sort_topics(keys):
+        scored = compress(keys, table.is_scored)
+        rows = dict(zip(scored, table.topic_scores.round(DECIMALS).tolist(), strict=True))
+        for key in sort_topics(rows):
             yield key, *rows[key]
 
 

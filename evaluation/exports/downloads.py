@@ -19,6 +19,10 @@ def store_prels(campaign: Campaign) -> WithParts[int]:
     return pack(EXPORTS["prels"].write(CampaignData(campaign)))
 
 
+def store_graded_prels(campaign: Campaign) -> WithParts[int]:
+    return pack(EXPORTS["graded-prels"].write(CampaignData(campaign)))
+
+
 def store_probabilities(campaign: Campaign) -> WithParts[int]:
     return pack(EXPORTS["probabilities"].write(CampaignData(campaign)))
 
@@ -33,6 +37,7 @@ def pack(lines: Iterable[str]) -> WithParts[int]:
 # Computed on request, and cached until the campaign changes.
 STORED_FILES = {
     "prels": Report("prels", int, store_prels),
+    "graded-prels": Report("graded-prels", int, store_graded_prels),
     "probabilities": Report("probabilities", int, store_probabilities),
 }
 FROM_ESTIMATES = ("scores", "topic-scores")

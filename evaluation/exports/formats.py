@@ -55,6 +55,13 @@ EXPORTS = {
         trec_files.write_prels,
         needs_sample=True,
     ),
+    "graded-prels": Export(
+        "graded-prels.txt",
+        "The prels with every grade and each topic’s target, from which qrelay evaluate gives all "
+        "of statAP’s scores again.",
+        trec_files.write_graded_prels,
+        needs_sample=True,
+    ),
     "probabilities": Export(
         "probabilities.txt",
         "Each pooled document’s probability of relevance, from which qrelay evaluate gives the "
@@ -77,7 +84,7 @@ EXPORTS = {
     ),
     "topic-scores": Export(
         "topic-scores.csv",
-        "The primary estimator’s score for each topic and run, as qrelay reliability reads it.",
+        "The headline’s score for each scored topic and run, as qrelay reliability reads it.",
         csv_files.write_topic_scores,
     ),
     "timings": Export(

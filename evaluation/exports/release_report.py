@@ -11,9 +11,9 @@ from evaluation.exports.formats import Export
 from evaluation.quality.opinions import pair_opinions
 from evaluation.quality.report import count_cannot_judge, measure_opinion_agreement
 from evaluation.scores.campaign_data import CampaignData
-from evaluation.scores.kind_measures import name_kind_measures
 from evaluation.scores.ranking_plot import plot_ranking
 from judging.kinds import kind_of
+from judging.kinds.measures import name_kind_measures
 from judging.log.current import Role
 from judging.models import Campaign, Import
 from qrelay.strategies import STRATEGIES

@@ -1,6 +1,7 @@
 """The exports in TREC formats: judgments and topics."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from evaluation.scores.campaign_data import CampaignData
@@ -9,9 +10,9 @@ from judging.log.graded import plain_qrels
 from judging.models import Topic
 from qrelay.data import topics as library
 from qrelay.data.probabilities import Probabilities
-from qrelay.data.qrels import GradeProbabilities, Qrels, QrelsKind, Selection
+from qrelay.data.qrels import GradeProbabilities, Qrels, QrelsKind
 from qrelay.data.topic_state import TopicState
-from qrelay.estimators.statap import list_prels
+from qrelay.estimators.prels import build_prels, convert_for_nist
 from qrelay.formats.writers import qrels_lines, topic_lines
 from qrelay.relevance import fit_relevance
 
@@ -21,7 +22,12 @@ def write_qrels(data: CampaignData) -> Iterator[str]:
 
 
 def write_prels(data: CampaignData) -> Iterator[str]:
-    return qrels_lines(build_prels(data.states))
+    return qrels_lines(convert_for_nist(build_prels(data.states)))
+
+
+def write_graded_prels(data: CampaignData) -> Iterator[str]:
+    prels = replace(build_prels(data.states), targets=data.targets)
+    return qrels_lines(prels)
 
 
 def write_kind_qrels(data: CampaignData) -> Iterator[str]:
@@ -35,8 +41,10 @@ def write_probabilities(data: CampaignData) -> Iterator[str]:
         return
     chances = fit_relevance(states).grade_probabilities
     by_key = {state.topic: (state, some) for state, some in zip(states, chances, strict=True)}
+    targets = data.targets if data.campaign.has_several_targets else {}
     for count, key in enumerate(library.sort_topics(by_key)):
-        yield from islice(qrels_lines(build_probability_qrels(*by_key[key])), min(count, 1), None)
+        qrels = replace(build_probability_qrels(*by_key[key]), targets=targets)
+        yield from islice(qrels_lines(qrels), min(count, 1), None)
 
 
 def build_probability_qrels(state: TopicState, chances: Probabilities) -> Qrels:
@@ -70,15 +78,3 @@ def to_library_topic(topic: Topic) -> library.Topic:
         subtopics=tuple(library.Subtopic(one.id, one.text) for one in topic.subtopics),
         reformulation=topic.reformulation,
     )
-
-
-def build_prels(topics: Iterable[TopicState]) -> Qrels:
-    """Build prels. NIST's script takes any grade above 0 as relevant, so lower grades become 0."""
-    grades: dict[str, dict[str, int]] = {}
-    draws: dict[str, dict[str, Selection]] = {}
-    for state in topics:
-        for document, grade, method, pi in list_prels(state):
-            relevant = grade >= state.min_grade
-            grades.setdefault(state.topic, {})[document] = grade if relevant else 0
-            draws.setdefault(state.topic, {})[document] = Selection(method, pi)
-    return Qrels(grades, QrelsKind.PRELS, draws=draws)

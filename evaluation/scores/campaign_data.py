@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from django.db.models import Max, QuerySet
 
-from evaluation.scores.estimates import CampaignEstimates, estimate_topics
+from evaluation.scores.estimates import CampaignEstimates, estimate_topics, find_topic_target
 from evaluation.scores.tables import NamedRun, ScoreTable
 from judging.log.current import CurrentJudgments, read_current_judgments
 from judging.log.graded import GradedTopic, begun_topics, read_graded
 from judging.log.topic_states import load_topic_states
 from judging.models import Campaign, Judgment, Topic
+from qrelay.data.qrels import TopicTarget
 from qrelay.data.topic_state import TopicState
 
 
@@ -57,6 +58,14 @@ class CampaignData:
     @property
     def states(self) -> list[TopicState]:
         return [state for _, state in self.topics_with_states]
+
+    @cached_property
+    def targets(self) -> dict[str, TopicTarget]:
+        """Each judged topic's place in weighted MAP, by its key."""
+        return {
+            topic.key: find_topic_target(self.campaign, topic, state)
+            for topic, state in self.topics_with_states
+        }
 
     @cached_property
     def estimates(self) -> CampaignEstimates:

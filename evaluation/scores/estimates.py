@@ -1,24 +1,33 @@
 """A campaign's score tables, computed from its pools and its judgment log."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluation.scores.kind_measures import name_kind_measures, score_kind_measures
-from evaluation.scores.tables import MAP, MODEL, WEIGHTED_MAP, ScoreTable, ScoringMethod
+from evaluation.scores.kind_measures import score_kind_measures
+from evaluation.scores.tables import MAP, MODEL, STATAP, WEIGHTED_MAP, ScoreTable, ScoringMethod
 from judging.kinds import kind_of
+from judging.kinds.measures import (
+    DEFAULT_MEASURE,
+    find_ad_hoc_measure,
+    is_led_by_kind,
+    name_kind_measures,
+)
 from judging.log.current import CurrentJudgments, Role, read_current_judgments
 from judging.log.graded import GradedTopic, begun_topics, graded_entries
 from judging.log.topic_states import load_topic_states
 from judging.models import Campaign, Judgment, Run, Topic
+from qrelay.data.qrels import TopicTarget
 from qrelay.data.topic_state import TopicState
 from qrelay.estimators import ESTIMATORS
 from qrelay.estimators.estimate import Estimate
 from qrelay.estimators.model import estimate_many
-from qrelay.estimators.weights import target_weights
+from qrelay.estimators.statap import find_valid_topics
+from qrelay.estimators.weights import find_reached_target, target_weights
 from qrelay.relevance import fit_relevance
 from qrelay.strategies import STRATEGIES
 
@@ -53,7 +62,7 @@ def estimate_topics(
     trusted: str = Role.FIRST,
     max_tables: int | None = None,
 ) -> CampaignEstimates:
-    """Score the runs on these topics: first by the kind's measures, then by the ad hoc ones."""
+    """Score the runs on these topics, by the kind's measures and by the ad hoc ones."""
     runs = list(campaign.runs.all())
     if not topics_with_states:
         return CampaignEstimates(runs, [], [], [])
@@ -72,7 +81,9 @@ def estimate_topics(
     if kind_estimates.tables and not kind.has_ad_hoc_measures:
         return kind_estimates
     tables = list(estimate_tables(campaign, runs, topics, states, max_tables))
-    return CampaignEstimates(runs, topics, states, [*kind_estimates.tables, *tables])
+    own = kind_estimates.tables
+    tables = [*own, *tables] if is_led_by_kind(campaign) else [*tables, *own]
+    return CampaignEstimates(runs, topics, states, tables)
 
 
 def score_kind(
@@ -101,34 +112,34 @@ def estimate_tables(
     states: Sequence[TopicState],
     limit: int | None,
 ) -> Iterator[ScoreTable]:
-    """Estimate the ad hoc measures with each estimator, at most `limit` of either."""
-    measures = dict(islice(choose_measures(campaign, topics, states).items(), limit))
+    """Estimate the ad hoc measures with each estimator that has them, at most `limit` of either."""
+    targets = list(map(partial(find_topic_target, campaign), topics, states))
     for estimator in choose_estimators(campaign, any(run.is_late for run in runs))[:limit]:
-        estimates = apply_estimator(estimator, states, list(measures.values()))
-        for (name, (_, weights)), estimate in zip(measures.items(), estimates, strict=True):
-            yield ScoreTable(
-                ScoringMethod(name, estimator), np.arange(len(runs)), weights, estimate
-            )
+        methods = [ScoringMethod(name, estimator) for name in choose_measures(campaign)[:limit]]
+        methods = [method for method in methods if method.is_supported]
+        is_scored = find_valid_topics(states) if estimator == STATAP else np.ones(len(states), bool)
+        measures = [(m.topic_measure, weigh_topics(m, targets, is_scored)) for m in methods]
+        estimates = apply_estimator(estimator, states, measures)
+        for method, (_, weights), estimate in zip(methods, measures, estimates, strict=True):
+            yield ScoreTable(method, np.arange(len(runs)), weights, estimate)
 
 
-def choose_measures(
-    campaign: Campaign, topics: Sequence[Topic], states: Sequence[TopicState]
-) -> dict[str, WeightedMeasure]:
-    """Choose the ad hoc measures, keyed by their names on the dashboard, the headline first."""
-    equal = np.full(len(topics), 1 / len(topics))
-    measures = {}
-    if len(set(campaign.targets)) > 1:
-        measures[WEIGHTED_MAP] = ("AP", weigh_topics(topics, states, campaign.targets))
-    measures[MAP] = ("AP", equal)
-    for name in (f"P@{campaign.cutoff}", f"nDCG@{campaign.cutoff}"):
-        measures[name] = (name, equal)
-    return measures
+def choose_measures(campaign: Campaign) -> list[str]:
+    """List the ad hoc measures by their names on the dashboard, the campaign's own first."""
+    means_of_ap = [WEIGHTED_MAP, MAP] if campaign.has_several_targets else [MAP]
+    usual = [*means_of_ap, f"P@{campaign.cutoff}", f"nDCG@{campaign.cutoff}"]
+    own = find_ad_hoc_measure(campaign)
+    return usual if own == DEFAULT_MEASURE else list(dict.fromkeys([own, *usual]))
 
 
 def choose_estimators(campaign: Campaign, has_late_runs: bool = False) -> list[str]:
-    """List the estimators that suit the campaign, best first. Only the model suits late runs."""
-    names = dict.fromkeys([*STRATEGIES[campaign.strategy].estimators, MODEL])
-    return sorted(names, key=lambda name: has_late_runs and name != MODEL)
+    """List the estimators that suit the campaign, best first.
+
+    Only the model suits late runs, and it leads too if the strategy's estimator lacks the measure.
+    """
+    names = list(dict.fromkeys([*STRATEGIES[campaign.strategy].estimators, MODEL]))
+    has_measure = ScoringMethod(choose_measures(campaign)[0], names[0]).is_supported
+    return sorted(names, key=lambda name: (has_late_runs or not has_measure) and name != MODEL)
 
 
 def apply_estimator(
@@ -139,20 +150,19 @@ def apply_estimator(
     return [ESTIMATORS[name].estimate(states, *measure) for measure in measures]
 
 
-def weigh_topics(
-    topics: Sequence[Topic], states: Sequence[TopicState], targets: Sequence[int]
-) -> NDArray[np.float64]:
-    """Compute the topic weights of weighted MAP, in which each target has the same total weight.
+def find_topic_target(campaign: Campaign, topic: Topic, state: TopicState) -> TopicTarget:
+    """Find a topic's place in weighted MAP. With a single target, all topics are equal."""
+    target = topic.target or min(campaign.targets)
+    is_complete = topic.finished_at or not topic.target or not campaign.has_several_targets
+    judgments = target if is_complete else min(int(state.judged.sum()), target)
+    return find_reached_target(judgments, campaign.targets)
 
-    One judgment must not claim a whole target's weight. So a topic in progress is grouped with the
-    largest target that it has reached, and one below the smallest target counts in proportion to
-    its judgments.
-    """
-    smallest = min(targets)
-    reached, shares = [], []
-    for topic, state in zip(topics, states, strict=True):
-        depth = topic.target if topic.finished_at else min(int(state.judged.sum()), topic.target)
-        reached.append(max(target for target in targets if target <= max(depth, smallest)))
-        shares.append(min(1, depth / smallest) if topic.target else 1)
-    weights = target_weights(reached) * shares
-    return weights / weights.sum()
+
+def weigh_topics(
+    method: ScoringMethod, targets: Sequence[TopicTarget], is_scored: NDArray[np.bool_]
+) -> NDArray[np.float64]:
+    """Compute each topic's weight in the method's mean. One with no score has no weight."""
+    weights = is_scored / max(is_scored.sum(), 1)
+    if method.measure == WEIGHTED_MAP:
+        weights[is_scored] = target_weights(list(compress(targets, is_scored)))
+    return weights

@@ -5,18 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from evaluation.scores.tables import JUDGED, ScoreTable, ScoringMethod
-from judging.kinds import kind_of
-from judging.models import Campaign, Run, Topic
+from judging.models import Run, Topic
 from qrelay.data.qrels import Qrels
 from qrelay.data.topic_state import TopicState
 from qrelay.estimators.estimate import Estimate
 from qrelay.scoring.pools import evaluate_pools
 from qrelay.scoring.results import Results, RunScores
-
-
-def name_kind_measures(campaign: Campaign) -> list[str]:
-    """List the measures that are specific to the campaign's kind, at its cutoff."""
-    return [name.format(cutoff=campaign.cutoff) for name in kind_of(campaign).measures]
 
 
 def score_kind_measures(

@@ -11,10 +11,12 @@ from qrelay.analysis.reliability import topic_covariance
 from qrelay.estimators import ESTIMATORS
 from qrelay.estimators.confidence import expected_tau
 from qrelay.estimators.estimate import Estimate
+from qrelay.measures import parse_measure
 
 MAP = "MAP"
 WEIGHTED_MAP = "Weighted MAP"
 MODEL = "model"
+STATAP = "statap"
 JUDGED = "judged"
 
 
@@ -39,6 +41,12 @@ class ScoringMethod(NamedTuple):
     def topic_measure(self) -> str:
         """The measure's name for a single topic."""
         return "AP" if self.measure in (MAP, WEIGHTED_MAP) else self.measure
+
+    @property
+    def is_supported(self) -> bool:
+        """Whether the estimator has a formula for this ad hoc measure."""
+        definition = parse_measure(self.topic_measure).definition
+        return definition.supports(ESTIMATORS[self.estimator].form)
 
     @property
     def has_intervals(self) -> bool:

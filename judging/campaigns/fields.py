@@ -1,15 +1,31 @@
-"""Form fields for files, lists and percentages."""
+"""Form fields for files, lists, suggested values and percentages."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from judging.campaigns.limits import LARGEST_TARGET, MOST_GRADES
 
 
 class ManyFilesInput(forms.FileInput):
     allow_multiple_selected = True
+
+
+class SuggestingInput(forms.TextInput):
+    """A text input that offers some values, each with a description, and accepts any other."""
+
+    def __init__(self, suggestions: Mapping[str, str], attrs: dict[str, str]) -> None:
+        super().__init__({"list": "suggestions", "autocomplete": "off", **attrs})
+        self.suggestions = suggestions
+
+    def render(self, *arguments: Any, **options: Any) -> SafeString:
+        listed = format_html_join("", '<option value="{}">{}</option>', self.suggestions.items())
+        field = super().render(*arguments, **options)
+        return format_html('{}<datalist id="suggestions">{}</datalist>', field, listed)
 
 
 class FilesField(forms.FileField):

@@ -5,14 +5,34 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
-from judging.campaigns.fields import GradeLabelsField, NumberField, PercentField, TargetsField
+from judging.campaigns.fields import (
+    GradeLabelsField,
+    NumberField,
+    PercentField,
+    SuggestingInput,
+    TargetsField,
+)
 from judging.campaigns.models import DEFAULT_KIND, default_grade_labels
 from judging.kinds import KINDS
+from judging.kinds.measures import parse_campaign_measure
 from judging.models import Campaign
 from qrelay.data.pools import DEEPEST_RANK, DEFAULT_DEPTH
+from qrelay.errors import InputError
+from qrelay.measures import Measure, parse_measure
 from qrelay.strategies import DEFAULT_STRATEGY, STRATEGIES
 
 DEFAULT_TARGET = 32
+USUAL_MEASURES = {
+    "nDCG@10": "Graded relevance at the top of the list",
+    "AP": "Average precision (MAP)",
+    "P@10": "Precision",
+    "RR": "Reciprocal rank of the first relevant document (MRR)",
+    "R@100": "Recall",
+    "ERR@20": "Expected reciprocal rank",
+    "RBP(p=0.8)": "Rank-biased precision",
+    "alpha_nDCG@20": "For a diversity track",
+    "nsDCG@10": "For a session track",
+}
 
 
 class CampaignForm(forms.ModelForm):
@@ -30,6 +50,14 @@ class DesignForm(CampaignForm):
         label="Kind of track",
         choices=[(name, kind.label) for name, kind in KINDS.items()],
         initial=DEFAULT_KIND,
+    )
+    measure = forms.CharField(
+        required=False,
+        max_length=40,
+        widget=SuggestingInput(USUAL_MEASURES, attrs={"placeholder": "AP, nDCG@10, P@10, RR…"}),
+        help_text="What you will report. It decides which documents are judged, and when the "
+        "ranking is reliable. Choose one, or type another cutoff, as in nDCG@20. If empty: AP, or "
+        "the first measure of a diversity or session track.",
     )
     strategy = forms.ChoiceField(
         required=False,
@@ -56,13 +84,46 @@ class DesignForm(CampaignForm):
 
     class Meta:
         model = Campaign
-        fields = ["name", "kind", "strategy", "targets", "pool_depth", "grade_labels", "min_grade"]
+        fields = [
+            "name",
+            "kind",
+            "measure",
+            "strategy",
+            "targets",
+            "pool_depth",
+            "grade_labels",
+            "min_grade",
+        ]
 
     def clean_min_grade(self) -> int:
         min_grade, labels = self.cleaned_data["min_grade"], self.cleaned_data.get("grade_labels")
         if labels and min_grade >= len(labels):
             raise forms.ValidationError(f"The highest grade is {len(labels) - 1}.")
         return min_grade
+
+    def clean(self) -> None:
+        design = self.cleaned_data
+        if design.get("measure") and not self.errors.keys() & {"kind", "grade_labels", "min_grade"}:
+            try:
+                self.apply_measure(parse_campaign_measure(design["measure"], KINDS[design["kind"]]))
+            except InputError as error:
+                self.add_error("measure", str(error))
+
+    def apply_measure(self, measure: Measure) -> None:
+        """Take the cutoff from the measure, and the least relevant grade from its `rel`."""
+        design = self.cleaned_data
+        min_grade, highest = measure.rel or design["min_grade"], len(design["grade_labels"]) - 1
+        if design["min_grade"] not in (1, min_grade):
+            raise InputError(
+                f"rel is {min_grade}, but the least relevant grade is {design['min_grade']}. "
+                "Set only one of the two."
+            )
+        if min_grade > highest:
+            raise InputError(f"rel is {min_grade}, but the highest grade is {highest}.")
+        # Only RBP keeps its `rel`, which makes its gains binary.
+        name = str(measure.with_min_grade(min_grade).without_min_grade())
+        design.update(measure=str(parse_measure(name)), min_grade=min_grade)
+        self.instance.cutoff = measure.cutoff or self.instance.cutoff
 
 
 class SettingsForm(CampaignForm):

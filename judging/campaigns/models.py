@@ -62,6 +62,8 @@ class Campaign(TrackedModel):
     # How many `Change` rows were counted and deleted.
     compacted_changes = models.PositiveBigIntegerField(default=0)
 
+    # What the picks, the headline and the verdict serve. If empty, the kind's own headline.
+    measure = models.CharField(max_length=60, blank=True)
     strategy = models.CharField(max_length=30)
     # Judgments per topic. Each topic gets one of these targets.
     targets = TypedJSONField(list[int])
@@ -96,6 +98,10 @@ class Campaign(TrackedModel):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def has_several_targets(self) -> bool:
+        return len(set(self.targets)) > 1
 
     def count_topics(self) -> dict[str, int]:
         selected = self.topics.filter(is_selected=True)

@@ -12,6 +12,7 @@ from judging.imports.grades import KnownGrade, read_known_grades, store_known_gr
 from judging.imports.progress import with_progress
 from judging.imports.runs import gather_runs
 from judging.kinds import KINDS, kind_of
+from judging.kinds.measures import parse_campaign_measure
 from judging.models import (
     Campaign,
     Import,
@@ -79,6 +80,8 @@ def choose_kind(campaign: Campaign, topics: list[library.Topic]) -> None:
         campaign.kind = next(detected, DEFAULT_KIND)
     kind = kind_of(campaign)
     kind.check_topics(topics)
+    if campaign.measure:
+        parse_campaign_measure(campaign.measure, kind)
     campaign.strategy = campaign.strategy or kind.default_strategy
 
 

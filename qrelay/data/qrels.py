@@ -61,6 +61,15 @@ class GradeProbabilities(NamedTuple):
     at_least: tuple[float, ...]
 
 
+class TopicTarget(NamedTuple):
+    """A topic's place in weighted MAP, where each target has the same total weight."""
+
+    # The number of judgments that it is grouped by.
+    target: int
+    # The fraction of a finished topic's weight that it has.
+    progress: float = 1
+
+
 @dataclass(frozen=True, repr=False)
 class Qrels:
     """Relevance judgments. Every kind has `grades`, and most fill one more field.
@@ -80,6 +89,10 @@ class Qrels:
     probabilities: ByPair[GradeProbabilities] = field(default_factory=dict)
     # Of completed qrels, the inferred grades. They are never in the other fields.
     inferred: "Qrels | None" = None
+    # By topic. Only graded prels and some probabilities state targets.
+    targets: dict[str, TopicTarget] = field(default_factory=dict)
+    # The minimum relevant grade, which only graded prels state.
+    min_grade: int | None = None
     # What the reader had to assume or skip.
     notes: tuple[str, ...] = field(default=(), compare=False)
 
@@ -122,8 +135,8 @@ class Qrels:
         note = f"Skipped {count}: only people's judgments are used."
         return replace(self, inferred=None, notes=(*self.notes, note))
 
-    def targets(self) -> dict[str, int]:
-        """Infer each topic's judgment target. Prels omit it, but NIST's were powers of two."""
+    def guess_targets(self) -> dict[str, int]:
+        """Guess each topic's target. NIST's prels omit it, but those of 2008 were powers of two."""
         return {t: max(8, 1 << (len(by) - 1).bit_length()) for t, by in self.grades.items()}
 
     def ad_hoc(self, rule: str | None = None) -> Self:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from qrelay.data.topic_state import TopicState
 from qrelay.estimators.estimate import Estimate
 from qrelay.estimators.judged import estimate_from_judged
+from qrelay.measures.definition import FormName
 
 
 class EstimateFunction(Protocol):
@@ -28,6 +29,8 @@ class Estimator(NamedTuple):
 
     title: str
     estimate: EstimateFunction
+    # The formula that it needs of a measure.
+    form: FormName
 
 
 def _import_lazily(module: str, name: str) -> EstimateFunction:
@@ -36,7 +39,9 @@ def _import_lazily(module: str, name: str) -> EstimateFunction:
 
 
 ESTIMATORS = {
-    "model": Estimator("Model of relevance", _import_lazily(".model", "estimate_by_model")),
-    "statap": Estimator("statAP", _import_lazily(".statap", "estimate_from_samples")),
-    "judged": Estimator("Judged documents only", estimate_from_judged),
+    "model": Estimator(
+        "Model of relevance", _import_lazily(".model", "estimate_by_model"), "expected"
+    ),
+    "statap": Estimator("statAP", _import_lazily(".statap", "estimate_from_samples"), "weighted"),
+    "judged": Estimator("Judged documents only", estimate_from_judged, "plain"),
 }

@@ -21,7 +21,7 @@ class Estimate(NamedTuple):
     # Topics by runs.
     by_topic: NDArray[np.float64]
     # Whether each topic has scores of its own. If not, it is left out of `value`, and its row of
-    # `by_topic` repeats `value`.
+    # `by_topic` is NaN.
     is_scored: NDArray[np.bool_]
 
     @classmethod

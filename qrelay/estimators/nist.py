@@ -1,16 +1,37 @@
 """statAP from a prels file, as NIST's statAP_MQ_eval_v3.pl computes it.
 
-A topic is valid if statAP drew some document for it and a relevant one was found. The script also
-leaves out topics that a run omits. Its nDCG has a faulty normaliser, which is not copied.
+The script also leaves out topics that a run omits. Its nDCG has a faulty normaliser, which is not
+copied.
 """
+
+from collections.abc import Collection
 
 import numpy as np
 
-from qrelay.data.qrels import Qrels, SelectionMethod
+from qrelay.data.qrels import Qrels, Selection, SelectionMethod
 from qrelay.data.runs import Run
 from qrelay.measures import Measure, average_precision, require_form
 from qrelay.measures.average_precision import precision_at_hits
 from qrelay.measures.inputs.matches import Floats, GradeIndex, Match, RankedGrades, ratio
+
+
+def list_valid_topics(prels: Qrels, min_grade: int) -> list[str]:
+    """List the topics that statAP's means are over: those with a sample and a relevant document.
+
+    A topic whose sample is its whole pool needs no relevant document. The script leaves it out,
+    but its score is known to be 0, and trec_eval counts it.
+    """
+    return [
+        topic
+        for topic, draws in prels.draws.items()
+        if any(draw.method != SelectionMethod.MTC for draw in draws.values())
+        and (max(prels.grades[topic].values()) >= min_grade or _is_census(draws.values()))
+    ]
+
+
+def _is_census(draws: Collection[Selection]) -> bool:
+    is_sampled = any(draw.method == SelectionMethod.STATAP for draw in draws)
+    return is_sampled and all(draw.weight == 1 for draw in draws)
 
 
 class PrelsIndex:
@@ -18,12 +39,7 @@ class PrelsIndex:
 
     def __init__(self, prels: Qrels, min_grade: int = 1) -> None:
         self.min_grade = min_grade
-        self.topics = [
-            topic
-            for topic, draws in prels.draws.items()
-            if any(draw.method != SelectionMethod.MTC for draw in draws.values())
-            and max(prels.grades[topic].values()) >= min_grade
-        ]
+        self.topics = list_valid_topics(prels, min_grade)
         weights = {t: {d: draw.weight for d, draw in prels.draws[t].items()} for t in self.topics}
         self._sizes = np.array([len(by) for by in weights.values()])
         useful = {t: {d: g for d, g in prels.grades[t].items() if g > 0} for t in self.topics}

@@ -27,10 +27,10 @@ class TopicEstimate(NamedTuple):
     # The relative bias of a ratio to the estimated number of relevant documents.
     ratio_bias: float
     relevant_draws: int
-    # Whether the judgments represent the whole pool: some were drawn, or none is missing.
-    is_representative: bool
-    # The unjudged share of the pool if the sample has nothing relevant; otherwise 0.
-    unknown_share: float
+    has_draws: bool
+    # It takes two draws to see a pair of relevant documents. With fewer, any score is possible.
+    is_unbounded: bool
+    unjudged_share: float
     # How far the scores could move if the documents pooled after the draw were judged.
     late_shift: Floats
 
@@ -44,17 +44,16 @@ def estimate_topic(topic: TopicState, measure: Measure) -> TopicEstimate:
     scores, groups = rows[0], len(rows) - 1
     frame = topic.sample.frame_documents if topic.sample else len(topic.pool)
     late = topic.unjudged & (np.arange(len(topic.pool)) >= frame)
-    is_representative = groups > 0 or not topic.unjudged[:frame].any()
     found = weights[topic.relevant]
-    unjudged_share = topic.unjudged.sum() / max(len(topic.pool), 1)
     imputed = _impute_late(topic, measure, weights, late) if late.any() else scores
     return TopicEstimate(
         scores=scores,
         deviations=(rows[1:] - scores) * np.sqrt(1 - 1 / groups if groups > 1 else 1),
         ratio_bias=_ratio_bias(found),
         relevant_draws=int((found > 1).sum()),
-        is_representative=is_representative,
-        unknown_share=0.0 if is_representative and found.any() else unjudged_share,
+        has_draws=groups > 0,
+        is_unbounded=groups < 2 and bool(topic.unjudged[:frame].any()),
+        unjudged_share=topic.unjudged.sum() / max(len(topic.pool), 1),
         late_shift=imputed - scores,
     )
 

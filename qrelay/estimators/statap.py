@@ -1,54 +1,41 @@
 """statAP's estimates in a campaign (Aslam and Pavlu, 2007), with intervals for small samples.
 
-MAP is what NIST's script gives. The intervals differ: docs/methods/statap.md says why.
+The scores are those of the campaign's prels. The intervals differ from those of NIST's script:
+docs/methods/statap.md says why.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from qrelay.data.topic_state import TopicState
 from qrelay.estimators.estimate import Estimate
+from qrelay.estimators.nist import list_valid_topics
+from qrelay.estimators.prels import build_prels
 from qrelay.estimators.sampled_topic import TopicEstimate, estimate_topic
 from qrelay.measures import parse_measure
 from qrelay.measures.inputs.matches import Floats
-from qrelay.sampling.inclusion import find_inclusion
 
 Z_95 = 1.959964
 # The standard deviation of a score of which the sample says nothing.
 UNKNOWN_SCORE = 0.25
 
 
-class Prel(NamedTuple):
-    """A line of a prels file, without its topic."""
-
-    document: str
-    grade: int
-    method: int
-    pi: float
-
-
-def list_prels(topic: TopicState) -> list[Prel]:
-    """List the judgments that statAP can use, as NIST's script reads them."""
-    pi, methods, _ = find_inclusion(topic)
-    return [
-        Prel(topic.pool.documents[d], int(topic.grades[d]), int(methods[d]), float(pi[d]))
-        for d in np.flatnonzero(pi)
-    ]
+def find_valid_topics(topics: Sequence[TopicState]) -> NDArray[np.bool_]:
+    """Mark the topics that count in the means: the same as in the campaign's prels."""
+    return np.array([bool(list_valid_topics(build_prels([t]), t.min_grade)) for t in topics], bool)
 
 
 def estimate_from_samples(
     topics: Sequence[TopicState], measure: str = "AP", weights: Floats | None = None
 ) -> Estimate:
-    """Estimate each run's mean score over the topics whose samples yield a value."""
+    """Estimate each run's mean score over the valid topics."""
     parsed = parse_measure(measure)
     parts = [estimate_topic(topic, parsed) for topic in topics]
-    valid = np.array([part.is_representative for part in parts])
-    if parsed.definition.divides_by_relevant:
-        valid &= [not part.unknown_share for part in parts]
-    weights = np.ones(len(topics)) if weights is None else np.asarray(weights, float)
-    shares = weights * valid / (weights @ valid or 1)
+    valid = find_valid_topics(topics)
+    shares = valid * (1.0 if weights is None else np.asarray(weights, float))
+    shares /= shares.sum() or 1
     scores = np.array([part.scores for part in parts])
     value = shares @ scores
 
@@ -56,10 +43,14 @@ def estimate_from_samples(
     if parsed.definition.divides_by_relevant or parsed.definition.divides_by_ideal:
         bias = value * (shares @ [part.ratio_bias for part in parts])
         covariance += np.outer(bias, bias)
-    unknown = (weights / weights.sum()) ** 2 @ [part.unknown_share for part in parts]
+    left_out = [part for part, is_valid in zip(parts, valid, strict=True) if not is_valid]
+    unknown = sum(part.unjudged_share for part in left_out) / len(parts) ** 2
     covariance += np.eye(len(value)) * UNKNOWN_SCORE**2 * unknown
     low, high = _interval(value, covariance.diagonal(), parts, shares)
-    return Estimate(value, low, high, covariance, np.where(valid[:, None], scores, value), valid)
+    if not parsed.definition.divides_by_relevant:
+        # Here a sample with nothing relevant estimates 0, and leaving it out raises the mean.
+        low *= valid.sum() / max(valid.sum() + sum(part.has_draws for part in left_out), 1)
+    return Estimate(value, low, high, covariance, np.where(valid[:, None], scores, np.nan), valid)
 
 
 def _sampling_covariance(parts: Sequence[TopicEstimate], shares: Floats) -> Floats:
@@ -78,8 +69,7 @@ def _interval(
     low = value - critical * np.sqrt(variance)
     # A sample that misses a run's best documents understates both its score and its variance.
     high = value + critical * np.sqrt(np.maximum(variance, np.median(variance)))
-    # It takes two draws to see a pair of relevant documents. With fewer, any score is possible.
-    unbounded_share = shares @ [len(part.deviations) == 1 for part in parts] if shares.any() else 1
+    unbounded_share = shares @ [part.is_unbounded for part in parts] if shares.any() else 1
     high += unbounded_share * np.maximum(1 - high, 0)
     # The value is not clipped, and can pass 1. The truth cannot.
     return np.clip(low, 0, 1), np.minimum(high, np.maximum(value, 1))

@@ -58,8 +58,9 @@ def describe_qrels(qrels: Qrels, topics: Collection[str] | None = None) -> Descr
             f" Not counted above: {count_of(qrels.inferred.count_grades(), 'inferred grade')}."
         )
     if qrels.draws:
-        targets = sorted(Counter(qrels.targets().values()).items())
-        summary += f" Topics by target: {', '.join(f'{t} ({n:,})' for t, n in targets)}."
+        targets = {t: stated.target for t, stated in qrels.targets.items()} or qrels.guess_targets()
+        sizes = sorted(Counter(targets.values()).items())
+        summary += f" Topics by target: {', '.join(f'{t} ({n:,})' for t, n in sizes)}."
     without_relevant = [
         t for t, grades in qrels.grades.items() if max(grades.values(), default=0) <= 0
     ]

@@ -5,7 +5,7 @@ import html
 import io
 from collections.abc import Iterable, Iterator
 
-from qrelay.data.qrels import INFERRED_GRADE_PREFIX, INFERRED_MARK, Qrels, QrelsKind
+from qrelay.data.qrels import INFERRED_GRADE_PREFIX, INFERRED_MARK, Qrels, QrelsKind, TopicTarget
 from qrelay.data.runs import Run
 from qrelay.data.topics import Topic, sort_topics
 from qrelay.formats.tables.numbers import is_number
@@ -15,17 +15,24 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 def qrels_lines(qrels: Qrels) -> Iterator[str]:
     """Yield the lines of judgments in the layout of their kind, as `read_qrels` reads them."""
+    if columns := _name_columns(qrels):
+        target_columns = TopicTarget._fields if qrels.targets else ()
+        yield _format_line("topic", "document", "grade", *columns, *target_columns)
+    merged = qrels.with_inferred()
+    for topic in sort_topics(merged.grades):
+        judged, target = qrels.grades.get(topic, {}), qrels.targets.get(topic, ())
+        for document in sorted(merged.grades[topic]):
+            for fields in _list_fields(merged, topic, document, document not in judged):
+                yield _format_line(_replace_spaces(topic), *fields, *target)
+
+
+def _name_columns(qrels: Qrels) -> list[str]:
+    """Name the columns after the grade, for the layouts that have a header."""
     if qrels.kind == QrelsKind.PROBABILITIES:
         rows = (row for by in qrels.probabilities.values() for row in by.values())
         levels = next((len(row.at_least) for row in rows), 1)
-        at_least = (f"at_least_{grade}" for grade in range(1, levels + 1))
-        yield _format_line("topic", "document", "grade", "probability", *at_least)
-    merged = qrels.with_inferred()
-    for topic in sort_topics(merged.grades):
-        judged = qrels.grades.get(topic, {})
-        for document in sorted(merged.grades[topic]):
-            for fields in _list_fields(merged, topic, document, document not in judged):
-                yield _format_line(_replace_spaces(topic), *fields)
+        return ["probability", *(f"at_least_{grade}" for grade in range(1, levels + 1))]
+    return ["method", "probability", "min_grade"] if qrels.min_grade else []
 
 
 def _list_fields(
@@ -35,7 +42,8 @@ def _list_fields(
     grade = qrels.grades[topic][document]
     match qrels.kind:
         case QrelsKind.PRELS:
-            return [(document, grade, *qrels.draws[topic][document])]
+            min_grade = [qrels.min_grade] if qrels.min_grade else []
+            return [(document, grade, *qrels.draws[topic][document], *min_grade)]
         case QrelsKind.STRATIFIED:
             return [(0, document, qrels.strata[topic][document], grade)]
         case QrelsKind.SUBTOPICS:

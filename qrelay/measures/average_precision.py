@@ -99,7 +99,12 @@ AP = MeasureDefinition(
     divides_by_relevant=True,
 )
 WEIGHTED_MAP = MeasureDefinition(
-    "wMAP", Cutoff.NEVER, weighted=score, divides_by_relevant=True, averages_by_target=True
+    "wMAP",
+    Cutoff.NEVER,
+    weighted=score,
+    expected=expect,
+    divides_by_relevant=True,
+    averages_by_target=True,
 )
 INFERRED_AP = MeasureDefinition(
     "infAP",

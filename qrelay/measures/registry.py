@@ -45,8 +45,7 @@ _PATTERN = re.compile(r"([a-z_-]+?)(?:\((.*)\))?(?:[@_.](\d{1,7}))?", re.IGNOREC
 @lru_cache(256)
 def parse_measure(text: str) -> Measure:
     """Parse a name such as `nDCG@10`, `AP(rel=2)` or trec_eval's `P_10`."""
-    parts = _PATTERN.fullmatch(text.replace(" ", ""))
-    definition = _find_definition(parts[1]) if parts else None
+    parts, definition = _PATTERN.fullmatch(text.replace(" ", "")), find_definition(text)
     if not parts or not definition:
         known = ", ".join(map(str, MEASURES))
         raise InputError(f"There is no measure {shorten(text)!r}. Choose from {known}.")
@@ -67,9 +66,13 @@ def require_form(measure: Measure, form: FormName, source: str) -> Any:
     return getattr(measure.definition, form)
 
 
-def _find_definition(spelling: str) -> MeasureDefinition | None:
+def find_definition(text: str) -> MeasureDefinition | None:
+    """Find the measure that a name refers to, without checking its cutoff or its settings."""
+    parts = _PATTERN.fullmatch(text.replace(" ", ""))
     for definition in MEASURES:
-        if _normalise(spelling) in map(_normalise, (definition.name, *definition.aliases)):
+        if parts and _normalise(parts[1]) in map(
+            _normalise, (definition.name, *definition.aliases)
+        ):
             return definition
     return None
 

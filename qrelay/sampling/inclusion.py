@@ -10,6 +10,8 @@ from qrelay.data.qrels import SelectionMethod
 from qrelay.data.topic_state import TopicState
 from qrelay.sampling.sample import Sample
 
+_NO_DRAWS = np.zeros(0, np.intp)
+
 
 class Inclusion(NamedTuple):
     """Each pooled document's inclusion probability and `SelectionMethod`."""
@@ -54,21 +56,27 @@ def find_inclusion(topic: TopicState) -> Inclusion:
     draw is outside the sampling frame, and represents only itself.
     """
     methods, pi = np.full(len(topic.pool), SelectionMethod.MTC), topic.judged.astype(float)
-    nothing = np.zeros(0, np.intp)
     if (sample := topic.sample) is None:
-        return Inclusion(pi, methods, nothing)
+        return Inclusion(pi, methods, _NO_DRAWS) if topic.unjudged.any() else _census(pi, methods)
     attribution, frame = attribute_judgments(topic, sample), sample.frame_documents
     documents = np.array(sample.documents, np.intp)
     drawn = documents[: attribution.draws_used]
     is_certain = attribution.certain[drawn]
     methods[drawn] = np.where(is_certain, SelectionMethod.BOTH, SelectionMethod.STATAP)
     if not topic.unjudged[:frame].any():
-        return Inclusion(pi, methods, nothing)
+        return _census(pi, methods)
     random = documents[attribution.random_draws]
     probabilities = np.array(sample.draw_probabilities)[attribution.random_draws]
     pi[:frame] = attribution.certain[:frame]
     pi[random] = np.minimum(probabilities * attribution.effective_draws, 1)
     return Inclusion(pi, methods, random)
+
+
+def _census(pi: NDArray[np.float64], methods: NDArray[np.int_]) -> Inclusion:
+    """Describe a fully judged pool as a sample of everything, even if no draw was needed."""
+    if SelectionMethod.STATAP not in methods:
+        methods = np.full_like(methods, SelectionMethod.STATAP)
+    return Inclusion(pi, methods, _NO_DRAWS)
 
 
 def attribute_judgments(topic: TopicState, sample: Sample) -> Attribution:

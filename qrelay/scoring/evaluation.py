@@ -15,8 +15,15 @@ from qrelay.formats import read_machine_labels, read_qrels, read_runs
 from qrelay.formats.runs.reader import map_runs
 from qrelay.measures import Measure, parse_measure
 from qrelay.scoring.results import Results, RunScores
-from qrelay.scoring.scorers import SCORING_RULES, Measures, Scorer, make_scorer
+from qrelay.scoring.scorers import (
+    SCORING_RULES,
+    Measures,
+    Scorer,
+    choose_default_measures,
+    make_scorer,
+)
 from qrelay.scoring.sessions import make_session_scorer
+from qrelay.scoring.targets import GUESS_NOTE, find_targets
 from qrelay.wording import count_of, name_some
 
 T = TypeVar("T")
@@ -61,8 +68,9 @@ def evaluate(
         raise InputError("Machine labels are never judgments. Use them with --estimator model.")
     if estimator and skip_omitted:
         raise InputError("The model scores every run on every topic. Drop --skip-omitted.")
-    defaults = SCORING_RULES[QrelsKind.PLAIN if estimator else qrels.kind].default_measures
+    defaults = choose_default_measures(Qrels({}) if estimator else qrels)
     asked = [measures] if isinstance(measures, str) else list(measures)
+    min_grade = qrels.min_grade if min_grade is None else min_grade
     if min_grade == 1 and qrels.kind != QrelsKind.PROBABILITIES:
         # It is the default there, with which RBP keeps its graded gains.
         min_grade = None
@@ -173,13 +181,16 @@ def _collect(
             fate = "left out" if skip_omitted else "scored 0"
             topics = f"{count_of(len(run.omitted), 'judged topic')} ({name_some(run.omitted)})"
             notes.append(f"{name}: Missing, and {fate}: {topics}.")
+    targets = {
+        n: find_targets(qrels) for n, m in measures.items() if m.definition.averages_by_target
+    }
+    if targets and not qrels.targets:
+        notes.append(GUESS_NOTE)
     return Results(
         SCORING_RULES[qrels.kind].estimator,
         list(measures),
         {name: {m: run.scores[m] for m in measures if m in run.scores} for name, run in runs},
-        targets={
-            name: qrels.targets() for name, m in measures.items() if m.definition.averages_by_target
-        },
+        targets=targets,
         variances={name: run.variance for name, run in runs if run.variance is not None},
         notes=notes,
     )

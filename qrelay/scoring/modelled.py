@@ -10,6 +10,7 @@ from qrelay.data.qrels import UNJUDGED, ByPair, Qrels
 from qrelay.data.rankings import TopicRankings, gather_rankings
 from qrelay.data.runs import Run
 from qrelay.data.topic_state import TopicState
+from qrelay.errors import InputError
 from qrelay.estimators.model import estimate_from
 from qrelay.relevance import fit_relevance
 from qrelay.scoring.results import Results, RunScores
@@ -23,6 +24,8 @@ def score_by_model(
     machine_labels: ByPair[float] | None = None,
 ) -> Results:
     """Estimate the runs' scores. The model is fitted to all the runs, so each affects the rest."""
+    if any(measure.definition.averages_by_target for measure in measures.values()):
+        raise InputError("--estimator model gives no wMAP. Score a campaign's probabilities.")
     with gather_rankings(runs, list(qrels.grades)) as gathered:
         names = gathered.run_names
         topics = [

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from qrelay.data.qrels import TopicTarget
 from qrelay.data.topics import sort_topics
 from qrelay.estimators.weights import target_weights
 
@@ -20,7 +21,7 @@ class Results:
     measures: list[str]
     by_topic: dict[str, RunScores]
     # Each topic's target, for the measures whose mean gives each target an equal share.
-    targets: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    targets: Mapping[str, Mapping[str, TopicTarget]] = field(default_factory=dict)
     # By run and measure, the ends of a 95% interval, where the estimator gives one.
     intervals: Mapping[str, Mapping[str, tuple[float, float]]] = field(default_factory=dict)
     # By run, the variance of statMAP that NIST's script prints.

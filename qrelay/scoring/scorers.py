@@ -20,6 +20,7 @@ from qrelay.measures.inputs.subtopics import SubtopicJudgments
 from qrelay.measures.precision import PRECISION
 from qrelay.measures.registry import MEASURES
 from qrelay.scoring.results import RunScores
+from qrelay.scoring.targets import can_guess_targets
 
 # Keyed by the name that each was asked for by.
 Measures = Mapping[str, Measure]
@@ -80,6 +81,14 @@ def make_stratified_scorer(qrels: Qrels, measures: Measures) -> Scorer:
 
 
 def make_statap_scorer(qrels: Qrels, measures: Measures) -> Scorer:
+    grades = {grade for by in qrels.grades.values() for grade in by.values() if grade > 0}
+    for name, measure in measures.items():
+        if measure.uses_grades and not qrels.min_grade and min(grades, default=1) > 1:
+            raise InputError(
+                f"{name} needs every grade, and these prels have none between 0 and {min(grades)}: "
+                "grades that are not relevant are written as 0 for NIST's script. Export "
+                "graded-prels, which keep them."
+            )
     min_grades = {measure.min_grade for measure in measures.values()}
     indexes = {min_grade: PrelsIndex(qrels, min_grade) for min_grade in min_grades}
     if not all(index.topics for index in indexes.values()):
@@ -164,6 +173,14 @@ SCORING_RULES = {
     QrelsKind.STRATIFIED: ScoringRule("stratified", ("xinfAP", "infNDCG", "P@10"), ("stratified",)),
     QrelsKind.PROBABILITIES: ScoringRule("probabilities", _USUAL, ("expected",)),
 }
+
+
+def choose_default_measures(qrels: Qrels) -> list[str]:
+    """Choose the usual measures for these judgments, with wMAP only if it has its targets."""
+    has_targets = bool(qrels.targets) or (
+        qrels.kind == QrelsKind.PRELS and can_guess_targets(qrels)
+    )
+    return [m for m in SCORING_RULES[qrels.kind].default_measures if m != "wMAP" or has_targets]
 
 
 def make_scorer(qrels: Qrels, measures: Measures, subtopic_rule: str | None = None) -> Scorer:

@@ -10,8 +10,10 @@ from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
 from judging import models
 from judging.accounts.owners import add_creator
 from judging.campaigns.creation import create_campaign
+from judging.campaigns.forms import USUAL_MEASURES
 from judging.imports.submission import files_form, submit_import
 from judging.kinds import KINDS
+from judging.kinds.measures import name_measure
 from qrelay.errors import InputError
 from qrelay.strategies import STRATEGIES
 from qrelay_site.api.schemas import replies
@@ -29,6 +31,7 @@ class Design(Schema, extra="forbid"):
 
     name: str = Field(min_length=1, max_length=100)
     kind: Kind | None = None
+    measure: str | None = Field(None, json_schema_extra={"examples": list(USUAL_MEASURES)})
     strategy: str | None = Field(None, json_schema_extra={"examples": list(STRATEGIES)})
     targets: list[int] | None = None
     pool_depth: int | None = None
@@ -40,10 +43,15 @@ class Campaign(Schema):
     id: int
     name: str
     kind: Kind
+    measure: str = Field(description="What the picks, the headline and the verdict serve.")
     status: str = Field(json_schema_extra={"enum": [*models.Campaign.Status.values]})
     grade_labels: list[str] = Field(description="A label's position is its grade.")
     min_grade: int
     guidelines: str
+
+    @staticmethod
+    def resolve_measure(campaign: models.Campaign) -> str:
+        return name_measure(campaign)
 
 
 class Import(Schema):

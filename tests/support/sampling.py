@@ -1,13 +1,17 @@
 """Invented topics, and an assessor who answers from their grades."""
 
+from collections import namedtuple
 from dataclasses import replace
 
 import numpy as np
 
 from qrelay.data.pools import Pool
 from qrelay.data.topic_state import TopicState
+from qrelay.estimators.prels import build_prels
 from qrelay.simulation import Track
 from qrelay.strategies import STRATEGIES
+
+Prel = namedtuple("Prel", "document grade method pi")
 
 
 def pool_of(*lists):
@@ -49,3 +53,9 @@ def judge_topic(topic, strategy, grades, stop_after=None):
     ):
         topic = STRATEGIES[strategy].record_picks(topic.with_answer(picks[0], grades[picks[0]]))
     return topic
+
+
+def list_prels(topic):
+    prels = build_prels([topic])
+    draws = prels.draws.get(topic.topic, {})
+    return [Prel(d, prels.grades[topic.topic][d], *draw) for d, draw in draws.items()]

@@ -13,6 +13,7 @@ from qrelay.formats.io import limits
 from qrelay.formats.io.fields import QRELS_ROLES
 from qrelay.formats.io.files import InputFile, open_file
 from qrelay.formats.io.json_records import is_json
+from qrelay.formats.qrels.design import read_min_grade, read_targets
 from qrelay.formats.qrels.layouts import (
     ITERATIONS,
     LAYOUT,
@@ -108,6 +109,8 @@ def _build_qrels(columns: Columns, layout: Layout) -> Qrels:
             pairs.group(grades),
             QrelsKind.PRELS,
             draws=pairs.group(selections, "method and probability"),
+            targets=read_targets(pairs),
+            min_grade=read_min_grade(columns),
         )
     if "stratum" in layout:
         strata = pairs.group(decode_ids(columns.cells[layout["stratum"]]), "stratum")
@@ -192,7 +195,12 @@ def _read_probabilities(columns: Columns, layout: Layout) -> Qrels:
         grades = columns.parse_integers(layout["grade"], "grade", "Write -1 if unjudged.")
     pairs = Pairs(columns, layout)
     probabilities = pairs.group(rows, "probability")
-    return Qrels(pairs.group(grades), QrelsKind.PROBABILITIES, probabilities=probabilities)
+    return Qrels(
+        pairs.group(grades),
+        QrelsKind.PROBABILITIES,
+        probabilities=probabilities,
+        targets=read_targets(pairs),
+    )
 
 
 def _read_quepid_book(columns: Columns, layout: Layout) -> Qrels:

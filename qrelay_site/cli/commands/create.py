@@ -20,6 +20,12 @@ from qrelay_site.operations.startup import migrate_database
 @click.argument("name")
 @click.option("--topics", type=EXISTING_PATH, required=True, help="The topics file.")
 @file_options(required=True)
+@click.option(
+    "-m",
+    "--measure",
+    help="What the picks, the headline and the verdict serve: AP, nDCG@k, P@k, RR, R@k, ERR@k, "
+    "RBP, or a measure of the kind.  [default: AP, or the kind's first]",
+)
 @click.option("--strategy", type=click.Choice(STRATEGIES), help=f"[default: {DEFAULT_STRATEGY}]")
 @click.option(
     "--budget",

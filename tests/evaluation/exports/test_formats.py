@@ -178,6 +178,6 @@ def test_every_file_on_the_page_downloads(
 
     names = [name for name, *_ in organiser.get("exports").context["exports"]]
 
-    assert len(names) == 8
+    assert len(names) == 9
     for name in names:
         assert organiser.get("export", name).getvalue().decode() == export(campaign, name)

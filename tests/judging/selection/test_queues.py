@@ -7,9 +7,9 @@ from judging.models import Judgment, Queue, TopicPool
 from judging.selection.queues import SPARE_TOPICS, prepare_topics, refill_queue
 from qrelay.data.qrels import SelectionMethod
 from qrelay.estimators import ESTIMATORS
-from qrelay.estimators.statap import list_prels
 from qrelay.strategies import STRATEGIES
 from tests.support.oracle import true_map
+from tests.support.sampling import list_prels
 from tests.support.track import write_track
 
 

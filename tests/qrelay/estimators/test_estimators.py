@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import pytrec_eval
 
+from qrelay.data.qrels import TopicTarget
 from qrelay.errors import InputError
 from qrelay.estimators import ESTIMATORS
 from qrelay.estimators.confidence import expected_tau, pairwise_confidence
@@ -61,24 +62,26 @@ def test_measure_that_needs_full_judgments_is_refused():
         ESTIMATORS["statap"].estimate([invent_topic(0)], "Bpref")
 
 
-def test_statap_says_which_topics_have_scores_of_their_own():
+@pytest.mark.parametrize("measure", ["AP", "P@10", "nDCG@10"])
+def test_statap_gives_no_score_to_a_sample_with_nothing_relevant(measure):
     truth = invent_topic(0)
     blank = open_topic(truth, "statap", 12)
     topics = [judge_topic(blank, "statap", grades) for grades in (truth.grades, 0 * truth.grades)]
 
-    estimate = ESTIMATORS["statap"].estimate(topics, "AP")
+    estimate = ESTIMATORS["statap"].estimate(topics, measure)
 
     assert estimate.is_scored.tolist() == [True, False]
     assert estimate.value == pytest.approx(estimate.by_topic[0])
-    assert ESTIMATORS["statap"].estimate(topics, "P@10").is_scored.all()
+    assert np.isnan(estimate.by_topic[1]).all()
 
 
 @pytest.mark.parametrize("estimator", ESTIMATORS)
 def test_weighted_map_is_the_mean_over_targets_of_their_maps(estimator):
     topics = [invent_topic(seed) for seed in range(4)]
     scores = np.array([list(trec_eval(topic, "map")) for topic in topics])
+    weights = target_weights([TopicTarget(target) for target in (8, 8, 64, 8)])
 
-    estimate = ESTIMATORS[estimator].estimate(topics, "AP", target_weights([8, 8, 64, 8]))
+    estimate = ESTIMATORS[estimator].estimate(topics, "AP", weights)
 
     assert estimate.value == pytest.approx((scores[[0, 1, 3]].mean(axis=0) + scores[2]) / 2)
 

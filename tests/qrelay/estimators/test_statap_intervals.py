@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from qrelay.data.qrels import Qrels, QrelsKind, Selection
 from qrelay.data.runs import Run
 from qrelay.estimators.confidence import pairwise_confidence
 from qrelay.estimators.nist import PrelsIndex
-from qrelay.estimators.statap import estimate_from_samples, list_prels
+from qrelay.estimators.prels import build_prels
+from qrelay.estimators.statap import estimate_from_samples
 from qrelay.measures import parse_measure
 from qrelay.simulation import replay, simulate
 from qrelay.strategies import STRATEGIES
@@ -41,9 +41,6 @@ def test_variance_of_a_difference_is_near_its_spread_over_samples():
 @pytest.mark.parametrize("strategy", ["statap", "million-query"])
 def test_campaign_and_its_exported_prels_give_the_same_map(strategy):
     topics = replay(TRACK, STRATEGIES[strategy], 4)
-    rows = {topic.topic: list_prels(topic) for topic in topics}
-    grades = {t: {prel.document: prel.grade for prel in prels} for t, prels in rows.items()}
-    draws = {t: {p.document: Selection(p.method, p.pi) for p in prels} for t, prels in rows.items()}
     lists = {
         t.topic: dict(zip(t.pool.documents, t.pool.ranks[0].tolist(), strict=True)) for t in topics
     }
@@ -51,7 +48,7 @@ def test_campaign_and_its_exported_prels_give_the_same_map(strategy):
         "run", {t: {d: -r for d, r in by.items() if r} for t, by in lists.items()}
     )
 
-    scores = PrelsIndex(Qrels(grades, QrelsKind.PRELS, draws)).score(run, parse_measure("AP"))
+    scores = PrelsIndex(build_prels(topics)).score(run, parse_measure("AP"))
 
     assert estimate_from_samples(topics).value[0] == pytest.approx(np.mean(list(scores.values())))
 

@@ -5,10 +5,9 @@ import pytest
 
 from qrelay.data.pools import Pool
 from qrelay.data.qrels import UNJUDGED
-from qrelay.estimators.statap import list_prels
 from qrelay.sampling.draw import ap_prior, cut_buckets
 from qrelay.sampling.inclusion import find_inclusion
-from tests.support.sampling import invent_topic, judge_topic, open_topic, pool_of
+from tests.support.sampling import invent_topic, judge_topic, list_prels, open_topic, pool_of
 
 TRUTH = invent_topic(1, runs=3, documents=30, length=14)
 SIZE = len(TRUTH.pool)

@@ -62,7 +62,7 @@ def test_the_2008_prels_give_the_tracks_table(collections):
     grades = Counter(grade for by in qrels.grades.values() for grade in by.values())
 
     assert (grades.total(), grades[1]) == (15_211, 2_932)
-    assert Counter(qrels.targets().values()) == {8: 403, 16: 204, 32: 102, 64: 50, 128: 25}
+    assert Counter(qrels.guess_targets().values()) == {8: 403, 16: 204, 32: 102, 64: 50, 128: 25}
 
 
 def test_probabilities_give_expected_scores():

@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 
 from qrelay.data.qrels import SelectionMethod
-from qrelay.estimators.statap import list_prels
 from qrelay.strategies import STRATEGIES
 from qrelay.strategies.plans import make_plan
-from tests.support.sampling import invent_topic, judge_topic, open_topic
+from tests.support.sampling import invent_topic, judge_topic, list_prels, open_topic
 
 TRUTH = invent_topic(3)
 STRATEGY = STRATEGIES["million-query"]
