@@ -39,7 +39,7 @@ def write_probabilities(data: CampaignData) -> Iterator[str]:
     """Write the probabilities one topic at a time: a large track has millions of lines."""
     if not (states := data.states):
         return
-    chances = fit_relevance(states).grade_probabilities
+    chances = fit_relevance(states).probabilities
     by_key = {state.topic: (state, some) for state, some in zip(states, chances, strict=True)}
     targets = data.targets if data.campaign.has_several_targets else {}
     for count, key in enumerate(library.sort_topics(by_key)):

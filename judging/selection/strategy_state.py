@@ -5,6 +5,7 @@ import io
 import numpy as np
 from django.db.models import Exists, OuterRef
 
+from judging.kinds.measures import find_ad_hoc_measure
 from judging.log.topic_states import load_topic_states
 from judging.models import Campaign, Judgment, Topic
 from qrelay.strategies import STRATEGIES
@@ -37,7 +38,7 @@ def learn(campaign: Campaign, strategy: str) -> StrategyState:
     judgment_count = count_judgments(campaign)
     topics = campaign.topics.filter(pk__in=choose_training_topics(campaign)).order_by("position")
     strategy_state = STRATEGIES[strategy].learn(
-        [topic for _, topic in load_topic_states(campaign, topics)]
+        [topic for _, topic in load_topic_states(campaign, topics)], find_ad_hoc_measure(campaign)
     )
     arrays = io.BytesIO()
     np.savez(arrays, allow_pickle=False, **strategy_state)

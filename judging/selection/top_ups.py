@@ -5,6 +5,7 @@ from django.db.models import F
 
 from judging.budget.spending import has_room
 from judging.jobs.background import background
+from judging.kinds.measures import find_ad_hoc_measure
 from judging.log.topic_states import load_topic_states
 from judging.models import Campaign, Topic
 from judging.selection.queues import refill_queue
@@ -34,7 +35,8 @@ def distribute_top_up(campaign_id: int) -> None:
     finished = list(load_topic_states(campaign, topics))
     if not finished:
         return
-    extras = allocate_top_up([state for _, state in finished], campaign.top_up_owed)
+    states = [state for _, state in finished]
+    extras = allocate_top_up(states, campaign.top_up_owed, find_ad_hoc_measure(campaign))
     raised = {topic.pk: extra for (topic, _), extra in zip(finished, extras, strict=True) if extra}
     with transaction.atomic():
         for topic_id, extra in raised.items():

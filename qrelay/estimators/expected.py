@@ -19,16 +19,17 @@ def expect(measure: str, ranks: PoolRanks, probabilities: Probabilities) -> Expe
     formula = require_form(parsed, "expected", "probabilities of relevance")
     if parsed.cutoff:
         ranks = np.where(ranks <= parsed.cutoff, ranks, 0)
-    return formula(ranks, gain_levels(parsed, probabilities), parsed)
+    return formula(ranks, _select_levels(parsed, probabilities), parsed)
 
 
-def needs_grades(measure: Measure) -> bool:
-    """Say whether a measure needs more than relevance at the topic's own minimum grade."""
-    return measure.uses_grades or measure.rel is not None
+def list_gains(measure: Measure, grades: NDArray[np.integer]) -> Floats:
+    """List the gain of each grade: what the gradient of an expected score is taken against."""
+    gains = measure.definition.gain(grades) if measure.uses_grades else grades >= measure.min_grade
+    return gains.astype(float)
 
 
-def gain_levels(measure: Measure, probabilities: Probabilities) -> Floats:
-    """Give each document's probability of each level. Its gain is the number that it reaches."""
+def _select_levels(measure: Measure, probabilities: Probabilities) -> Floats:
+    """Select each document's probability of reaching each grade that the measure counts."""
     if measure.uses_grades:
         return probabilities.at_least
     if measure.rel:

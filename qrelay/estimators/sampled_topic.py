@@ -9,13 +9,10 @@ from qrelay.data.topic_state import TopicState
 from qrelay.estimators.weighted import score_weighted
 from qrelay.measures import Measure
 from qrelay.measures.inputs.matches import Floats, ratio
+from qrelay.parameters import FITTED
 from qrelay.sampling.inclusion import Inclusion, find_inclusion
 
 JACKKNIFE_GROUPS = 16
-# A ratio's relative bias over its denominator's relative variance. Sampled documents move the
-# numerator with the denominator, which cancels most of it; certainty units do not.
-# Both values were chosen by simulation.
-BIAS_IF_DRAWN, BIAS_IF_CERTAIN = 0.35, 1.2
 
 
 class TopicEstimate(NamedTuple):
@@ -63,7 +60,9 @@ def _ratio_bias(weights: Floats) -> float:
     if not weights.any():
         return 0.0
     relative_variance = weights @ (weights - 1) / weights.sum() ** 2
-    factors = np.where(weights[weights > 0] > 1, BIAS_IF_DRAWN, BIAS_IF_CERTAIN)
+    factors = np.where(
+        weights[weights > 0] > 1, FITTED.statap.bias_if_drawn, FITTED.statap.bias_if_certain
+    )
     return relative_variance * factors.mean()
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from qrelay.data.runs import DocumentRanks
 from qrelay.measures.definition import Cutoff, Measure, MeasureDefinition
 from qrelay.measures.inputs.matches import Floats, Match, ratio
-from qrelay.measures.inputs.probabilities import ExpectedScores, PoolRanks
+from qrelay.measures.inputs.probabilities import ExpectedScores, PoolRanks, RankOrder
 from qrelay.measures.inputs.strata import StratifiedTopic, smoothed_precision
 
 _INFAP_SMOOTHING = 1e-5
@@ -33,11 +33,7 @@ def score(match: Match, measure: Measure) -> Floats:
 def expect(ranks: PoolRanks, levels: Floats, measure: Measure) -> ExpectedScores:
     """Compute AP as a ratio of expectations (Carterette, Allan and Sitaraman, 2006)."""
     relevant = levels.sum(axis=1)
-    numerators, gradient = expect_numerator(ranks, relevant)
-    # A topic with nothing relevant scores 0, so the denominator never falls below one document.
-    total = max(float(relevant.sum()), 1.0)
-    scores = numerators / total
-    return ExpectedScores(scores, (gradient - scores[:, None]) / total)
+    return expect_numerator(ranks, relevant).divide(relevant.sum(), 1)
 
 
 def expect_numerator(ranks: PoolRanks, relevant: NDArray[Any]) -> ExpectedScores:
@@ -45,18 +41,12 @@ def expect_numerator(ranks: PoolRanks, relevant: NDArray[Any]) -> ExpectedScores
 
     The gradient is a document's own precision plus what it adds to the precisions below it.
     """
-    # Column r stands for rank r. Column 0 takes the documents that a run lacks.
-    width = int(ranks.max(initial=0)) + 1
-    cells = ranks + width * np.arange(len(ranks))[:, None]
-    listed = np.zeros((len(ranks), width))
-    listed.ravel()[cells] = relevant
-    listed[:, 0] = 0
-    columns = np.append(np.inf, np.arange(1, width))
-    precisions = precision_at_hits(listed.cumsum(axis=1) - listed, columns)
-    cumulative = (listed / columns).cumsum(axis=1)
+    order = RankOrder(ranks)
+    listed = order.arrange(relevant)
+    precisions = precision_at_hits(listed.cumsum(axis=1) - listed, order.ranks)
+    cumulative = (listed / order.ranks).cumsum(axis=1)
     gradient = precisions + cumulative[:, -1:] - cumulative
-    gradient[:, 0] = 0
-    return ExpectedScores((listed * precisions).sum(axis=1), gradient.take(cells))
+    return ExpectedScores((listed * precisions).sum(axis=1), order.restore(gradient))
 
 
 def score_inferred(match: Match, measure: Measure) -> Floats:

@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from qrelay.data.runs import DocumentRanks
 from qrelay.measures.inputs.matches import Floats, Match
@@ -53,6 +56,8 @@ class MeasureDefinition:
 
     # Whether gains depend on the grade, and not only on whether a document is relevant.
     is_graded: bool = False
+    # The gain of each grade, if they are graded.
+    gain: Callable[[NDArray[Any]], Floats] = np.asarray
     # Whether it divides by the number of relevant documents, or by an ideal ranking's gain. From
     # a sample either is a biased ratio, and the first has no value if nothing relevant is drawn.
     divides_by_relevant: bool = False

@@ -38,16 +38,19 @@ def _ideal_dcg(ideal: RankedGrades, cutoff: int | None) -> Floats:
 
 
 def expect(ranks: PoolRanks, levels: Floats, measure: Measure) -> ExpectedScores:
-    """Compute expected DCG over expected ideal DCG, which is a sum over the gain levels."""
-    totals = _total_discounts(min(measure.cutoff or len(levels), len(levels)))
-    parts, slopes = np.reshape([_expect_level(totals, level) for level in levels.T], (-1, 2)).T
-    ideal = max(parts.sum(), 1.0)
+    """Compute expected DCG over expected ideal DCG."""
     discounts = np.append(0, discount(np.arange(int(ranks.max(initial=0))) + 1)).take(ranks)
-    scores = discounts @ levels.sum(axis=1) / ideal
+    dcg = ExpectedScores(discounts @ levels.sum(axis=1), discounts)
+    return dcg.divide(*expect_ideal(levels, measure.cutoff))
+
+
+def expect_ideal(levels: Floats, cutoff: int | None) -> tuple[float, Floats]:
+    """Compute the expected ideal DCG, which is a sum over the gain levels, and its gradient."""
+    totals = _total_discounts(min(cutoff or len(levels), len(levels)))
+    parts, slopes = np.reshape([_expect_level(totals, level) for level in levels.T], (-1, 2)).T
     # A change in a document's gain is shared among the levels in proportion to their variance.
     variances = levels * (1 - levels)
-    ideal_gradient = variances @ slopes / np.maximum(variances.sum(axis=1), 1e-12)
-    return ExpectedScores(scores, (discounts - np.outer(scores, ideal_gradient)) / ideal)
+    return parts.sum(), variances @ slopes / np.maximum(variances.sum(axis=1), 1e-12)
 
 
 def _expect_level(totals: Floats, probabilities: Floats) -> tuple[float, float]:

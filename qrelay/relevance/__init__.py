@@ -1,6 +1,16 @@
-"""A hierarchical probit relevance model, with weights for the campaign and for each topic."""
+"""A hierarchical ordinal probit relevance model, with weights for the campaign and each topic."""
 
+from qrelay.parameters import DEFAULT_PARAMETERS, Parameters
 from qrelay.relevance.agreement import MachineAgreement, machine_agreement
 from qrelay.relevance.model import RelevanceModel, fit_relevance
+from qrelay.relevance.posterior import TopicPosterior
 
-__all__ = ["MachineAgreement", "RelevanceModel", "fit_relevance", "machine_agreement"]
+__all__ = [
+    "DEFAULT_PARAMETERS",
+    "MachineAgreement",
+    "Parameters",
+    "RelevanceModel",
+    "TopicPosterior",
+    "fit_relevance",
+    "machine_agreement",
+]

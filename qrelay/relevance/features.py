@@ -1,8 +1,4 @@
-"""Each document's features, from the runs' ranks and the machine labels, and their priors.
-
-The priors are in probits. Those of the runs' features maximise the marginal likelihood of samples
-of judgments from six TREC tracks; docs/methods/adaptive.md says how.
-"""
+"""The features of a topic's documents, from the runs' ranks and any machine labels."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -12,129 +8,184 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import cholesky, lapack
 
-from qrelay.data.pools import DEEPEST_RANK, Pool
+from qrelay.data.pools import DEEPEST_RANK, DEFAULT_DEPTH, Pool
 from qrelay.data.topic_state import TopicState
+from qrelay.parameters import Parameters, Prior
 
 Floats = NDArray[np.floating]
 
-
-class Prior(NamedTuple):
-    """The normal prior on a feature's weight, with its variation between campaigns and topics."""
-
-    mean: float
-    campaign_sd: float
-    topic_sd: float
-
-
-# With a mean of 0, labels have no effect until judgments support them.
-LABEL_PRIOR = Prior(0.0, 0.9, 0.6)
-# Fully reliable labels shrink the runs' features by this share.
-LABEL_SHRINKAGE = 0.35
-# Labels are noisy, so each is smoothed with similar documents' labels, less the topic's mean.
-NEIGHBOUR_LABELS, TOPIC_LABELS = 1.4, -0.8
-SUMMARY_PRIORS = (
-    Prior(-0.66, 0.81, 0.82),  # constant
-    Prior(1.81, 0.41, 0.0),  # mean gain
-    Prior(0.08, 0.56, 0.18),  # best gain
-    Prior(0.99, 0.46, 0.0),  # log of the share of runs that retrieve the document
-)
-RUN_PRIOR = Prior(0.0, 1.61, 1.82)
-# Documents that the same runs retrieve are relevant together: a squared-exponential kernel.
-NEIGHBOUR_SD = 0.87
-NEIGHBOUR_DECAY = 5.6
-# Landmarks of that kernel's Nystrom approximation, which keeps its cost linear in the pool.
-LANDMARKS = 128
-
-# A gain halves by rank 14. Presence starts to fade past rank 100. Rank 0 means not retrieved.
-_RANKS = np.arange(1, DEEPEST_RANK + 1)
-_GAINS = np.append(0, 13 / (_RANKS + 12)).astype(np.float32)
-_PRESENCE = np.append(0, np.minimum(1, 100 / _RANKS)).astype(np.float32)
+# The kernel goes through this many documents (Nystrom), which keeps its cost linear in the pool.
+LANDMARKS = 64
+# The knots of a spline in log best rank. It leaves the depths that nobody judged uncertain.
+DEPTH_KNOTS = np.log(2.5 ** np.arange(1, 7), dtype=np.float32)
+# The columns of the campaign's features, in order. `Layout.columns` says how often each repeats.
+LABEL_COLUMNS = ("label", "unlabelled")
+RANK_COLUMNS = ("intercept", "unranked", "mean_gain", "best_gain", "log_share", "centrality")
 
 
-class FeatureScales(NamedTuple):
-    """The constants that standardise features in the same way for every topic."""
+class Layout(NamedTuple):
+    """What makes each feature mean the same in every topic of a campaign."""
 
+    parameters: Parameters
     # Runs added later come last in a pool, and are left out until the next fit.
     run_count: int
-    label_mean: float
-    label_sd: float
-    # How well the labels predict the judgments, from 0 to 1.
+    # The grades above 0 that are in use, in order. Each has a threshold.
+    grades: tuple[int, ...]
+    label_mean: float = 0.0
+    label_sd: float = 1.0
+    # The labels' correlation with the runs over that of reliable labels, from -1 to 1.
+    label_agreement: float = 0.0
+    # How far the labels replace what the runs say, from 0 to 1.
     label_reliability: float = 0.0
 
     @classmethod
-    def of(cls, topics: Sequence[TopicState]) -> Self:
-        given = [topic.machine_labels for topic in topics if topic.machine_labels is not None]
-        labels = np.concatenate([[], *given])
-        labels = labels[np.isfinite(labels)] if np.isfinite(labels).any() else np.zeros(1)
-        return cls(len(topics[0].pool.ranks), labels.mean(), labels.std() or 1)
+    def of(cls, topics: Sequence[TopicState], parameters: Parameters) -> Self:
+        given = np.unique(np.concatenate([[topics[0].min_grade], *(t.grades for t in topics)]))
+        layout = cls(parameters, len(topics[0].pool.ranks), tuple(given[given > 0].tolist()))
+        labels, gains = pair_labels_with_gains(topics, parameters)
+        if not (len(labels) and np.ptp(labels)):
+            return layout._replace(label_mean=float(labels[:1].sum()))
+        correlation = np.corrcoef(labels, gains)[0, 1] if np.ptp(gains) else 0.0
+        agreement = float(np.clip(correlation / parameters.label_correlation, -1, 1))
+        return layout._replace(
+            label_mean=float(labels.mean()),
+            label_sd=float(labels.std()),
+            label_agreement=agreement,
+            label_reliability=abs(agreement),
+        )
+
+    @property
+    def columns(self) -> list[str]:
+        """The name of each campaign feature's prior."""
+        return [
+            *LABEL_COLUMNS,
+            *RANK_COLUMNS,
+            *["depth"] * len(DEPTH_KNOTS),
+            *["run"] * self.run_count,
+            *["threshold_gap"] * (len(self.grades) - 1),
+        ]
 
 
 class Features(NamedTuple):
-    """The design matrices of one topic, with a row for each document."""
+    """A row for each document's latent score, and then one for each grade's threshold."""
 
     # Columns that take the campaign's weights.
     shared: Floats
-    # Columns that take the topic's own weights, which are standard normal.
+    # Columns that take the topic's own weights, which are standard normal: a scaled copy of
+    # `shared`, and then the kernel's.
     own: Floats
-    # Of the topic's machine labels, if it has any.
-    label_reliability: float = 0.0
 
     @classmethod
-    def of(cls, topic: TopicState, scales: FeatureScales) -> Self:
-        shared, own, _ = _compute_rank_features(topic.pool, scales.run_count)
-        if topic.machine_labels is None:
-            return cls(shared, own)
-        width = shared.shape[1]
-        labels = (topic.machine_labels - scales.label_mean) / scales.label_sd
-        shrink = 1 - LABEL_SHRINKAGE * scales.label_reliability
-        shared, own = shared * shrink, np.hstack([own[:, :width] * shrink, own[:, width:]])
-        shared[:, 0] = _smooth_labels(labels, own[:, width:])
-        own[:, 0] = shared[:, 0] * LABEL_PRIOR.topic_sd * scales.label_reliability
-        return cls(shared, own, scales.label_reliability)
+    def of(cls, topic: TopicState, layout: Layout) -> Self:
+        from_ranks, kernel_factor = _describe_pool(topic.pool, layout.run_count, layout.parameters)
+        size, levels, topic_sds = len(topic.pool), len(layout.grades), list_priors(layout)[2]
+        shared = np.zeros((size + levels, len(topic_sds)), np.float32)
+        first, last = len(LABEL_COLUMNS), len(LABEL_COLUMNS) + from_ranks.shape[1]
+        shared[:size, first:last] = from_ranks
+        shared[size:, last:] = np.tri(levels, levels - 1, -1)
+        if topic.machine_labels is not None and np.isfinite(topic.machine_labels).any():
+            labels = (topic.machine_labels - layout.label_mean) / layout.label_sd
+            shared[:size, :first] = _describe_labels(labels, kernel_factor)
+        own = np.zeros((len(shared), len(topic_sds) + kernel_factor.shape[1]), np.float32)
+        own[:, : len(topic_sds)] = shared * topic_sds.astype(np.float32)
+        own[:size, len(topic_sds) :] = kernel_factor * layout.parameters.kernel_sd
+        return cls(shared, own)
 
 
-def priors(run_count: int) -> Floats:
-    """Tabulate the priors, as the three fields of `Prior` by shared features."""
-    return np.array([LABEL_PRIOR, *SUMMARY_PRIORS, *[RUN_PRIOR] * run_count]).T
+@lru_cache(maxsize=16)
+def list_priors(layout: Layout) -> Floats:
+    """List the prior mean, campaign sd and topic sd (rows) of each campaign feature (columns)."""
+    parameters, reliability = layout.parameters, layout.label_reliability
+    priors = {
+        name: [prior.mean, prior.campaign_sd, prior.topic_sd]
+        for name, prior in parameters
+        if isinstance(prior, Prior)
+    }
+    kept = 1 - parameters.label_takeover * reliability
+    for name in ("mean_gain", "best_gain", "log_share", "centrality", "run"):
+        priors[name] = np.multiply(priors[name], [kept, kept, 1]).tolist()
+    # Even labels that agree with the runs may be useless: a weight of 0 is two sd away.
+    weight, topic_sd = parameters.label_weight, parameters.label_topic_sd
+    priors["label"] = [weight * layout.label_agreement, weight / 2, topic_sd * reliability]
+    priors["unranked"] = priors["unlabelled"] = [0, *priors["intercept"][1:]]
+    return np.array([priors[name] for name in layout.columns]).T
+
+
+def pair_labels_with_gains(topics: Sequence[TopicState], parameters: Parameters) -> Floats:
+    """List the labelled documents' machine labels and mean gains, as two rows."""
+    pairs = [np.empty((2, 0))]
+    for topic in topics:
+        if topic.machine_labels is not None:
+            gains = _compute_gains(topic.pool.ranks, parameters.rank_offset).mean(axis=0)
+            pairs.append(np.stack([topic.machine_labels, gains]))
+    every = np.hstack(pairs)
+    return every[:, np.isfinite(every[0])]
+
+
+def _compute_gains(ranks: NDArray[np.uint16], offset: float) -> Floats:
+    gains = np.append(0, (1 + offset) / (np.arange(1, DEEPEST_RANK + 1) + offset))
+    return gains.astype(np.float32).take(ranks)
 
 
 @lru_cache(maxsize=64)
-def _compute_rank_features(pool: Pool, run_count: int) -> Features:
-    """Compute the features of the ranks. The first column, the machine label's, is left at 0."""
+def _describe_pool(pool: Pool, run_count: int, parameters: Parameters) -> tuple[Floats, Floats]:
+    """Compute the campaign features that come from the ranks, and the kernel's factor."""
     ranks = pool.ranks[:run_count].T
-    gains = _GAINS.take(ranks)
-    fused = gains.mean(axis=1)
+    gains = _compute_gains(ranks, parameters.rank_offset)
+    mean_gain = gains.mean(axis=1)
+    best_rank = ranks.min(axis=1, where=ranks > 0, initial=DEEPEST_RANK)
+    # A run counts as retrieving a document in full down to the usual depth, and less below it.
+    retrieved = np.append(0, np.minimum(1, DEFAULT_DEPTH / np.arange(1, DEEPEST_RANK + 1)))
+    share = retrieved.astype(np.float32).take(ranks).mean(axis=1)
+    norms = np.sqrt(dot_rows(gains, gains) / run_count + 1e-9)
+    profiles = gains / (run_count**0.5 * norms**parameters.profile_exponent)[:, None]
     # Each is shifted and scaled to lie about 0, so that their weights are nearly independent.
-    summary = [
-        np.ones_like(fused),
-        3 * fused - 0.6,
+    columns = [
+        np.ones_like(mean_gain),
+        share == 0,
+        3 * mean_gain - 0.6,
         2 * gains.max(axis=1) - 1,
-        np.log(_PRESENCE.take(ranks).mean(axis=1) + 0.001) / 2 + 0.6,
+        np.log(share + 0.001) / 2 + 0.6,
+        5 * _measure_centrality(gains),
+        np.maximum(0, np.log(best_rank)[:, None] - DEPTH_KNOTS) * (share > 0)[:, None],
+        profiles,
     ]
-    # Halfway to unit length, so that it also matters which runs retrieve a low-ranked document.
-    length = np.sqrt(np.einsum("dr,dr->d", gains, gains) / run_count + 1e-9)
-    profiles = gains / np.sqrt(run_count * length)[:, None]
-    shared = np.column_stack([np.zeros_like(fused), *summary, profiles])
-    linear = shared * priors(run_count)[2].astype(np.float32)
-    return Features(shared, np.hstack([linear, _compute_kernel_features(profiles, fused)]))
+    return np.column_stack(columns), _factor_kernel(profiles, mean_gain, parameters.kernel_decay)
 
 
-def _compute_kernel_features(profiles: Floats, fused: Floats) -> Floats:
-    """Compute Nystrom features of the neighbour kernel, with more landmarks near the top."""
-    if not len(fused):
+def _measure_centrality(gains: Floats) -> Floats:
+    """Measure how far each document's runs agree with the other runs on this topic."""
+    directions = gains / (np.linalg.norm(gains, axis=0) + 1e-6)
+    mean_cosines = directions.mean(axis=1) @ directions
+    return gains @ (mean_cosines - mean_cosines.mean()) / (gains.sum(axis=1) + 1e-6)
+
+
+def _factor_kernel(profiles: Floats, mean_gain: Floats, decay: float) -> Floats:
+    """Compute rows whose inner products are the kernel. Landmarks thin out down the pool."""
+    if not len(profiles):
         return np.empty((0, 0), np.float32)
-    steps = np.arange(min(LANDMARKS, len(fused)))
-    places = steps + (len(fused) - len(steps)) * (steps / len(steps)) ** 4
-    landmarks = np.argsort(-fused, kind="stable")[places.astype(int)]
-    squares = np.einsum("dr,dr->d", profiles, profiles)
+    steps = np.arange(min(LANDMARKS, len(profiles)))
+    places = steps + (len(profiles) - len(steps)) * (steps / len(steps)) ** 4
+    landmarks = np.argsort(-mean_gain, kind="stable")[places.astype(int)]
+    squares = dot_rows(profiles, profiles)
     distances = squares[:, None] + squares[landmarks] - 2 * profiles @ profiles[landmarks].T
-    kernel = np.exp(-NEIGHBOUR_DECAY * distances)
+    kernel = np.exp(-decay * distances)
     root = cholesky(kernel[landmarks] + 0.01 * np.eye(len(steps), dtype=np.float32))
-    return kernel @ (NEIGHBOUR_SD * lapack.strtri(root)[0])
+    return kernel @ lapack.strtri(root)[0]
 
 
-def _smooth_labels(labels: Floats, neighbours: Floats) -> Floats:
-    given = np.isfinite(labels)
-    labels = np.where(given, labels, 0).astype(np.float32)
-    nearby = neighbours @ (labels @ neighbours) / (np.abs(neighbours @ (given @ neighbours)) + 0.5)
-    return labels + NEIGHBOUR_LABELS * nearby + TOPIC_LABELS * labels.sum() / max(given.sum(), 1)
+def _describe_labels(labels: Floats, kernel_factor: Floats) -> Floats:
+    """Compute the label columns. Labels are noisy, so each is added to its neighbours' mean."""
+    is_given = np.isfinite(labels)
+    labels = np.where(is_given, labels, 0).astype(np.float32)
+    totals, counts = (kernel_factor @ (each @ kernel_factor) for each in (labels, is_given))
+    return np.column_stack([labels + totals / (np.abs(counts) + 0.5), ~is_given])
+
+
+def dot_rows(first: Floats, second: Floats) -> Floats:
+    return np.einsum("ij,ij->i", first, second)
+
+
+def to_single(values: Floats) -> Floats:
+    """Convert to single precision. Negligible values become 0, as subnormals slow products."""
+    return values.astype(np.float32) * (np.abs(values) > 1e-12)

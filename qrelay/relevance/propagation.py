@@ -1,25 +1,23 @@
-"""Probit regression by expectation propagation, or EP (Minka, 2001).
+"""Fitting the ordinal probit model by expectation propagation (EP; Minka, 2001).
 
-A document's latent score is `shared features . campaign weights + own features . topic weights`,
-and its outcome is positive if that score plus standard normal noise is. Each topic needs only a
-matrix the size of its judgments, so the cost is linear in topics.
+Latent scores and thresholds are `shared features @ campaign weights + own features @ topic
+weights`. A document's grade is the last of the consecutive thresholds that its latent score, plus
+standard normal noise, exceeds. The cost is linear in topics, and in each topic's judgments.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import log_ndtr
 
-from qrelay.relevance.features import Features, Floats, priors
+from qrelay.relevance.features import Features, Floats, Layout, dot_rows, list_priors, to_single
 
-SWEEPS = 6
-# Damping: all sites are updated in parallel, which could oscillate with full steps.
+# All sites are updated at once, which could oscillate without damping.
 DAMPING = 0.8
-# Initial site parameters, close to those of a document with probability 0.5.
-INITIAL_SITE_MEAN = 1.5
-INITIAL_SITE_PRECISION = 0.4
+# Where the sites start: about what they come to for a document at probability 0.5.
+INITIAL_MARGIN, INITIAL_PRECISION = 1.2, 0.7
 
 
 class WeightPosterior(NamedTuple):
@@ -29,71 +27,120 @@ class WeightPosterior(NamedTuple):
     covariance: Floats
 
 
-class Sites:
-    """A topic's EP sites: a Gaussian approximation to the likelihood of each judgment."""
+class TopicWeights(NamedTuple):
+    """The Gaussian posterior of a topic's weights, in the subspace that its judgments span."""
 
-    def __init__(
-        self, features: Features, documents: NDArray[np.intp], outcomes: NDArray[np.bool_]
-    ) -> None:
-        self.documents, self.outcomes = documents, outcomes
-        self._signs = np.where(outcomes, 1.0, -1.0)
-        self._shared = features.shared[documents].astype(float)
-        own = features.own[documents].astype(float)
-        self._kernel = own @ own.T
-        self._set_parameters(
-            INITIAL_SITE_MEAN * self._signs, np.full(len(documents), INITIAL_SITE_PRECISION)
-        )
+    # Weights by coordinates, orthonormal. Outside its span the weights keep their prior.
+    basis: Floats
+    mean: Floats
+    # The derivative of the mean with respect to the campaign's weights.
+    jacobian: Floats
+    # The prior covariance less the posterior covariance.
+    reduction: Floats
+
+
+class Sites:
+    """EP's Gaussian approximations to one topic's judgments.
+
+    A margin is a noisy latent score less a threshold. A judgment gives the sign of each margin up
+    to the first that is negative, and each of those gets a site: a pseudo-observation of it.
+    """
+
+    def __init__(self, features: Features, grades: NDArray[np.int16], layout: Layout) -> None:
+        judged = np.flatnonzero(grades >= 0)
+        passed = np.searchsorted(layout.grades, grades[judged], side="right")
+        self._judgments, levels = np.nonzero(np.arange(len(layout.grades)) <= passed[:, None])
+        self._starts = np.flatnonzero(levels == 0)
+        self._rows = judged[self._judgments], len(grades) + levels
+        self._signs = np.where(levels < passed[self._judgments], 1.0, -1.0)
+        self._values = INITIAL_MARGIN * self._signs
+        self._precisions = np.full(len(levels), INITIAL_PRECISION)
+        self._shared = self._select_margins(features.shared)
+        # Only the span of the judged rows matters, and it is small while judgments are few.
+        basis, coordinates = np.linalg.qr(self._select_margins(features.own).T)
+        self._basis, self._own = to_single(basis), coordinates.T
+        self._solve()
+
+    def __len__(self) -> int:
+        return len(self._signs)
 
     def update(self, weights: WeightPosterior) -> None:
-        """Update every site by moment matching against its cavity distribution."""
-        through_weights = ((self.leverage @ weights.covariance) * self.leverage).sum(axis=1)
-        diagonal = self.inverse.diagonal() - through_weights
-        mean = self._values - self.weigh_residuals(weights) / diagonal
-        variance = 1 / diagonal - 1 / self._precisions
-        spread = np.sqrt(1 + variance)
-        z = self._signs * mean / spread
+        """Match the moments of each site's cavity distribution times its likelihood."""
+        mean, variance = self._compute_cavities(weights)
+        sd = np.sqrt(variance)
+        z = self._signs * mean / sd
         hazard = np.exp(log_density(z) - log_ndtr(z))
-        shrink = np.clip(hazard * (hazard + z), 1e-5, 1)
-        fresh = DAMPING * shrink / (spread**2 - shrink * variance)
+        shrinkage = np.clip(hazard * (hazard + z), 1e-5, 0.99)
+        fresh = DAMPING * shrinkage / (variance * (1 - shrinkage))
         kept = (1 - DAMPING) * self._precisions
-        values = mean + self._signs * spread * hazard / shrink
-        self._set_parameters((fresh * values + kept * self._values) / (fresh + kept), fresh + kept)
+        values = mean + self._signs * sd * hazard / shrinkage
+        self._precisions = fresh + kept
+        self._values = (fresh * values + kept * self._values) / self._precisions
+        self._solve()
 
-    def weigh_residuals(self, weights: WeightPosterior) -> Floats:
-        """Compute the site means' residuals from the campaign's weights, times their precision."""
-        return self.inverse @ self._values - self.leverage @ weights.mean
+    def list_normal_equations(self) -> tuple[Floats, Floats]:
+        """List the topic's terms in the normal equations of the campaign's weights."""
+        return self._shared.T @ self._solved_shared, self._values @ self._solved_shared
 
-    def normal_equations(self) -> tuple[Floats, Floats]:
-        """Compute the topic's terms in the normal equations of the campaign's weights."""
-        return self._shared.T @ self.leverage, self._values @ self.leverage
+    def condition(self, weights: Floats) -> TopicWeights:
+        """Compute the posterior of the topic's weights, given the campaign's."""
+        mean, jacobian = (
+            self._solve_residuals(weights) @ self._own,
+            -self._own.T @ self._solved_shared,
+        )
+        return TopicWeights(self._basis, mean, jacobian, np.eye(len(mean)) - self._covariance)
 
-    def _set_parameters(self, values: Floats, precisions: Floats) -> None:
-        self._values, self._precisions = values, precisions
-        self.inverse = np.linalg.inv(self._kernel + np.diag(1 / precisions))
-        self.leverage = self.inverse @ self._shared
+    def _select_margins(self, rows: Floats) -> Floats:
+        documents, thresholds = self._rows
+        return np.subtract(rows[documents], rows[thresholds], dtype=float)
+
+    def _compute_cavities(self, weights: WeightPosterior) -> tuple[Floats, Floats]:
+        """Compute each margin's mean and variance, given all the other sites."""
+        solved = self._solved_shared
+        diagonal = self._diagonal - dot_rows(solved @ weights.covariance, solved)
+        mean = self._values - self._solve_residuals(weights.mean) / diagonal
+        return mean, np.maximum(1 / diagonal - 1 / self._precisions, 1e-3)
+
+    def _solve_residuals(self, weights: Floats) -> Floats:
+        return self._solved_values - self._solved_shared @ weights
+
+    def _solve(self) -> None:
+        """Apply the inverse of the sites' covariance, by the Woodbury identity."""
+        precisions, rank = self._precisions[:, None], self._own.shape[1]
+        # The sites of one judgment share its noise, which gives a rank-one term for each.
+        totals = 1 + np.add.reduceat(precisions, self._starts)[self._judgments]
+        solved = precisions * np.column_stack([self._own, self._values, self._shared])
+        solved -= precisions / totals * np.add.reduceat(solved, self._starts)[self._judgments]
+        own, rest = solved[:, :rank], solved[:, rank:]
+        self._covariance = np.linalg.inv(np.eye(rank) + self._own.T @ own)
+        gain = own @ self._covariance
+        rest = rest - gain @ (self._own.T @ rest)
+        self._solved_values, self._solved_shared = rest[:, 0], rest[:, 1:]
+        self._diagonal = (precisions - precisions**2 / totals)[:, 0] - dot_rows(gain, own)
 
 
-def propagate(topics: Sequence[Sites], run_count: int) -> WeightPosterior:
-    """Run EP, updating the sites in place, and return the posterior of the weights."""
-    answered = [sites for sites in topics if len(sites.documents)]
-    weights = _solve_weights(answered, run_count)
-    for _ in range(SWEEPS):
-        for sites in answered:
+def propagate(topics: Iterable[Sites], layout: Layout, sweeps: int) -> WeightPosterior:
+    """Run EP, which updates the sites in place."""
+    judged = [sites for sites in topics if len(sites)]
+    weights = _solve_weights(judged, layout)
+    for _ in range(sweeps):
+        for sites in judged:
             sites.update(weights)
-        weights = _solve_weights(answered, run_count)
+        weights = _solve_weights(judged, layout)
     return weights
 
 
 def log_density(z: Floats) -> Floats:
+    """Compute the log of the standard normal density."""
     return -0.5 * (z * z + np.log(2 * np.pi))
 
 
-def _solve_weights(topics: Sequence[Sites], run_count: int) -> WeightPosterior:
-    mean, spread, _ = priors(run_count)
-    precision, shift = np.diag(spread**-2), mean * spread**-2
+def _solve_weights(topics: Iterable[Sites], layout: Layout) -> WeightPosterior:
+    mean, sd, _ = list_priors(layout)
+    precision, information = np.diag(sd**-2), mean * sd**-2
     for sites in topics:
-        matrix, vector = sites.normal_equations()
+        matrix, vector = sites.list_normal_equations()
         precision += matrix
-        shift += vector
+        information += vector
     covariance = np.linalg.inv(precision)
-    return WeightPosterior(covariance @ shift, covariance)
+    return WeightPosterior(covariance @ information, covariance)

@@ -95,7 +95,9 @@ def simulate(
         raise InputError(f"statAP needs a sample, and {strategy} draws none. Choose another.")
     share = len(track.topics) / track.topic_count
     truth = share * ESTIMATORS["judged"].estimate(track.topics, measure).value
-    topics = replay(track, STRATEGIES[strategy], budget, seed=seed, on_topic=on_topic)
+    topics = replay(
+        track, STRATEGIES[strategy], budget, measure=measure, seed=seed, on_topic=on_topic
+    )
     found = ESTIMATORS[estimator].estimate(topics, measure)
     value, low, high = share * found.value, share * found.low, share * found.high
     judged = [(topic.topic, topic.pool.documents[d]) for topic in topics for d in topic.asked]

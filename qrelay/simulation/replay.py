@@ -21,6 +21,7 @@ def replay(
     strategy: Strategy,
     budget: int,
     *,
+    measure: str = "AP",
     seed: int = 0,
     on_topic: Callable[[], object] = lambda: None,
 ) -> list[TopicState]:
@@ -28,7 +29,7 @@ def replay(
     truths = [track.topics[i] for i in np.random.default_rng(seed).permutation(len(track.topics))]
     pooling = len(track.run_names) - track.held_out
     blanks = [_open_topic(truth, pooling, strategy, budget, seed) for truth in truths]
-    campaign = Replay(strategy, blanks, seed)
+    campaign = Replay(strategy, blanks, seed, measure)
     for index, truth in enumerate(truths):
         for document in campaign.serve(index):
             campaign.answer(index, document, int(truth.grades[document]))
@@ -39,8 +40,10 @@ def replay(
 class Replay:
     """The worker of a simulated campaign. It knows only the grades that it is given."""
 
-    def __init__(self, strategy: Strategy, topics: list[TopicState], seed: int) -> None:
-        self.strategy, self.topics, self.seed = strategy, topics, seed
+    def __init__(
+        self, strategy: Strategy, topics: list[TopicState], seed: int, measure: str = "AP"
+    ) -> None:
+        self.strategy, self.topics, self.seed, self.measure = strategy, topics, seed, measure
         self.judged = 0
         self._learn()
 
@@ -52,11 +55,14 @@ class Replay:
                 topic, self.strategy_state, seed=self.seed, count=topic.target
             )
             return
-        # A plan is made some picks ahead, so a new state takes that long to reach the desk.
-        states = deque([self.strategy_state], maxlen=TREE_DEPTH)
+        # A plan is made some picks ahead, so news takes that long to reach the desk.
+        known = deque([(self.topics[index], self.strategy_state)], maxlen=TREE_DEPTH)
         while (topic := self.topics[index]).remaining and topic.unjudged.any():
-            yield self.strategy.pick(topic, states[0], seed=self.seed)[0]
-            states.append(self.strategy_state)
+            planned, strategy_state = known[0]
+            yield self.strategy.pick(
+                _follow_branches(planned, topic), strategy_state, seed=self.seed
+            )[0]
+            known.append((self.topics[index], self.strategy_state))
 
     def answer(self, index: int, document: int, grade: int | None) -> None:
         answered = self.topics[index].with_answer(document, grade)
@@ -67,9 +73,16 @@ class Replay:
 
     def _learn(self) -> None:
         self.strategy_state = self.strategy.learn(
-            [topic for topic in self.topics if len(topic.pool)]
+            [topic for topic in self.topics if len(topic.pool)], self.measure
         )
         self.judged_at_update = self.judged
+
+
+def _follow_branches(planned: TopicState, topic: TopicState) -> TopicState:
+    """Give the answers since a plan was made as the plan foresaw them: relevant or not."""
+    is_new = topic.grades != planned.grades
+    foreseen = np.where(is_new, topic.relevant * topic.min_grade, topic.grades)
+    return replace(topic, grades=foreseen.astype(np.int16))
 
 
 def _open_topic(

@@ -24,7 +24,7 @@ class Strategy(ABC):
     summary: str
     # The estimators that fit its judgments, best first.
     estimators: tuple[str, ...]
-    # Whether the next pick depends on the last answer. Only relevant-or-not may matter.
+    # Whether the next pick depends on the last answer.
     is_sequential: bool = False
 
     def draw(self, pool: Pool, target: int, rng: np.random.Generator) -> Sample | None:
@@ -38,8 +38,8 @@ class Strategy(ABC):
         """
         return topic
 
-    def learn(self, topics: Sequence[TopicState]) -> StrategyState:
-        """Compute the strategy state, before the first pick and whenever it is stale."""
+    def learn(self, topics: Sequence[TopicState], measure: str = "AP") -> StrategyState:
+        """Compute the state that aims the picks at a measure. It is renewed when it is stale."""
         return {}
 
     @abstractmethod

@@ -5,13 +5,15 @@ import pytest
 from scipy.special import ndtr
 
 from qrelay.data.probabilities import Probabilities
+from qrelay.data.topic_state import TopicState
 from qrelay.errors import InputError
 from qrelay.estimators.expected import expect
-from qrelay.estimators.weighted import score_weighted
+from qrelay.estimators.judged import score_judged
 from qrelay.measures import parse_measure
 from tests.support.sampling import invent_topic, pool_of
 
-RANKS = pool_of("abcd", "caeb", "ebad").ranks
+POOL = pool_of("abcd", "caeb", "ebad")
+RANKS = POOL.ranks
 RELEVANT = np.array([1, 0.5, 0.5, 0, 0.5])
 
 
@@ -39,17 +41,30 @@ def test_gradient_gives_mtcs_confidence_once_the_divisor_is_held_fixed():
     assert ndtr((scores[0] - scores[1]) / np.sqrt(variance)) == pytest.approx(0.430787, abs=1e-6)
 
 
-def test_expected_precision_is_the_mean_over_every_outcome():
+@pytest.mark.parametrize("measure", ["P@3", "RR", "RR@2", "ERR", "ERR@3", "RBP(rel=2,p=0.5)"])
+def test_measure_with_no_denominator_is_the_mean_over_every_outcome(measure):
+    shares = np.random.default_rng(0).dirichlet(np.ones(3), 5)
+    at_least = 1 - shares.cumsum(axis=1)[:, :2]
     mean = sum(
-        np.where(outcome, RELEVANT, 1 - RELEVANT).prod()
-        * score_weighted(parse_measure("P@3"), RANKS, np.array(outcome), np.ones((1, 5)))[0]
-        for outcome in product([0, 1], repeat=5)
+        shares[range(5), grades].prod()
+        * score_judged(TopicState("1", POOL, np.array(grades)), parse_measure(measure))
+        for grades in product(range(3), repeat=5)
     )
 
-    assert expect("P@3", RANKS, binary(RELEVANT)).scores == pytest.approx(mean)
+    scores, _ = expect(measure, RANKS, Probabilities(at_least[:, 0], at_least))
+
+    assert scores == pytest.approx(mean)
 
 
-@pytest.mark.parametrize("measure", ["AP", "AP@2", "P@2"])
+def test_err_follows_gdevals_formula():
+    topic = TopicState("1", pool_of("abc"), np.array([2, 0, 7]))
+
+    scores = score_judged(topic, parse_measure("ERR"))
+
+    assert scores == pytest.approx([3 / 16 + 13 / 16 * 15 / 16 / 3])
+
+
+@pytest.mark.parametrize("measure", ["AP", "AP@2", "P@2", "R@2", "RR", "RBP(rel=1)"])
 def test_gradient_is_the_slope_of_the_score(measure):
     relevant = np.array([0.9, 0.6, 0.7, 0.3, 0.5])
     scores, gradient = expect(measure, RANKS, binary(relevant))
@@ -79,5 +94,5 @@ def test_measure_may_set_its_own_minimum_relevant_grade():
 
 
 def test_measure_with_no_expectation_here_is_refused():
-    with pytest.raises(InputError, match=r"Choose from AP\[@k\], P@k, nDCG\[@k\]"):
+    with pytest.raises(InputError, match=r"Choose from AP\[@k\], P@k, R@k"):
         expect("Bpref", RANKS, binary(RELEVANT))

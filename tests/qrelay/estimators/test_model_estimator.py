@@ -6,11 +6,18 @@ import pytest
 from qrelay.data.topic_state import TopicState
 from qrelay.estimators import ESTIMATORS
 from qrelay.estimators.expected import expect
-from qrelay.estimators.model import estimate_by_model, estimate_from, estimate_many
+from qrelay.estimators.judged import score_judged
+from qrelay.estimators.model import (
+    estimate_by_model,
+    estimate_from,
+    estimate_from_draws,
+    estimate_many,
+)
+from qrelay.measures import parse_measure
 from qrelay.relevance import fit_relevance
 from tests.support.sampling import invent_topic, judge_topic, open_topic, pool_of
 
-MEASURES = ["AP", "P@5", "nDCG@10"]
+MEASURES = ["AP", "P@5", "nDCG@10", "RR", "R@10", "ERR@10", "RBP"]
 TRUTHS = [invent_topic(seed) for seed in range(12)]
 
 
@@ -25,8 +32,8 @@ def test_probabilities_alone_give_the_scores_again(measure, min_grade):
     model = fit_relevance(topics)
 
     again = [
-        expect(measure, t.pool.ranks, c)[0]
-        for t, c in zip(topics, model.grade_probabilities, strict=True)
+        expect(str(parse_measure(measure).with_min_grade(min_grade)), t.pool.ranks, c)[0]
+        for t, c in zip(topics, model.probabilities, strict=True)
     ]
 
     assert estimate_from(model, measure).by_topic == pytest.approx(np.array(again))
@@ -80,3 +87,40 @@ def test_with_nothing_judged_the_intervals_are_wide():
     estimate = estimate_by_model(judge(TRUTHS, 0))
 
     assert (estimate.high - estimate.low > 0.2).all()
+
+
+@pytest.mark.parametrize("min_grade", [1, 2])
+@pytest.mark.parametrize("measure", [*MEASURES, "AP(rel=2)", "AP(rel=9)"])
+def test_full_judgments_give_the_exact_scores(measure, min_grade):
+    topics = [replace(truth, min_grade=min_grade) for truth in TRUTHS[:3]]
+
+    estimate = estimate_by_model(topics, measure)
+
+    assert estimate.value == pytest.approx(ESTIMATORS["judged"].estimate(topics, measure).value)
+    assert estimate.high - estimate.low == pytest.approx(0)
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_estimate_is_near_that_from_posterior_draws(measure):
+    model, parsed = fit_relevance(judge(TRUTHS[:6], 6)), parse_measure(measure)
+    scores = [
+        [score_judged(replace(p.topic, grades=grades), parsed) for grades in p.draw_grades(200, 0)]
+        for p in model.posteriors()
+    ]
+
+    drawn, expected = estimate_from_draws(model, np.array(scores)), estimate_from(model, measure)
+
+    sd = np.sqrt(drawn.covariance.diagonal())
+    assert (np.abs(expected.value - drawn.value) <= 0.5 * sd + 1e-9).all()
+    assert np.sqrt(expected.covariance.diagonal()) == pytest.approx(sd, rel=0.3, abs=0.003)
+
+
+def test_one_run_with_judged_documents_that_it_does_not_rank():
+    pools = [replace(truth.pool, ranks=truth.pool.ranks[:1]) for truth in TRUTHS]
+    truths = [replace(truth, pool=pool) for truth, pool in zip(TRUTHS, pools, strict=True)]
+    holes = [replace(t, grades=np.where(t.pool.ranks[0] % 3 == 2, -1, t.grades)) for t in truths]
+
+    estimate = estimate_by_model(holes)
+
+    assert estimate.low < ESTIMATORS["judged"].estimate(truths).value < estimate.high
+    assert estimate.high - estimate.low < 0.2

@@ -2,12 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.special import ndtr
 
 from qrelay.data.qrels import UNJUDGED
 from qrelay.relevance import fit_relevance, machine_agreement
-from qrelay.relevance.features import Features, FeatureScales, priors
-from qrelay.relevance.propagation import Sites, propagate
+from qrelay.relevance.features import Features, list_priors
 from tests.support.sampling import invent_topic
 
 TRUTHS = [invent_topic(seed) for seed in range(20)]
@@ -20,31 +18,54 @@ def hide(truth, every=3, **fields):
 
 def squared_error(label):
     topics = [hide(truth, machine_labels=label(truth)) for truth in TRUTHS]
-    found = np.concatenate(fit_relevance(topics).probabilities)
+    found = np.concatenate([each.relevant for each in fit_relevance(topics).probabilities])
     return np.mean((found - np.concatenate([truth.relevant for truth in TRUTHS])) ** 2)
 
 
-def test_fit_agrees_with_the_posterior_found_by_sampling():
-    topic, rng = TRUTHS[0], np.random.default_rng(0)
-    features = Features.of(topic, FeatureScales.of([topic]))
-    documents, outcomes = np.arange(6), np.array([1, 0, 0, 1, 0, 1], bool)
-    mean, spread, _ = priors(5)
-    weights = rng.normal(mean, spread, (100_000, len(mean)))
-    own = rng.normal(size=(len(weights), features.own.shape[1])) @ features.own[documents].T
-    latent = weights @ features.shared[documents].T + own
-    likelihood = ndtr(np.where(outcomes, latent, -latent)).prod(axis=1)
+def test_fit_and_draws_agree_with_rejection_sampling():
+    given, rng = [2, 1, 0], np.random.default_rng(0)
+    truth = invent_topic(0, runs=3, documents=10, length=8)
+    size = len(truth.pool)
+    topic = replace(truth, grades=np.array(given + [UNJUDGED] * (size - 3), np.int16))
+    model = fit_relevance([topic])
+    features, (mean, sd, _) = Features.of(topic, model.layout), list_priors(model.layout)
+    weights = rng.normal(mean, sd, (400_000, len(mean)))
+    own = rng.standard_normal((len(weights), features.own.shape[1]), np.float32)
+    latent = weights @ features.shared.T + own @ features.own.T
+    noisy = latent[:, :size] + rng.normal(size=(len(weights), size))
+    grades = (noisy > latent[:, [size]]) * (1 + (noisy > latent[:, [size + 1]]))
+    kept = (grades[:, :3] == given).all(axis=1)
 
-    fitted = propagate([Sites(features, documents, outcomes)], 5)
+    drawn = next(model.posteriors()).draw_grades(5000, seed=0)
 
-    assert fitted.mean == pytest.approx(np.average(weights, 0, likelihood), abs=0.06)
-    assert fitted.covariance == pytest.approx(np.cov(weights.T, aweights=likelihood), abs=0.12)
+    assert model.weights.mean == pytest.approx(weights[kept].mean(axis=0), abs=0.1)
+    assert model.weights.covariance == pytest.approx(np.cov(weights[kept].T), abs=0.15)
+    assert drawn.mean(axis=0) == pytest.approx(grades[kept].mean(axis=0), abs=0.08)
+    assert drawn.sum(axis=1).std() == pytest.approx(grades[kept].sum(axis=1).std(), rel=0.1)
+
+
+def test_draws_depend_on_the_seed_and_not_on_the_order_of_topics():
+    topics = [hide(truth) for truth in TRUTHS[:3]]
+    first, *_ = fit_relevance(topics).posteriors()
+    *_, again = fit_relevance(topics[::-1]).posteriors()
+
+    assert (first.draw_grades(20, seed=1) == again.draw_grades(20, seed=1)).all()
+    assert (first.draw_grades(20, seed=1) != first.draw_grades(20, seed=2)).any()
+
+
+def test_draws_of_different_topics_share_the_campaigns_weights():
+    blanks = [replace(t, grades=np.full_like(t.grades, UNJUDGED)) for t in TRUTHS[:2]]
+
+    totals = [p.draw_grades(500, seed=0).sum(axis=1) for p in fit_relevance(blanks).posteriors()]
+
+    assert np.corrcoef(totals)[0, 1] > 0.3
 
 
 @pytest.mark.parametrize("min_grade", [1, 2, 3])
 def test_probabilities_fall_with_the_grade_and_are_certain_where_judged(min_grade):
     topics = [hide(truth, min_grade=min_grade) for truth in TRUTHS]
 
-    for topic, probabilities in zip(topics, fit_relevance(topics).grade_probabilities, strict=True):
+    for topic, probabilities in zip(topics, fit_relevance(topics).probabilities, strict=True):
         assert (np.diff(probabilities.at_least) <= 0).all()
         assert (probabilities.at_least.sum(axis=1) == topic.grades)[topic.judged].all()
         assert (probabilities.relevant == topic.relevant)[topic.judged].all()
@@ -54,7 +75,7 @@ def test_probabilities_fall_with_the_grade_and_are_certain_where_judged(min_grad
 def test_grade_that_nobody_gives_has_no_probability_of_its_own():
     topics = [hide(replace(truth, grades=2 * truth.grades)) for truth in TRUTHS]
 
-    at_least = fit_relevance(topics).grade_probabilities[0].at_least
+    at_least = fit_relevance(topics).probabilities[0].at_least
 
     assert (at_least[:, 2] == at_least[:, 3]).all()
 
@@ -63,8 +84,8 @@ def test_cannot_judge_is_no_evidence():
     topic = hide(TRUTHS[0])
     refused = replace(topic, unjudgeable=tuple(np.flatnonzero(~topic.judged)))
 
-    assert fit_relevance([refused]).probabilities[0] == pytest.approx(
-        fit_relevance([topic]).probabilities[0]
+    assert fit_relevance([refused]).probabilities[0].at_least == pytest.approx(
+        fit_relevance([topic]).probabilities[0].at_least
     )
 
 

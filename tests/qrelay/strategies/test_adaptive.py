@@ -65,15 +65,24 @@ def test_picks_stop_at_the_target_and_skip_what_was_answered():
     assert ADAPTIVE.pick(topic, strategy_state, seed=0) == []
 
 
-def test_only_relevant_or_not_decides_the_next_pick():
-    topic = open_topic(TRACK.topics[0], "adaptive", 9)
-    strategy_state = ADAPTIVE.learn([topic])
+@pytest.mark.parametrize("measure", ["P@3", "nDCG@3", "RR@3", "ERR@3", "RBP(p=0.5)"])
+def test_picks_aimed_at_a_measure_leave_it_less_variance_than_picks_aimed_at_ap(measure):
+    def variance(aim):
+        return estimate_by_model(
+            replay(TRACK, ADAPTIVE, 8, measure=aim), measure
+        ).covariance.trace()
 
-    low, high = (
-        ADAPTIVE.pick(topic.with_answer(0, g), strategy_state, seed=0, count=8) for g in (1, 3)
-    )
+    assert variance(measure) < 0.7 * variance("AP")
 
-    assert low == high
+
+def test_top_up_is_aimed_at_the_measure():
+    truth = TRACK.topics[0]
+    is_top = ((truth.pool.ranks > 0) & (truth.pool.ranks <= 3)).any(axis=0)
+    top_open = np.where(np.arange(len(is_top)) == is_top.argmax(), -1, truth.grades)
+    topics = [replace(truth, grades=g) for g in (top_open, np.where(is_top, truth.grades, -1))]
+
+    assert allocate_top_up(topics, 1, "P@3") == [1, 0]
+    assert allocate_top_up(topics, 1, "R@25") == [0, 1]
 
 
 def test_strategy_state_outlasts_a_late_run():
