@@ -10,7 +10,7 @@ MOST_INVITATIONS = 500
 class InvitationForm(forms.Form):
     names = forms.CharField(
         label="Names or email addresses",
-        help_text="One a line. Each gets a link, which you send to them.",
+        help_text="One per line. Each gets a link, which you send to them.",
         widget=forms.Textarea(attrs={"rows": 3}),
     )
     role = forms.TypedChoiceField(

@@ -35,7 +35,7 @@ def admit(campaign: Campaign, name: str, role: Role = Role.ASSESSOR) -> Member:
     if not member.is_organiser:
         member.role = role
     member.is_removed = False
-    member.save()
+    member.save(update_fields=["role", "is_removed"] if member.pk else None)
     return member
 
 

@@ -19,7 +19,8 @@ class MemberQuerySet(TrackedQuerySet["Member"]):
 class Member(TrackedModel):
     """A person's membership of one campaign."""
 
-    untracked_fields = {"role"}
+    untracked_fields = {"role", "is_removed"}
+    tracks_new_rows = False
 
     class Role(models.TextChoices):
         ASSESSOR = "assessor"

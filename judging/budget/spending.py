@@ -37,7 +37,7 @@ class Effort:
 
     @property
     def pace(self) -> float:
-        """Seconds per judgment. Until one is timed, the Million Query track's slowest mean."""
+        """Seconds per judgment. With no judgment yet, use the slowest published timing."""
         if not self.judgments:
             return max(PUBLISHED_TIMINGS.judgment.values())
         return self.hours * 3600 / self.judgments

@@ -53,6 +53,8 @@ class TrackedModel(models.Model):
     campaign_path: ClassVar[str] = "campaign_id"
     # Fields that no report reads.
     untracked_fields: ClassVar[set[str]] = set()
+    # False if reports read a row only through the other rows that refer to it.
+    tracks_new_rows: ClassVar[bool] = True
 
     objects = TrackedQuerySet.as_manager()
 
@@ -60,9 +62,11 @@ class TrackedModel(models.Model):
         abstract = True
 
     def save(self, **options: Any) -> None:
+        fields = options.get("update_fields")
+        is_tracked = self.tracks_new_rows if self._state.adding else self.affects_reports(fields)
         with transaction.atomic(savepoint=False):
             super().save(**options)
-            if self.affects_reports(options.get("update_fields")):
+            if is_tracked:
                 record_changes([self.find_campaign_id()])
 
     @classmethod

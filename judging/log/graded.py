@@ -18,7 +18,9 @@ class GradedTopic(NamedTuple):
     entries: dict[str, LogEntry]
 
 
-def begun_topics(campaign: Campaign, standings: Mapping[int, CurrentJudgments]) -> QuerySet[Topic]:
+def begun_topics(
+    campaign: Campaign, current_by_topic: Mapping[int, CurrentJudgments]
+) -> QuerySet[Topic]:
     """Select the topics that have a grade, and so count in scores and exports.
 
     An unfinished topic is a smaller sample, but a valid one. Gold grades alone do not count.
@@ -29,31 +31,35 @@ def begun_topics(campaign: Campaign, standings: Mapping[int, CurrentJudgments]) 
         is_gold = entry.role == Role.IMPORTED and (entry.topic_id, entry.document) in gold
         return entry.grade is not None and entry.role != Role.CHECK and not is_gold
 
-    begun = [pk for pk, standing in standings.items() if any(map(begins, standing.latest.values()))]
+    begun = [
+        pk for pk, current in current_by_topic.items() if any(map(begins, current.latest.values()))
+    ]
     return campaign.topics.filter(pk__in=begun).order_by("pk")
 
 
 def read_graded(
     campaign: Campaign,
     topics: QuerySet[Topic] | None = None,
-    standings: Mapping[int, CurrentJudgments] | None = None,
+    current_by_topic: Mapping[int, CurrentJudgments] | None = None,
 ) -> list[GradedTopic]:
     """Read the grades that count, for each topic that has one, in the order of topic ids."""
     topics = campaign.topics.all() if topics is None else topics
-    if standings is None:
-        standings = read_current_judgments(Judgment.objects.filter(topic__in=topics))
+    if current_by_topic is None:
+        current_by_topic = read_current_judgments(Judgment.objects.filter(topic__in=topics))
     judged = topics.filter(pk__in=Judgment.objects.values("topic")).select_related("pool")
     graded = {}
     for topic in judged.defer("pool__ranks", "pool__machine_labels").iterator(chunk_size=50):
-        if entries := graded_entries(topic.pool, standings.get(topic.pk, CurrentJudgments())):
+        if entries := graded_entries(
+            topic.pool, current_by_topic.get(topic.pk, CurrentJudgments())
+        ):
             graded[topic.key] = GradedTopic(topic, entries)
     return [graded[key] for key in sort_topics(graded)]
 
 
 def graded_entries(
-    pool: TopicPool, standing: CurrentJudgments, trusted: str = Role.FIRST
+    pool: TopicPool, current: CurrentJudgments, trusted: str = Role.FIRST
 ) -> dict[str, LogEntry]:
-    entries = standing.with_duplicates(pool, trusted)
+    entries = current.with_duplicates(pool, trusted)
     return {key: entries[key] for key in sorted(entries) if entries[key].grade is not None}
 
 

@@ -2,6 +2,7 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
+from judging.accounts.members import invite
 from judging.assignments.dispatch import take_topic
 from judging.models import Assignment, Campaign, Gold, Judgment, Member, Topic, TopicPool
 
@@ -51,6 +52,8 @@ def test_writes_that_no_report_reads_and_those_that_match_no_row_leave_it(campai
     assignment.save(update_fields=["expires_at", "offered"])
     Assignment.objects.update(expires_at=None)
     Member.objects.update(role="organiser")
+    invite(campaign, "newcomer")
+    invite(campaign, "newcomer")
     campaign.topics.filter(key="none such").update(top_up=1)
 
     assert campaign.read_revision() == before
