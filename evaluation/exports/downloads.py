@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from functools import partial
 
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
@@ -15,16 +16,8 @@ from judging.models import Campaign
 from qrelay.errors import InputError
 
 
-def store_prels(campaign: Campaign) -> WithParts[int]:
-    return pack(EXPORTS["prels"].write(CampaignData(campaign)))
-
-
-def store_graded_prels(campaign: Campaign) -> WithParts[int]:
-    return pack(EXPORTS["graded-prels"].write(CampaignData(campaign)))
-
-
-def store_probabilities(campaign: Campaign) -> WithParts[int]:
-    return pack(EXPORTS["probabilities"].write(CampaignData(campaign)))
+def store_file(name: str, campaign: Campaign) -> WithParts[int]:
+    return pack(EXPORTS[name].write(CampaignData(campaign)))
 
 
 def pack(lines: Iterable[str]) -> WithParts[int]:
@@ -36,9 +29,8 @@ def pack(lines: Iterable[str]) -> WithParts[int]:
 
 # Computed on request, and cached until the campaign changes.
 STORED_FILES = {
-    "prels": Report("prels", int, store_prels),
-    "graded-prels": Report("graded-prels", int, store_graded_prels),
-    "probabilities": Report("probabilities", int, store_probabilities),
+    name: Report(name, int, partial(store_file, name))
+    for name in ("completed-qrels", "prels", "graded-prels", "probabilities")
 }
 FROM_ESTIMATES = ("scores", "topic-scores")
 

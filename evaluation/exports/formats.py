@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from evaluation.exports import csv_files, trec_files
+from evaluation.exports.completed_qrels import write_completed_qrels
 from evaluation.scores.campaign_data import CampaignData
 from judging.kinds import KINDS
 from judging.models import Campaign
@@ -42,10 +43,18 @@ class Export(NamedTuple):
         return self.lines(data)
 
 
+DEFAULT_EXPORT = "completed-qrels"
 EXPORTS = {
+    DEFAULT_EXPORT: Export(
+        "completed-qrels.txt",
+        "Every judgment, and an inferred grade for each other pooled document, so that an ordinary "
+        "scorer gives nearly the model’s scores.",
+        write_completed_qrels,
+    ),
     "qrels": Export(
         "qrels.txt",
-        "The grade of each judged document, as trec_eval reads it.",
+        "People’s judgments only. trec_eval counts every other document as not relevant, which "
+        "biases its scores unless the pool is fully judged.",
         trec_files.write_qrels,
     ),
     "prels": Export(

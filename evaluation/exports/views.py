@@ -4,8 +4,9 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.text import slugify
 
+from evaluation.exports.completed_qrels import find_leading_kind, name_matched_measures
 from evaluation.exports.downloads import attach, download
-from evaluation.exports.formats import EXPORTS
+from evaluation.exports.formats import DEFAULT_EXPORT, EXPORTS
 from evaluation.exports.models import Release
 from evaluation.exports.releases import NOTHING_JUDGED, freeze_release, read_bundle
 from evaluation.pages.rendering import render_page
@@ -23,12 +24,17 @@ def list_exports(request: HttpRequest, member: Member) -> HttpResponse:
         request_release(request, member, has_grades)
         return redirect("exports", campaign.pk)
     releases = Release.objects.frozen().filter(campaign=campaign).select_related("campaign")
+    kind = find_leading_kind(campaign)
     context = {
         "has_grades": has_grades,
+        "completed": EXPORTS[DEFAULT_EXPORT],
+        "completed_note": kind.completed_note,
+        "command": kind.format_completed_command(campaign.min_grade),
+        "matched_measures": name_matched_measures(campaign),
         "exports": [
             (name, export, export.explain_unavailable(campaign))
             for name, export in EXPORTS.items()
-            if campaign.kind in export.kinds
+            if campaign.kind in export.kinds and name != DEFAULT_EXPORT
         ],
         "freezing": (Job.objects.pending() & freeze_release.job(campaign.pk)).first(),
         "has_worker": Worker.objects.alive().exists(),

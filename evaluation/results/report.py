@@ -11,7 +11,7 @@ from evaluation.results.analysis import CategoryReliability, assess_groups, corr
 from evaluation.results.progress import Progress, measure_progress
 from evaluation.scores.estimates import CampaignEstimates, estimate_campaign
 from evaluation.scores.kind_measures import to_library_results
-from evaluation.scores.tables import JUDGED, ScoreTable, ScoringMethod
+from evaluation.scores.tables import MODEL, ScoreTable, ScoringMethod
 from judging.kinds import kind_of
 from judging.models import Campaign, Topic
 from qrelay.analysis.hardness_study import Correlation
@@ -123,7 +123,7 @@ def measure_history_effects(
     kind = kind_of(campaign)
     if not kind.measures:
         return []
-    tables = [table for table in estimates.tables if table.method.estimator == JUDGED]
+    tables = [table for table in estimates.tables if table.method.estimator == MODEL]
     topics = (library.Topic(t.key, t.query, categories=t.categories) for t in estimates.topics)
     results = to_library_results(tables, estimates.runs, estimates.topics)
     return kind.test_history(results, topics, campaign.cutoff) if tables else []

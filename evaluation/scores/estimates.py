@@ -77,7 +77,7 @@ def estimate_topics(
         for topic in topics
     )
     kind = kind_of(campaign)
-    kind_estimates = score_kind(campaign, runs, topics_with_states, graded)
+    kind_estimates = score_kind(campaign, runs, topics_with_states, graded, max_tables)
     if kind_estimates.tables and not kind.has_ad_hoc_measures:
         return kind_estimates
     tables = list(estimate_tables(campaign, runs, topics, states, max_tables))
@@ -91,10 +91,11 @@ def score_kind(
     runs: list[Run],
     topics_with_states: list[tuple[Topic, TopicState]],
     graded: Iterable[GradedTopic],
+    limit: int | None,
 ) -> CampaignEstimates:
     """Score the measures of the campaign's kind, on the topics that its qrels cover."""
     kind = kind_of(campaign)
-    measures = name_kind_measures(campaign)
+    measures = name_kind_measures(campaign)[:limit]
     qrels = kind.build_qrels(graded if measures else [], campaign.min_grade)
     topics = [topic for topic, _ in topics_with_states if topic.key in qrels.grades]
     states = [state for topic, state in topics_with_states if topic.key in qrels.grades]

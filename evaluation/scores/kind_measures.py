@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from evaluation.scores.tables import JUDGED, ScoreTable, ScoringMethod
+from evaluation.scores.tables import JUDGED, MODEL, ScoreTable, ScoringMethod
 from judging.models import Run, Topic
 from qrelay.data.qrels import Qrels
 from qrelay.data.topic_state import TopicState
 from qrelay.estimators.estimate import Estimate
+from qrelay.imputation import estimate_by_imputation
 from qrelay.scoring.pools import evaluate_pools
 from qrelay.scoring.results import Results, RunScores
 
@@ -20,20 +21,22 @@ def score_kind_measures(
     measures: Sequence[str],
     min_grade: int = 1,
 ) -> Iterator[ScoreTable]:
-    """Score as `qrelay evaluate` does on the exported qrels: unjudged means not relevant."""
-    pools = {state.topic: state.pool for state in states}
+    """Yield the model's estimates of each measure, and then the scores on the judgments alone."""
     rows = {run.name: run.position for run in runs}
-    results = evaluate_pools(qrels, pools, rows, measures, min_grade)
     weights = np.full(len(states), 1 / len(states))
-    for measure in measures:
-        scored_runs = [run for run in runs if measure in results.by_topic[run.name]]
-        if not scored_runs:
-            continue
-        columns = [results.by_topic[run.name][measure] for run in scored_runs]
-        by_topic = np.array([[column[state.topic] for column in columns] for state in states])
-        estimate = Estimate.exact(by_topic, weights)
-        positions = np.array([run.position for run in scored_runs])
-        yield ScoreTable(ScoringMethod(measure, JUDGED), positions, weights, estimate)
+
+    def build_table(method: ScoringMethod, names: list[str], estimate: Estimate) -> ScoreTable:
+        return ScoreTable(method, np.array([rows[name] for name in names]), weights, estimate)
+
+    imputed = estimate_by_imputation(qrels, states, rows, measures, min_grade)
+    for measure, (names, estimate) in imputed.items():
+        yield build_table(ScoringMethod(measure, MODEL), names, estimate)
+
+    pools = {state.topic: state.pool for state in states}
+    judged = evaluate_pools(qrels, pools, rows, imputed, min_grade).by_topic
+    for measure, (names, _) in imputed.items():
+        by_topic = np.array([[judged[name][measure][topic] for name in names] for topic in pools])
+        yield build_table(ScoringMethod(measure, JUDGED), names, Estimate.exact(by_topic, weights))
 
 
 def to_library_results(
@@ -45,4 +48,4 @@ def to_library_results(
         for position, scores in zip(table.runs, table.estimate.by_topic.T, strict=True):
             column = dict(zip(keys, scores.tolist(), strict=True))
             by_topic.setdefault(runs[position].name, {})[table.method.measure] = column
-    return Results(JUDGED, [table.method.measure for table in tables], by_topic)
+    return Results(MODEL, [table.method.measure for table in tables], by_topic)

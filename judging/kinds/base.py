@@ -59,6 +59,9 @@ class CampaignKind:
 
     # Exporting.
     qrels_export: QrelsExport | None = None
+    # How to score a run with the completed qrels, and how they mark an inferred grade.
+    completed_command: str = "trec_eval -c -l {min_grade} -m all_trec completed-qrels.txt RUN"
+    completed_note: str = "An inferred grade has E in column 2, which scorers ignore."
     exports_probabilities: bool = False
 
     def detects(self, topics: Sequence[Topic]) -> bool:
@@ -80,12 +83,15 @@ class CampaignKind:
         return Grades(max(0, qrels.grades[topic][document]))
 
     def build_qrels(self, graded: Iterable[GradedTopic], min_grade: int) -> Qrels:
-        """Build the qrels that `measures` are computed from and that `qrels_export` writes."""
+        """Build the qrels that `measures`, `qrels_export` and completed qrels start from."""
         return plain_qrels(graded)
 
     def qrels_min_grade(self, min_grade: int) -> int:
         """Translate the campaign's least relevant grade to the scale of `build_qrels`."""
         return min_grade
+
+    def format_completed_command(self, min_grade: int) -> str:
+        return self.completed_command.format(min_grade=min_grade)
 
     def build_run_qrels(self, graded: Iterable[GradedTopic], run_name: str) -> Qrels:
         """Build qrels whose `grades` are for the query that this run answers."""

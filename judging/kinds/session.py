@@ -25,7 +25,8 @@ class Session(CampaignKind):
     has_reformulation = True
     measures = ("nsDCG@{cutoff}", "nsDCG_dupes@{cutoff}", "nDCG@{cutoff}", "P@{cutoff}")
     measures_note = (
-        "RL1 is scored by the grades for the first query. nsDCG scores RL1 followed by the list "
+        "A system’s runs are named NAME.RL1, NAME.RL2 and NAME.RL3, and it needs the first. RL1 "
+        "is scored by the grades for the first query. nsDCG scores RL1 followed by the list "
         "named; nsDCG_dupes gives no gain for a document that RL1 already showed."
     )
     has_ad_hoc_measures = False
@@ -33,6 +34,7 @@ class Session(CampaignKind):
         "session-qrels",
         "Each judged document’s grades for the first query and for the reformulation.",
     )
+    completed_command = "qrelay evaluate --min-grade {min_grade} completed-qrels.txt RUN..."
 
     def detects(self, topics: Sequence[Topic]) -> bool:
         return all(topic.reformulation for topic in topics)

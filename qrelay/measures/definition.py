@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qrelay.data.runs import DocumentRanks
-from qrelay.measures.inputs.matches import Floats, Match
+from qrelay.measures.inputs.matches import Floats, Ints, Match, RankedGrades
 from qrelay.measures.inputs.probabilities import ExpectedScores, PoolRanks
 from qrelay.measures.inputs.sessions import SessionTopic
 from qrelay.measures.inputs.strata import StratifiedTopic
-from qrelay.measures.inputs.subtopics import Coverage, SubtopicJudgments
+from qrelay.measures.inputs.subtopics import SubtopicJudgments
 
 # The fields of `MeasureDefinition` that hold a formula.
 FormName = Literal["plain", "weighted", "expected", "stratified", "diversity", "session"]
@@ -50,9 +50,9 @@ class MeasureDefinition:
     # From a stratified sample of the pool, as in NIST's sample_eval.
     stratified: Callable[[StratifiedTopic, DocumentRanks, "Measure"], float] | None = None
     # From subtopic qrels.
-    diversity: Callable[[Coverage, SubtopicJudgments, "Measure"], float] | None = None
-    # From session qrels, for a pair of lists.
-    session: Callable[[SessionTopic, DocumentRanks, DocumentRanks, "Measure"], float] | None = None
+    diversity: Callable[[RankedGrades, SubtopicJudgments, "Measure"], Floats] | None = None
+    # From session qrels, for pairs of lists.
+    session: Callable[[SessionTopic, Ints, Ints, "Measure"], Floats] | None = None
 
     # Whether gains depend on the grade, and not only on whether a document is relevant.
     is_graded: bool = False

@@ -1,6 +1,7 @@
 """Diversity measures, as NIST's `ndeval -c -traditional` computes them.
 
-Only subtopics that have a relevant document count, with equal weight.
+Only subtopics that have a relevant document count, with equal weight. Each formula gives its
+scores as draws by runs.
 """
 
 from collections.abc import Callable
@@ -9,63 +10,62 @@ import numpy as np
 
 from qrelay.measures.average_precision import precision_at_hits
 from qrelay.measures.definition import Cutoff, Measure, MeasureDefinition
-from qrelay.measures.inputs.matches import Floats
-from qrelay.measures.inputs.subtopics import Coverage, SubtopicJudgments
+from qrelay.measures.inputs.matches import Floats, Ints, RankedGrades, ratio
+from qrelay.measures.inputs.subtopics import SubtopicJudgments
 from qrelay.measures.ndcg import discount
 
-Formula = Callable[[Coverage, SubtopicJudgments, Measure], float]
+Formula = Callable[[RankedGrades, SubtopicJudgments, Measure], Floats]
 
 
-def subtopic_recall(coverage: Coverage, topic: SubtopicJudgments, measure: Measure) -> float:
-    return coverage.any(axis=0).mean()
+def subtopic_recall(hits: RankedGrades, topic: SubtopicJudgments, measure: Measure) -> Floats:
+    return topic.average(np.minimum(hits.total(), 1))
 
 
-def intent_aware_precision(coverage: Coverage, topic: SubtopicJudgments, measure: Measure) -> float:
-    return coverage.sum(axis=0).mean() / (measure.cutoff or 1)
+def intent_aware_precision(
+    hits: RankedGrades, topic: SubtopicJudgments, measure: Measure
+) -> Floats:
+    return topic.average(hits.total()) / (measure.cutoff or 1)
 
 
-def intent_aware_ap(coverage: Coverage, topic: SubtopicJudgments, measure: Measure) -> float:
-    precisions = precision_at_hits(_covered_above(coverage), _ranks(coverage)[:, None])
-    return ((coverage * precisions).sum(axis=0) / topic.relevant.sum(axis=0)).mean()
+def intent_aware_ap(hits: RankedGrades, topic: SubtopicJudgments, measure: Measure) -> Floats:
+    numerators = hits.total(precision_at_hits(hits.above(), hits.ranks))
+    return topic.average(numerators, 1 / np.maximum(topic.relevant_counts, 1))
 
 
-def alpha_dcg(coverage: Coverage, topic: SubtopicJudgments, measure: Measure) -> float:
+def alpha_dcg(hits: RankedGrades, topic: SubtopicJudgments, measure: Measure) -> Floats:
     """Compute alpha-DCG (Clarke et al., 2008)."""
-    return (_novelty_gains(coverage, measure) * discount(_ranks(coverage))).sum()
+    return topic.average(_sum_novelty(hits, discount(hits.ranks), measure))
 
 
-def intent_aware_err(coverage: Coverage, topic: SubtopicJudgments, measure: Measure) -> float:
+def intent_aware_err(hits: RankedGrades, topic: SubtopicJudgments, measure: Measure) -> Floats:
     """Compute ERR-IA (Chapelle et al., 2009), relative to covering all subtopics at every rank."""
     ranks = np.arange(1, (measure.cutoff or 1000) + 1)
     maximum = ((1 - measure.alpha) ** (ranks - 1) / ranks).sum()
-    return (_novelty_gains(coverage, measure) / _ranks(coverage)).sum() / maximum
+    return topic.average(_sum_novelty(hits, 1 / hits.ranks, measure)) / maximum
 
 
-def novelty_rbp(coverage: Coverage, topic: SubtopicJudgments, measure: Measure) -> float:
+def novelty_rbp(hits: RankedGrades, topic: SubtopicJudgments, measure: Measure) -> Floats:
     """Compute NRBP (Clarke, Kolla and Vechtomova, 2009)."""
-    gains = _novelty_gains(coverage, measure) * measure.beta ** (_ranks(coverage) - 1)
-    return (1 - (1 - measure.alpha) * measure.beta) * gains.sum()
+    gains = _sum_novelty(hits, _power(measure.beta, hits.ranks - 1), measure)
+    return (1 - (1 - measure.alpha) * measure.beta) * topic.average(gains)
 
 
 def _normalise(formula: Formula) -> Formula:
-    def divide_by_ideal(coverage: Coverage, topic: SubtopicJudgments, measure: Measure) -> float:
-        ideal = topic.cover_ideally(measure.alpha, measure.cutoff)
-        return formula(coverage, topic, measure) / formula(ideal, topic, measure)
+    def divide_by_ideal(hits: RankedGrades, topic: SubtopicJudgments, measure: Measure) -> Floats:
+        ideal = topic.find_ideal_hits(measure.alpha, measure.cutoff)
+        return ratio(formula(hits, topic, measure), formula(ideal, topic, measure))
 
     return divide_by_ideal
 
 
-def _novelty_gains(coverage: Coverage, measure: Measure) -> Floats:
-    """Compute each rank's gain, which shrinks by 1 - alpha each time that a subtopic recurs."""
-    return (coverage * (1 - measure.alpha) ** _covered_above(coverage)).mean(axis=1)
+def _sum_novelty(hits: RankedGrades, discounts: Floats, measure: Measure) -> Floats:
+    """Sum the discounted gains, which shrink by 1 - alpha each time that a subtopic recurs."""
+    return hits.total(_power(1 - measure.alpha, hits.above()) * discounts)
 
 
-def _covered_above(coverage: Coverage) -> Floats:
-    return coverage.cumsum(axis=0) - coverage
-
-
-def _ranks(coverage: Coverage) -> Floats:
-    return np.arange(1.0, len(coverage) + 1)
+def _power(base: float, exponents: Ints) -> Floats:
+    """Raise to whole powers through a table, since there are far more hits than ranks."""
+    return (base ** np.arange(exponents.max(initial=0) + 1.0)).take(exponents)
 
 
 _ALPHA, _ALPHA_BETA = ("rel", "alpha"), ("rel", "alpha", "beta")

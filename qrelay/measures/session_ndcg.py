@@ -1,59 +1,68 @@
 """Session nDCG (Järvelin et al., 2008), as in the TREC 2010 Session track."""
 
 import math
-from collections.abc import Mapping
 from functools import partial
 
-from qrelay.data.runs import DocumentRanks
+import numpy as np
+from numpy.typing import NDArray
+
 from qrelay.measures.definition import Cutoff, Measure, MeasureDefinition
+from qrelay.measures.inputs.matches import Floats, Ints, ratio
 from qrelay.measures.inputs.sessions import SessionTopic
+from qrelay.measures.ndcg import NDCG, discount
+
+Integers = NDArray[np.integer]
 
 # The second query's discount: log to base 4 of (2 + 4 - 1).
 _SECOND_QUERY = math.log(5, 4)
 _HIGHEST_GRADE = 30
 
 
-def session_gain(grade: int) -> int:
-    return 2 ** min(max(grade, 0), _HIGHEST_GRADE) - 1
+def session_gain(grades: Integers) -> Integers:
+    return 2 ** np.clip(grades.astype(np.int64), 0, _HIGHEST_GRADE) - 1
+
+
+def takes_session_gains(measure: Measure) -> bool:
+    """Say whether a measure of a single list takes the Session track's exponential gains."""
+    return measure.definition is NDCG
 
 
 def score(
     topic: SessionTopic,
-    first: DocumentRanks,
-    second: DocumentRanks,
+    first: Ints,
+    second: Ints,
     measure: Measure,
     *,
     penalise_repeats: bool = False,
-) -> float:
-    """Score two lists, each by the grades for its own query."""
+) -> Floats:
+    """Score pairs of lists, each list by the grades for its own query, as draws by pairs.
+
+    `first` and `second` are ranks, as pairs by documents, with 0 where a list lacks one.
+    """
     depth = measure.cutoff or 0
 
-    def session_dcg(first: DocumentRanks, second: DocumentRanks) -> float:
-        later = _dcg(second, second_grades(first), depth, offset=depth)
-        return _dcg(first, topic.first, depth) + later / _SECOND_QUERY
+    def weigh(ranks: Integers, offset: int = 0) -> Floats:
+        return np.where((ranks > 0) & (ranks <= depth), discount(np.maximum(ranks, 1) + offset), 0)
 
-    def second_grades(first: DocumentRanks) -> Mapping[str, int]:
-        seen = {document for document, rank in first.items() if penalise_repeats and rank <= depth}
-        return {document: grade for document, grade in topic.second.items() if document not in seen}
+    def weigh_second(ranks: Integers, earlier: Floats) -> Floats:
+        return weigh(ranks, depth) * ~(penalise_repeats & (earlier > 0)) / _SECOND_QUERY
 
-    ideal_first = _rank_ideally(topic.first, tie_break=topic.second)
-    ideal = session_dcg(ideal_first, _rank_ideally(second_grades(ideal_first), tie_break={}))
-    return session_dcg(first, second) / ideal if ideal else 0.0
+    gains, later_gains = session_gain(topic.first), session_gain(topic.second)
+    earlier = weigh(first)
+    dcg = gains @ earlier.T + later_gains @ weigh_second(second, earlier).T
 
-
-def _rank_ideally(grades: Mapping[str, int], tie_break: Mapping[str, int]) -> DocumentRanks:
-    """Rank the relevant documents by grade. Of equals, the lowest in `tie_break` comes first."""
-    relevant = [document for document, grade in grades.items() if grade > 0]
-    relevant.sort(key=lambda document: (-grades[document], tie_break.get(document, 0)))
-    return {document: rank for rank, document in enumerate(relevant, 1)}
+    # Of equal gains, the ideal first list takes those that the second needs least.
+    ideal_first = weigh(_rank_ideally(gains, tie_break=topic.second))
+    left = later_gains * ~(penalise_repeats & (ideal_first > 0))
+    ideal_second = weigh_second(_rank_ideally(left, tie_break=left), ideal_first)
+    return ratio(dcg, (gains * ideal_first + left * ideal_second).sum(axis=1, keepdims=True))
 
 
-def _dcg(ranks: DocumentRanks, grades: Mapping[str, int], depth: int, offset: int = 0) -> float:
-    return sum(
-        session_gain(grades.get(document, 0)) / math.log2(offset + rank + 1)
-        for document, rank in ranks.items()
-        if rank <= depth
-    )
+def _rank_ideally(gains: Integers, tie_break: Integers) -> Integers:
+    """Rank each draw's relevant documents by gain. Ties go to the lowest in `tie_break`."""
+    ranks = np.empty(gains.shape, int)
+    np.put_along_axis(ranks, np.lexsort((tie_break, -gains)), np.arange(gains.shape[1]) + 1, axis=1)
+    return ranks * (gains > 0)
 
 
 MEASURES = [

@@ -14,7 +14,7 @@ from qrelay.estimators.expected import expect
 from qrelay.estimators.nist import PrelsIndex
 from qrelay.measures import Measure, require_form
 from qrelay.measures.definition import FormName, MeasureDefinition
-from qrelay.measures.inputs.matches import GradeIndex
+from qrelay.measures.inputs.matches import GradeIndex, list_ranks
 from qrelay.measures.inputs.strata import StratifiedTopic
 from qrelay.measures.inputs.subtopics import SubtopicJudgments
 from qrelay.measures.precision import PRECISION
@@ -52,16 +52,16 @@ def make_diversity_scorer(qrels: Qrels, measures: Measures) -> Scorer:
             "document, grade. These judgments name no subtopics."
         )
     topics = {
-        (topic, min_grade): SubtopicJudgments(grades, min_grade)
+        (topic, min_grade): SubtopicJudgments.from_grades(grades, min_grade)
         for topic, grades in qrels.subtopics.items()
         for min_grade in {measure.min_grade for measure in measures.values()}
     }
 
     def score(topic: str, ranks: DocumentRanks, measure: Measure) -> float:
         judgments = topics[topic, measure.min_grade]
-        coverage = judgments.cover(ranks, measure.cutoff)
+        hits = judgments.find_hits(list_ranks(ranks, judgments.documents), measure.cutoff)
         formula = require_form(measure, "diversity", qrels.kind)
-        return float(formula(coverage, judgments, measure)) if coverage.size else 0.0
+        return formula(hits, judgments, measure).item() if len(hits.ranks) else 0.0
 
     return _score_each_topic(qrels.subtopics, measures, score)
 

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from qrelay.data.qrels import ByPair, Qrels, QrelsKind
-from qrelay.data.runs import SESSION_LIST, Run
+from qrelay.data.runs import Run
 from qrelay.data.topics import Topic
-from qrelay.errors import InputError
 from qrelay.measures import Measure, require_form
-from qrelay.measures.inputs.sessions import SessionTopic
-from qrelay.measures.session_ndcg import session_gain
+from qrelay.measures.inputs.matches import list_ranks
+from qrelay.measures.inputs.sessions import SessionTopic, find_first_list, parse_list_name
+from qrelay.measures.session_ndcg import session_gain, takes_session_gains
 from qrelay.scoring.results import Results, RunScores
 from qrelay.scoring.scorers import Measures, Scorer, make_scorer
 from qrelay.scoring.significance import paired_t_test
@@ -47,23 +47,22 @@ def make_session_scorer(qrels: Qrels, runs: list[Run], measures: Measures) -> Sc
         _make_list_scorer(qrels.grades, of_list),
         _make_list_scorer(second_grades, of_list),
     )
-    lists = {_parse_list_name(run.name): run for run in runs}
+    by_name = {run.name: run for run in runs}
+    topics = {t: _align_grades(qrels.grades[t], second_grades[t]) for t in qrels.grades}
 
-    def score_pair(first_run: Run, run: Run, topic: str, measure: Measure) -> float:
-        grades = SessionTopic(qrels.grades[topic], second_grades[topic])
-        formula = require_form(measure, "session", qrels.kind)
-        return formula(grades, first_run.document_ranks(topic), run.document_ranks(topic), measure)
+    def score_pair(pair: tuple[Run, Run], topic: str, measure: Measure) -> float:
+        documents, grades = topics[topic]
+        ranks = (list_ranks(run.document_ranks(topic), documents) for run in pair)
+        return require_form(measure, "session", qrels.kind)(grades, *ranks, measure).item()
 
     def score(run: Run) -> RunScores:
-        system, number = _parse_list_name(run.name)
-        if number == 1:
+        if parse_list_name(run.name)[1] == 1:
             return first(run)
-        if of_session and (system, 1) not in lists:
-            raise InputError(f"Session nDCG of {run.name} needs the run {system}.RL1 too. Add it.")
-        return second(run) | {
-            name: {t: score_pair(lists[system, 1], run, t, measure) for t in qrels.grades}
-            for name, measure in of_session.items()
-        }
+        scores = second(run)
+        for name, measure in of_session.items():
+            pair = by_name[find_first_list(run.name, by_name)], run
+            scores[name] = {topic: score_pair(pair, topic, measure) for topic in topics}
+        return scores
 
     return score
 
@@ -72,7 +71,7 @@ def history_effects(
     results: Results, kinds: Mapping[str, str], measure: str = "nDCG@10"
 ) -> list[HistoryEffect]:
     """Test each system's RL3 against its RL2. `kinds` gives each topic's reformulation type."""
-    lists = {_parse_list_name(run): scores.get(measure) for run, scores in results.by_topic.items()}
+    lists = {parse_list_name(run): scores.get(measure) for run, scores in results.by_topic.items()}
     effects = []
     for (system, number), with_history in lists.items():
         if number == 3 and with_history and (without_history := lists.get((system, 2))):
@@ -108,20 +107,21 @@ def _effect(system: str, kind: str, scores: np.ndarray) -> HistoryEffect:
     return HistoryEffect(system, kind, len(gains), before, after, better, worse, p_value)
 
 
+def _align_grades(first: dict[str, int], second: dict[str, int]) -> tuple[list[str], SessionTopic]:
+    """List the documents that are relevant to either query, with their grades as a single draw."""
+    documents = [d for d in first | second if max(first.get(d, 0), second.get(d, 0)) > 0]
+    grades = (np.array([[by.get(d, 0) for d in documents]], int) for by in (first, second))
+    return documents, SessionTopic(*grades)
+
+
 def _make_list_scorer(grades: ByPair[int], measures: Measures) -> Scorer:
     """Make a scorer of single lists, with the Session track's exponential gains for nDCG."""
-    gains = {topic: {d: session_gain(g) for d, g in by.items()} for topic, by in grades.items()}
-    graded = {name: measure for name, measure in measures.items() if measure.name == "nDCG"}
+    gains = {
+        topic: dict(zip(by, session_gain(np.fromiter(by.values(), int)).tolist(), strict=True))
+        for topic, by in grades.items()
+    }
+    graded = {name: measure for name, measure in measures.items() if takes_session_gains(measure)}
     others = {name: measure for name, measure in measures.items() if name not in graded}
     by_gain = make_scorer(Qrels(gains, QrelsKind.SESSION), graded)
     by_grade = make_scorer(Qrels(grades, QrelsKind.SESSION), others)
     return lambda run: by_grade(run) | by_gain(run)
-
-
-def _parse_list_name(run_name: str) -> tuple[str, int]:
-    if not (match := SESSION_LIST.fullmatch(run_name)):
-        raise InputError(
-            f"Which list of a session is the run {run_name}? "
-            "End its tag or its file's name in .RL1, .RL2 or .RL3."
-        )
-    return match["system"], int(match["list"])

@@ -81,6 +81,9 @@ def show_estimates(request: ApiRequest, campaign_id: int) -> Estimates:
     openapi_extra={"responses": {200: {"content": {"text/plain": {}}, "description": "The file."}}},
 )
 def export(request: ApiRequest, campaign_id: int, name: Format) -> HttpResponseBase:
-    """Download the same file as `qrelay export` and the Export page give."""
+    """Download the same file as `qrelay export` and the Export page give.
+
+    Score runs with `completed-qrels`. `qrels` holds people's judgments only.
+    """
     content = download(request.auth.campaign, name)
     return attach(content, "text/plain; charset=utf-8", EXPORTS[name].file)

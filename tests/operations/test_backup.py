@@ -158,7 +158,7 @@ def test_restore_brings_back_every_row_and_work_goes_on(archive, environment, tm
     assert site.run("restore", archive) == "Restored 1 campaign and 12 judgments.\n"
 
     assert contents(site.run("backup", tmp_path).strip()) == contents(archive)
-    assert len(site.run("export", "trial").splitlines()) == 12
+    assert len(site.run("export", "trial", "--format", "qrels").splitlines()) == 12
     assert "/join/#" in site.link("trial", "a newcomer")
     assert "already has campaigns" in refusal(site, "restore", archive)
 

@@ -1,8 +1,10 @@
 """Ranked lists joined with their judgments, many lists at once.
 
-The lists are one run's topics (`GradeIndex.match`) or one topic's runs (`match_pool`).
+The lists are one run's topics (`GradeIndex.match`), or one topic's runs (`match_pool` and
+`match_draws`).
 """
 
+from collections.abc import Iterable
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -11,7 +13,7 @@ from numpy.typing import NDArray
 
 from qrelay.data.ids import encode_ids, hash_pairs
 from qrelay.data.qrels import ByPair
-from qrelay.data.runs import Run
+from qrelay.data.runs import DocumentRanks, Run
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
@@ -145,10 +147,46 @@ def match_pool(
     return Match(lay_out(ranks), lay_out(ideal_ranks), np.full(replicates * runs, np.inf))
 
 
+def match_draws(ranks: NDArray[np.integer], grades: NDArray[np.integer]) -> Match:
+    """Join one topic's runs with draws of its grades. There is a list for each draw and run.
+
+    `ranks` is runs by documents, and `grades` draws by documents. Grades of 0 are left out.
+    """
+    best_first = -np.sort(-grades)[:, : np.count_nonzero(grades, axis=1).max()]
+    ideal_ranks = np.tile(np.arange(best_first.shape[1]) + 1, (len(ranks), 1))
+    lengths = np.full(len(grades) * len(ranks), np.inf)
+    return Match(rank_draws(ranks, grades), rank_draws(ideal_ranks, best_first), lengths)
+
+
+def rank_draws(
+    ranks: NDArray[np.integer], grades: NDArray[Any], cutoff: int | None = None
+) -> RankedGrades:
+    """List the documents with a grade above 0 that each run retrieves, for each row of grades."""
+    runs, documents = np.nonzero((ranks > 0) & (ranks <= (cutoff or np.inf)))
+    listed = ranks[runs, documents].astype(np.intp)
+    order = np.lexsort((listed, runs))
+    retrieved = grades.take(documents[order], axis=1)
+    is_hit = retrieved > 0
+    rows = np.repeat(np.arange(len(grades)), np.count_nonzero(is_hit, axis=1))
+    cells = np.flatnonzero(is_hit)
+    entries = order.take(cells - rows * len(order))
+    return RankedGrades(
+        len(grades) * len(ranks),
+        rows * len(ranks) + runs.take(entries),
+        listed.take(entries),
+        retrieved.take(cells).astype(np.intp),
+    )
+
+
+def list_ranks(ranks: DocumentRanks, documents: Iterable[str]) -> Ints:
+    """Lay one run's ranks out as a row of runs by documents."""
+    return np.array([[ranks.get(document, 0) for document in documents]], np.intp)
+
+
 def ratio(numerators: NDArray[Any], denominators: NDArray[Any]) -> Floats:
     """Divide, giving 0 where the denominator is 0."""
     return np.divide(
-        numerators, denominators, out=np.zeros(len(numerators)), where=denominators > 0
+        numerators, denominators, out=np.zeros(numerators.shape), where=denominators > 0
     )
 
 

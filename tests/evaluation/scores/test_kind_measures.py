@@ -18,7 +18,11 @@ from tests.support.track import write_run
 
 
 def assert_tables_equal(estimates, results):
-    for table in estimates.tables[: len(results.measures)]:
+    """The model's tables lead, and those that follow are the scores on the judgments alone."""
+    count = len(results.measures)
+    methods = [(m, estimator) for estimator in ("model", "judged") for m in results.measures]
+    assert [table.method for table in estimates.tables[: 2 * count]] == methods
+    for table in estimates.tables[count : 2 * count]:
         measure = table.method.measure
         means = {run: by[measure] for run, by in results.means.items() if measure in by}
         names = [estimates.runs[position].name for position in table.runs]
@@ -57,7 +61,8 @@ def test_diversity_scores_are_those_of_the_run_files_on_the_subtopic_qrels(
     assert_tables_equal(estimate_campaign(campaign), results)
     assert "alpha_nDCG@10" in run_release_command(campaign, track.runs, tmp_path)
     visitor = visit(campaign)
-    assert "alpha_nDCG@10 counts those documents as not relevant" in visitor.read()
+    assert "intervals for the uncertainty from unjudged documents" in visitor.read()
+    assert "count as not relevant" in visitor.read("runs/", estimator="judged")
     assert "Runs by MAP" in visitor.read("runs/", measure="MAP")
     assert check_every_page_and_download(visitor, campaign)
 

@@ -33,9 +33,10 @@ def test_it_is_judged_and_scored_by_its_own_measure(make_campaign, add_member, j
     judge(add_member(campaign))
 
     data = CampaignData(campaign)
-    [table] = data.estimates.tables
+    estimated, table = data.estimates.tables
 
     means = qrelay.evaluate(plain_qrels(data.graded), track.runs, "RR@10").means
+    assert estimated.method == ("RR@10", "model")
     assert campaign.strategy == "depth"
     assert table.estimate.value == pytest.approx([means[f"r{n}"]["RR@10"] for n in range(4)])
 

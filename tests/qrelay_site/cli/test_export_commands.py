@@ -3,6 +3,19 @@ import hashlib
 from tests.support.site import Site
 
 
+def test_default_export_is_completed_qrels_and_repeats_its_bytes(tmp_path, track):
+    judged = track.qrels.read_text().splitlines()[::4]
+    (tmp_path / "judged.txt").write_text("\n".join(judged))
+    with Site(tmp_path) as site:
+        site.run("create", "mills", *track.arguments, "--qrels", tmp_path / "judged.txt")
+
+        exported = site.run("export", "mills")
+
+        assert exported == site.run("export", "mills", "--format", "completed-qrels")
+    assert {line for line in exported.splitlines() if " E " not in line} == set(judged)
+    assert exported.count(" E ") > len(judged)
+
+
 def test_export_and_release_need_no_server_and_repeat_their_bytes(tmp_path, track):
     with Site(tmp_path) as site:
         site.run("create", "Tide mills", *track.arguments, "--qrels", track.qrels)
