@@ -4,11 +4,12 @@ from django import template
 from django.utils.html import format_html
 
 from judging.kinds import kind_of
-from judging.kinds.measures import name_measure
+from judging.kinds.measures import find_ad_hoc_measure, name_measure
 
 register = template.Library()
 register.filter("kind", kind_of)
 register.filter("measure", name_measure)
+register.filter("ad_hoc_measure", find_ad_hoc_measure)
 
 
 @register.simple_tag(takes_context=True)

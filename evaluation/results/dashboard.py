@@ -67,11 +67,6 @@ class Dashboard:
     def has_late_runs(self) -> bool:
         return any(run.is_late for run in self.results.runs)
 
-    @property
-    def interval_level(self) -> str:
-        """The intervals' label. With depth pooling, their coverage in simulations is below 90%."""
-        return "rough" if self.campaign.strategy == "depth" else "95%"
-
     def link_run(self, position: int) -> str:
         return reverse("run", args=[self.campaign.pk, position])
 

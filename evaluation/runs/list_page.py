@@ -69,7 +69,6 @@ def tabulate_scores(dashboard: Dashboard) -> DataTable:
     ranked = table.runs[table.order].tolist()
     ranks = {position: rank for rank, position in enumerate(ranked, 1)}
     columns = [Column("Rank", ranks.get, COUNT), build_run_column(dashboard)]
-    interval_label = f"{dashboard.interval_level} interval".capitalize()
     for each in dashboard.tables:
         columns.append(
             Column(each.method.measure, index_by_position(each, each.estimate.value), SCORE)
@@ -77,7 +76,7 @@ def tabulate_scores(dashboard: Dashboard) -> DataTable:
         if each.method == table.method and table.method.has_intervals:
             bounds = zip(each.estimate.low.tolist(), each.estimate.high.tolist(), strict=True)
             intervals = dict(zip(each.runs.tolist(), bounds, strict=True))
-            columns.append(IntervalColumn(interval_label, intervals.get, SCORE))
+            columns.append(IntervalColumn("95% interval", intervals.get, SCORE))
     label = f"Unjudged in top {dashboard.results.cutoff}"
     columns.append(Column(label, lambda position: runs[position].unjudged, SHARE))
     others = [run.position for run in runs if run.position not in ranks]

@@ -75,6 +75,10 @@ class ScoreTable(NamedTuple):
         return self.estimate.is_scored
 
     @property
+    def unscored_count(self) -> int:
+        return int((~self.is_scored).sum())
+
+    @property
     def topic_scores(self) -> NDArray[np.float64]:
         """The scores as a matrix of scored topics by runs."""
         return self.estimate.by_topic[self.is_scored]

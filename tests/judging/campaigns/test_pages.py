@@ -10,6 +10,7 @@ from tests.support.track import as_uploads
 DESIGN = {
     "name": "<b>Trial</b>",
     "kind": "adhoc",
+    "measure": "ndcg@20",
     "strategy": "statap",
     "targets": "4, 8",
     "pool_depth": 10,
@@ -44,6 +45,7 @@ def test_campaign_is_created_from_uploads_which_are_then_discarded(owner, track)
 
     campaign = Campaign.objects.get()
     assert (campaign.status, campaign.targets) == ("open", [4, 8])
+    assert campaign.measure == "nDCG@20"
     assert campaign.grade_labels == ["No", "Partly", "Yes"]
     assert "6 topics and 4 runs" in page
     assert "<b>Trial" not in page

@@ -89,6 +89,17 @@ def test_failed_first_import_names_the_line_and_can_be_mended(owner, track, tmp_
     assert owner.get(address).json()["status"] == "open"
 
 
+def test_a_campaign_states_its_measure(owner):
+    def create(name, **design):
+        return owner.post("/api/campaigns", {"name": name, **design}, JSON)
+
+    assert create("a").json()["measure"] == "AP"
+    assert create("b", measure="ndcg@10").json()["measure"] == "nDCG@10"
+    refused = create("c", measure="F1")
+    assert refused.status_code == 400
+    assert "Choose from AP" in refused.json()["detail"]
+
+
 def test_file_under_an_unknown_name_is_refused_not_dropped(organiser, campaign):
     files = {name: SimpleUploadedFile("a.txt", b"1 0 D1-0 1\n") for name in ("qrels", "docs")}
 
