@@ -30,12 +30,6 @@ def decode_ids(ids: Ids) -> list[str]:
     return list(map(bytes.decode, ids.tolist()))
 
 
-def join_ids(columns: Sequence[Ids]) -> Ids:
-    mean_width = sum(column.nbytes for column in columns) / max(1, sum(map(len, columns)))
-    fixed = fits_fixed_width(max(column.itemsize for column in columns), mean_width)
-    return np.concatenate(columns, dtype=None if fixed else object)
-
-
 def hash_ids(ids: Ids) -> NDArray[np.uint64]:
     """Hash ids so that equal ones hash alike, whatever the width of their columns."""
     if ids.dtype == object:

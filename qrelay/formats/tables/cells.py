@@ -17,6 +17,8 @@ _SPACE, _LINE_FEED, _HASH = b" \n#"
 # Lets a fixed-width window be read at the last cell without another copy of the block.
 _PADDING = b"." * 32
 _CSV_BATCH_ROWS = 500
+# Enough for a typical run, so that its columns never have to be moved.
+_RESERVED_BATCHES = 32
 
 
 class WhitespaceBatch(NamedTuple):
@@ -68,6 +70,32 @@ class CsvBatch(NamedTuple):
 
 
 Batch = WhitespaceBatch | CsvBatch
+
+
+class ColumnBuilder:
+    """A growable array that collects one column from successive batches."""
+
+    def __init__(self) -> None:
+        self._buffer = np.empty(0, "S1")
+        self._count = self._bytes = 0
+
+    @property
+    def column(self) -> Ids:
+        return self._buffer[: self._count]
+
+    def extend(self, cells: Ids) -> None:
+        """Append cells, widening the array if they are longer than the earlier ones."""
+        count = self._count + len(cells)
+        self._bytes += cells.nbytes
+        dtype = np.promote_types(self._buffer.dtype, cells.dtype)
+        if not fits_fixed_width(dtype.itemsize, self._bytes / count):
+            dtype = np.dtype(object)
+        if count > len(self._buffer) or dtype != self._buffer.dtype:
+            column = self.column
+            self._buffer = np.empty(max(_RESERVED_BATCHES * len(cells), 2 * count), dtype)
+            self._buffer[: self._count] = column
+        self._buffer[self._count : count] = cells
+        self._count = count
 
 
 def split_whitespace(blocks: Iterable[bytes], first_line: int) -> Iterator[WhitespaceBatch]:

@@ -9,14 +9,14 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.data.ids import Ids, join_ids, number_ids
+from qrelay.data.ids import Ids, number_ids
 from qrelay.data.topics import canonical_topic
 from qrelay.errors import InputError
 from qrelay.formats.io import limits
 from qrelay.formats.io.fields import Roles, find_roles
 from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.text import decode, read_blocks
-from qrelay.formats.tables.cells import Batch, split_csv, split_whitespace
+from qrelay.formats.tables.cells import Batch, ColumnBuilder, split_csv, split_whitespace
 from qrelay.formats.tables.dialects import Dialect, sniff_dialect
 from qrelay.formats.tables.numbers import parse_numbers
 from qrelay.wording import count_of, name_some, shorten
@@ -44,7 +44,7 @@ class TableReader:
 
     def load(self, indices: Iterable[int]) -> "Columns":
         """Read the rest of the file, keeping the columns with these indices."""
-        parts: dict[int, list[Ids]] = {index: [] for index in indices}
+        builders = {index: ColumnBuilder() for index in indices}
         lines, count = [], 0
         for batch in self._batches:
             if not len(batch.lines):
@@ -54,11 +54,11 @@ class TableReader:
             if count > limits.TABLE_ROWS:
                 raise self.file.error(f"has over {limits.TABLE_ROWS:,} rows, which is the limit.")
             lines.append(batch.lines)
-            for index, column in parts.items():
-                column.append(batch.take_column(index))
+            for index, builder in builders.items():
+                builder.extend(batch.take_column(index))
         if not lines:
             raise self.file.error("has no rows.")
-        columns = {index: join_ids(parts.pop(index)) for index in list(parts)}
+        columns = {index: builder.column for index, builder in builders.items()}
         return Columns(self, columns, np.concatenate(lines))
 
     def check_layout(self, layout: Mapping[str, int], roles: Roles) -> None:

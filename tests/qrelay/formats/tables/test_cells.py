@@ -1,9 +1,10 @@
 import random
 
+import numpy as np
 import pytest
 
 from qrelay.formats import read_run
-from qrelay.formats.tables.cells import split_whitespace
+from qrelay.formats.tables.cells import ColumnBuilder, split_whitespace
 from tests.support.files import write
 
 CELLS = [b"a", b"1.5", b"#b", b"c#", b"12345678", b"123456789", b"x" * 300, "é".encode()]
@@ -40,3 +41,15 @@ def test_csv_keeps_an_id_longer_than_the_csv_modules_default_limit(tmp_path, del
     run = read_run(write(tmp_path, "".join(delimiter.join(row) + "\n" for row in rows)))
 
     assert run.ranking("1").documents == [long, *(f"d{n}" for n in range(1200))]
+
+
+def test_a_column_keeps_every_cell_as_it_grows_and_widens():
+    batches = [[b"a"], [b"b"] * 100, [b"c" * 20, b""], [b"d"], [b"e" * 5000], [b"f"] * 9000]
+    builder, expected = ColumnBuilder(), []
+
+    for cells in batches:
+        builder.extend(np.array(cells))
+        expected += cells
+
+        assert builder.column.tolist() == expected
+    assert builder.column.dtype == object
