@@ -1,6 +1,7 @@
 """The dashboard, the API, the exports and `evaluate` give the same numbers.
 
-Designs are drawn from a seed. Each strategy is tried finished and in progress.
+Designs are drawn from a seed. Each strategy is tried finished and in progress, and some campaigns
+get a late run.
 """
 
 import csv
@@ -16,10 +17,12 @@ from judging.accounts.credentials import issue_token
 from judging.assignments.dispatch import take_topic
 from judging.campaigns.creation import create_campaign
 from judging.desk.prefetch import next_document
+from judging.desk.replay import replay_grades
 from judging.desk.submissions import Submission, record_judgment
 from judging.imports.batches import import_now
 from judging.jobs.background import run_due_jobs
 from judging.kinds import KINDS
+from judging.selection.top_ups import distribute_top_up, top_up
 from qrelay import evaluate
 from qrelay.measures import parse_measure
 from qrelay.strategies import STRATEGIES
@@ -80,9 +83,23 @@ def judge_topics(campaign, add_member, grades, stops):
                 answer["first_query_grade"] = rng.randrange(3)
             if kind.has_subtopics and answer["grade"] >= campaign.min_grade:
                 answer["subtopics"] = rng.sample("123", rng.randint(1, 2))
+            if count and rng.random() < 0.05:
+                answer = {"answer": "cannot", "reason": "Empty"}
             record_judgment(assignment, Submission(document=document.key, **answer))
             run_due_jobs(queue="picks")
             count += 1
+
+
+def add_late_run(campaign, add_member, track):
+    """Add a run and a top-up, and judge only part of that."""
+    rng, path = np.random.default_rng(campaign.seed), track.topics.with_name("late")
+    track.runs.append(write_run(path, "late", track.grades, noise=2, depth=14, rng=rng))
+    assert import_now(campaign, {"runs": [path]}).status == "done"
+    run_due_jobs(queue="picks")
+    top_up(campaign, 9)
+    distribute_top_up.work(campaign.pk)
+    run_due_jobs(queue="picks")
+    replay_grades(add_member(campaign, "Late"), track.grades, 4)
 
 
 def read_csv(text):
@@ -119,6 +136,8 @@ def test_every_figure_agrees(design, is_finished, db, add_member, visit, export,
     run_due_jobs(queue="picks")
     stops = [None] * 6 if is_finished else [None, None, None, 1, 2, 5]
     judge_topics(campaign, add_member, track.grades, stops)
+    if campaign.kind == "adhoc" and campaign.seed % 3 == 0:
+        add_late_run(campaign, add_member, track)
     dashboard = visit(campaign)
     api = with_token(issue_token(campaign.members.get(name="organiser"), "test"))
     files = {}
@@ -140,6 +159,9 @@ def test_every_figure_agrees(design, is_finished, db, add_member, visit, export,
         assert {row["Run"]: float(row[label]) for row in shown if row[label]} == scores
         rows = [row for row in exported if (row["measure"], row["estimator"]) == (label, estimator)]
         assert {row["run"]: float(row["score"]) for row in rows} == scores
+        for end in ("low", "high"):
+            ends = pytest.approx({run: by[end] for run, by in board["runs"].items()}, abs=TOLERANCE)
+            assert {row["run"]: float(row[end]) if row[end] else None for row in rows} == ends
         measure = EVALUATE_NAMES.get(label, label)
         for name, min_grade in list_sources(campaign, measure, estimator):
             assert score_file(files[name], track.runs, measure, min_grade) == scores, (name, label)

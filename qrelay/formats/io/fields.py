@@ -27,6 +27,9 @@ QRELS_ROLES = {
     "method": "method",
     "stratum": "stratum strata",
     "probability": "probability pi prob inclusionprobability",
+    "min_grade": "mingrade",
+    "target": "target",
+    "progress": "progress",
 }
 TOPIC_ROLES = {
     "id": f"{TOPIC} id number num no nr",

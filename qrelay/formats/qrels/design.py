@@ -9,19 +9,19 @@ from qrelay.formats.tables.reader import Columns
 
 def read_targets(pairs: Pairs) -> dict[str, TopicTarget]:
     """Read each topic's target and progress, if the header names both."""
-    columns, header = pairs.columns, pairs.columns.table.dialect.header
-    if not {"target", "progress"} <= set(header):
+    columns, roles = pairs.columns, pairs.columns.table.roles
+    if not {"target", "progress"} <= roles.keys():
         return {}
-    targets = columns.parse_floats(header.index("target"), "target", "")
-    progress = columns.parse_floats(header.index("progress"), "progress", "")
+    targets = columns.parse_floats(roles["target"], "target", "")
+    progress = columns.parse_floats(roles["progress"], "progress", "")
     _, first_rows = np.unique(pairs.topic_indices, return_index=True)
     for name, values, invalid, why in [
         ("target", targets, (targets < 1) | (targets % 1 != 0), "not a whole number above 0."),
         ("progress", progress, (progress <= 0) | (progress > 1), "not above 0 and at most 1."),
     ]:
-        columns.refuse(invalid, header.index(name), name, why)
+        columns.refuse(invalid, roles[name], name, why)
         differs = values != values[first_rows][pairs.topic_indices]
-        columns.refuse(differs, header.index(name), name, "unlike on the topic's first line.")
+        columns.refuse(differs, roles[name], name, "unlike on the topic's first line.")
     return {
         topic: TopicTarget(int(targets[row]), float(progress[row]))
         for topic, row in zip(pairs.topics, first_rows, strict=True)
@@ -30,10 +30,8 @@ def read_targets(pairs: Pairs) -> dict[str, TopicTarget]:
 
 def read_min_grade(columns: Columns) -> int | None:
     """Read the minimum relevant grade, if the header names it."""
-    header = columns.table.dialect.header
-    if "min_grade" not in header:
+    if (index := columns.table.roles.get("min_grade")) is None:
         return None
-    index = header.index("min_grade")
     grades = np.array(columns.parse_integers(index, "min_grade", ""))
     invalid = (grades < 1) | (grades != grades[0])
     columns.refuse(

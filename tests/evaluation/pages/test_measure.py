@@ -3,6 +3,13 @@
 import pytest
 
 from evaluation.scores.estimates import estimate_campaign
+from judging.campaigns.creation import create_campaign
+from judging.imports.batches import import_now
+from judging.jobs.background import run_due_jobs
+from qrelay import evaluate
+from qrelay.measures.definition import Cutoff, MeasureDefinition
+from qrelay.measures.inputs.probabilities import ExpectedScores
+from qrelay.measures.registry import MEASURES
 
 
 @pytest.mark.parametrize("strategy", ["adaptive", "statap"])
@@ -42,3 +49,35 @@ def test_the_model_leads_where_statap_lacks_the_measure(make_campaign, add_membe
     assert ("MAP", "statap") in methods
     assert ("RR", "statap") not in methods
     assert "Runs by RR" in visit(campaign).read("runs/", measure="RR", estimator="statap")
+
+
+def score(match, measure):
+    hits = match.hits(measure.min_grade, measure.cutoff)
+    return hits.total(0.5**hits.ranks)
+
+
+def expect(ranks, levels, measure):
+    gradient = (ranks > 0) * 0.5**ranks
+    return ExpectedScores(gradient @ levels.sum(axis=1), gradient)
+
+
+@pytest.mark.parametrize("strategy", ["adaptive", "statap"])
+def test_a_measure_that_is_added_to_the_registry_can_lead(
+    strategy, request, db, add_member, judge, visit, export, track, tmp_path
+):
+    MEASURES.append(MeasureDefinition("Halving", Cutoff.REQUIRED, plain=score, expected=expect))
+    request.addfinalizer(MEASURES.pop)
+    campaign = create_campaign("trial", measure="halving@5", strategy=strategy, targets=[4])
+    import_now(campaign, track.files)
+    run_due_jobs(queue="picks")
+    campaign.refresh_from_db()
+
+    judge(add_member(campaign), 12)
+
+    assert "Runs by Halving@5" in visit(campaign).read()
+    (path := tmp_path / "probabilities").write_text(export(campaign, "probabilities"))
+    scores = [by["Halving@5"] for by in evaluate(path, track.runs, "Halving@5").means.values()]
+    headline = estimate_campaign(campaign).tables[0].estimate
+    assert headline.value == pytest.approx(scores)
+    assert (headline.low < headline.high).all()
+    assert export(campaign, "completed-qrels")
