@@ -7,31 +7,42 @@ from importlib.metadata import version
 from django.template.loader import render_to_string
 
 from evaluation.cost.time_entries import read_time_entries, sum_effort
+from evaluation.exports.completed_qrels import find_leading_kind
 from evaluation.exports.formats import Export
 from evaluation.quality.opinions import pair_opinions
 from evaluation.quality.report import count_cannot_judge, measure_opinion_agreement
 from evaluation.scores.campaign_data import CampaignData
 from evaluation.scores.ranking_plot import plot_ranking
 from judging.kinds import kind_of
-from judging.kinds.measures import name_kind_measures
 from judging.log.current import Role
 from judging.models import Campaign, Import
+from qrelay.releases.release import Release
+from qrelay.releases.reusability import measure_reusability
+from qrelay.scoring.notes import TOP_RANKS, UNPOOLED_LIMIT
 from qrelay.strategies import STRATEGIES
 from qrelay.wording import count_of
 
 
-def render_report(data: CampaignData, exports: Sequence[Export]) -> str:
+def render_report(data: CampaignData, release: Release, exports: Sequence[Export]) -> str:
     campaign, estimates, time_entries = data.campaign, data.estimates, read_time_entries(data)
     table = estimates.tables[0]
     pairs = [pair for current in data.current_by_topic.values() for pair in pair_opinions(current)]
     context = {
         "campaign": campaign,
         "kind": kind_of(campaign),
-        "kind_measures": name_kind_measures(campaign),
+        "completed_command": find_leading_kind(campaign).format_completed_command(
+            campaign.min_grade
+        ),
+        "completed_note": find_leading_kind(campaign).completed_note,
         "version": version("qrelay"),
         "strategy": STRATEGIES[campaign.strategy],
         "method": table.method,
         "plot": plot_ranking(table, estimates.runs),
+        "reusability": measure_reusability(release),
+        "topic_count": len(release.pools.topics),
+        "run_count": len(release.run_names),
+        "top_ranks": TOP_RANKS,
+        "unpooled_limit": UNPOOLED_LIMIT,
         "counts": count_work(data),
         "hours": sum_effort(time_entries).hours,
         "grades": count_by_grade(data),

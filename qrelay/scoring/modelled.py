@@ -1,59 +1,112 @@
-"""Score runs on partial judgments by the relevance model that campaigns use."""
+"""Scoring runs by the relevance model, so that no run's score depends on the others."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
-import numpy as np
-
 from qrelay.data.machine_labels import attach_labels
-from qrelay.data.qrels import UNJUDGED, ByPair, Qrels
+from qrelay.data.qrels import ByPair, Qrels
 from qrelay.data.rankings import TopicRankings, gather_rankings
 from qrelay.data.runs import Run
 from qrelay.data.topic_state import TopicState
 from qrelay.errors import InputError
-from qrelay.estimators.model import estimate_from
+from qrelay.estimators.estimate import Estimate
+from qrelay.estimators.model import estimate_many
+from qrelay.estimators.new_runs import JudgedPools
+from qrelay.imputation.imputer import replace_grades
+from qrelay.measures.inputs.matches import Floats
 from qrelay.relevance import fit_relevance
-from qrelay.scoring.results import Results, RunScores
+from qrelay.scoring.notes import TOP_RANKS, describe_qrels, describe_run, describe_unpooled
+from qrelay.scoring.results import Results, RunEstimate, index_by_name
 from qrelay.scoring.scorers import Measures
+
+# By measure, each topic's weight in the mean. A measure that is not listed has equal weights.
+TopicWeights = Mapping[str, Floats]
+
+
+class ModelScorer:
+    """Estimates any run's scores from judged pools.
+
+    The pools' own runs share one fit. Any other run is added to the pools alone, for its own fit.
+    """
+
+    def __init__(
+        self,
+        pools: JudgedPools,
+        weights: TopicWeights | None = None,
+        machine_labels: ByPair[float] | None = None,
+    ) -> None:
+        self.pools, self.weights, self.machine_labels = pools, weights or {}, machine_labels
+        self._pooled_estimates: dict[str, Estimate] = {}
+
+    def score(self, run: Run, measures: Measures) -> dict[str, RunEstimate]:
+        if rows := self.pools.find_rows(run):
+            missing = {n: m for n, m in measures.items() if n not in self._pooled_estimates}
+            self._pooled_estimates |= self._estimate(self.pools, missing)
+            estimates, row = self._pooled_estimates, rows[0]
+        else:
+            estimates, row = self._estimate(self.pools.with_run(run), measures), -1
+        topics = self.pools.topic_ids
+        return {name: RunEstimate.from_column(estimates[name], row, topics) for name in measures}
+
+    def _estimate(self, pools: JudgedPools, measures: Measures) -> dict[str, Estimate]:
+        if self.machine_labels is not None:
+            pools = replace(pools, topics=attach_labels(pools.topics, self.machine_labels))
+        estimates: dict[str, Estimate] = {}
+        for min_grade in {measure.min_grade for measure in measures.values()}:
+            names = [name for name, measure in measures.items() if measure.min_grade == min_grade]
+            topics = [replace(topic, min_grade=min_grade) for topic in pools.topics]
+            requests = [(str(measures[n].without_min_grade()), self.weights.get(n)) for n in names]
+            found = estimate_many(fit_relevance(topics, pools.parameters), requests)
+            estimates |= zip(names, found, strict=True)
+        return estimates
 
 
 def score_by_model(
     qrels: Qrels,
     runs: Iterable[Run],
     measures: Measures,
+    pool: Iterable[Run] = (),
     machine_labels: ByPair[float] | None = None,
+    progress: Callable[[], object] = lambda: None,
 ) -> Results:
-    """Estimate the runs' scores. The model is fitted to all the runs, so each affects the rest."""
+    """Estimate what each run would score if its top documents, and the pool's, were all judged."""
     if any(measure.definition.averages_by_target for measure in measures.values()):
-        raise InputError("--estimator model gives no wMAP. Score a campaign's probabilities.")
-    with gather_rankings(runs, list(qrels.grades)) as gathered:
-        names = gathered.run_names
-        topics = [
-            _build_topic_state(topic, lists, qrels.grades[topic]) for topic, lists in gathered
-        ]
-    if machine_labels is not None:
-        topics = attach_labels(topics, machine_labels)
-    models = {
-        min_grade: fit_relevance([replace(topic, min_grade=min_grade) for topic in topics])
-        for min_grade in {measure.min_grade for measure in measures.values()}
-    }
-    scores: dict[str, RunScores] = {run: {} for run in names}
-    intervals: dict[str, dict[str, tuple[float, float]]] = {run: {} for run in names}
-    for name, measure in measures.items():
-        estimate = estimate_from(models[measure.min_grade], str(measure.without_min_grade()))
-        for row, run in enumerate(names):
-            column = estimate.by_topic[:, row].tolist()
-            scores[run][name] = dict(zip(qrels.grades, column, strict=True))
-            intervals[run][name] = (float(estimate.low[row]), float(estimate.high[row]))
-    notes = [f"Judgments: {note}" for note in qrels.notes]
-    return Results("model", list(measures), scores, intervals=intervals, notes=notes)
+        raise InputError("--estimator model gives no wMAP. Score a campaign's release.")
+    with gather_rankings(pool, list(qrels.grades)) as gathered:
+        topics = [_build_topic_state(t, lists, qrels.grades[t]) for t, lists in gathered]
+    scorer = ModelScorer(JudgedPools(topics), machine_labels=machine_labels)
+    results = collect_estimates(
+        lambda run: scorer.score(run, measures), runs, measures, scorer.pools, progress
+    )
+    return replace(results, notes=[*describe_qrels(qrels), *results.notes])
+
+
+def collect_estimates(
+    score: Callable[[Run], dict[str, RunEstimate]],
+    runs: Iterable[Run],
+    measures: Measures,
+    pools: JudgedPools,
+    progress: Callable[[], object],
+) -> Results:
+    """Score each run, and note how much of it is outside the pools."""
+    estimates, unpooled, notes = [], {}, []
+    for run in runs:
+        run_notes = describe_run(run, pools.topic_ids)
+        pools.require_shared_document(run)
+        estimates.append((run.name, score(run)))
+        if pools.run_count:
+            unpooled[run.name] = 0.0
+            if not pools.find_rows(run):
+                unpooled[run.name] = pools.measure_unpooled_share(run, TOP_RANKS)
+                run_notes.append(describe_unpooled(unpooled[run.name]))
+        notes += [f"{run.name}: {note}" for note in run_notes]
+        progress()
+    results = Results.from_estimates(list(measures), index_by_name(estimates))
+    return replace(results, unpooled=unpooled, notes=notes)
 
 
 def _build_topic_state(
     topic: str, rankings: TopicRankings, grades: Mapping[str, int]
 ) -> TopicState:
-    documents = list(dict.fromkeys([*rankings.candidates(), *grades]))
-    # Junk (-2) was judged, and is not relevant.
-    listed = [grades.get(document, UNJUDGED) for document in documents]
-    known = np.array([grade if grade >= UNJUDGED else 0 for grade in listed], np.int16)
-    return TopicState(topic, rankings.pool(documents), known)
+    documents = list(dict.fromkeys([*rankings.candidates(), *sorted(grades)]))
+    return replace_grades(TopicState.blank(topic, rankings.pool(documents)), grades, min_grade=1)

@@ -90,6 +90,8 @@ def as_json(report: Printout) -> Iterator[str]:
         "estimator": results.estimator,
         "topic_count": len(results.topics),
         "intervals": results.intervals,
+        "estimators": results.estimators if results.estimator == "release" else None,
+        "unpooled": results.unpooled,
         "variances": results.variances,
         "by_topic": results.by_topic if report.by_topic else None,
         "comparisons": [comparison._asdict() for comparison in report.comparisons],
@@ -127,8 +129,12 @@ def _trec_eval_name(asked: str) -> str:
 def _rounded(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:.4f}"
-    # A run's name is untrusted, and must not send control codes to the terminal.
-    return "-" if cell is None else re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", str(cell))
+    return "-" if cell is None else mask_control_codes(str(cell))
+
+
+def mask_control_codes(text: str) -> str:
+    """Replace control codes, so that an untrusted run name or id sends none to the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", text)
 
 
 FORMATS: dict[str, Callable[[Printout], Iterator[str]]] = {

@@ -1,16 +1,36 @@
 """What `evaluate` returns."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, NamedTuple, Self, TypeVar
 
 from qrelay.data.qrels import TopicTarget
 from qrelay.data.topics import sort_topics
+from qrelay.errors import InputError
+from qrelay.estimators.estimate import Estimate
 from qrelay.estimators.weights import target_weights
 
+T = TypeVar("T")
 # By measure, then by topic.
 RunScores = dict[str, dict[str, float]]
+
+
+class RunEstimate(NamedTuple):
+    """One run's estimated scores by one measure."""
+
+    estimator: str
+    mean: float
+    interval: tuple[float, float] | None
+    by_topic: dict[str, float]
+
+    @classmethod
+    def from_column(cls, estimate: Estimate, column: int, topics: Sequence[str]) -> Self:
+        """Take one run from an estimate by the relevance model."""
+        interval = float(estimate.low[column]), float(estimate.high[column])
+        by_topic = dict(zip(topics, estimate.by_topic[:, column].tolist(), strict=True))
+        return cls("model", float(estimate.value[column]), interval, by_topic)
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,13 +47,43 @@ class Results:
     # By run, the variance of statMAP that NIST's script prints.
     variances: Mapping[str, float] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    # By run and measure, the means and their estimators, where the estimator gives the mean.
+    estimated_means: Mapping[str, dict[str, float]] = field(default_factory=dict)
+    estimators: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    # By measure, each topic's weight, where a release states it.
+    topic_weights: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    # By run, the share of its top 10 that is outside the pool, where there is a pool.
+    unpooled: Mapping[str, float] = field(default_factory=dict)
+    # By topic, where a session campaign's release states it.
+    reformulation_types: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def from_estimates(
+        cls, measures: list[str], estimates: Mapping[str, Mapping[str, RunEstimate]]
+    ) -> Self:
+        """Build results from estimates by run and measure. A run may lack some measures."""
+
+        def collect(part: str) -> dict[str, dict[str, Any]]:
+            return {
+                run: {m: v for m in measures if m in by and (v := getattr(by[m], part)) is not None}
+                for run, by in estimates.items()
+            }
+
+        return cls(
+            "model",
+            measures,
+            collect("by_topic"),
+            intervals=collect("interval"),
+            estimated_means=collect("mean"),
+            estimators=collect("estimator"),
+        )
 
     def __repr__(self) -> str:
         return f"<Results: {self.means}>"
 
     @cached_property
     def means(self) -> dict[str, dict[str, float]]:
-        return {
+        return dict(self.estimated_means) or {
             run: {measure: self._mean(measure, by) for measure, by in scores.items()}
             for run, scores in self.by_topic.items()
         }
@@ -45,6 +95,9 @@ class Results:
 
     def weights(self, measure: str, topics: list[str]) -> list[float]:
         """Give each of these topics its weight in their mean."""
+        if stated := self.topic_weights.get(measure):
+            total = math.fsum(stated[topic] for topic in topics)
+            return [stated[topic] / total for topic in topics]
         if measure not in self.targets:
             return [1 / len(topics) for _ in topics]
         return target_weights([self.targets[measure][topic] for topic in topics]).tolist()
@@ -52,3 +105,10 @@ class Results:
     def _mean(self, measure: str, scores: dict[str, float]) -> float:
         shares = zip(self.weights(measure, list(scores)), scores.values(), strict=True)
         return math.fsum(weight * score for weight, score in shares)
+
+
+def index_by_name(runs: Sequence[tuple[str, T]]) -> dict[str, T]:
+    """Key each run's results by its name, which must be its own."""
+    if len(by_name := dict(runs)) < len(runs):
+        raise InputError("Two runs have the same name. Give each its own.")
+    return by_name

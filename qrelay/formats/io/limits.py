@@ -21,6 +21,8 @@ TOPIC_FILE_LINES = 2_000_000
 
 LINE_BYTES = 1 * MB
 DOCUMENT_BYTES = 64 * MB
+# A release has one line for each topic's pool.
+RELEASE_LINE_BYTES = 32 * MB
 
 # Grades are stored in sixteen bits.
 GRADE = 32_767

@@ -1,7 +1,7 @@
 """`qrelay evaluate`: score runs against judgments."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
@@ -11,7 +11,7 @@ import click
 from qrelay.data.qrels import SUBTOPIC_RULES
 from qrelay.formats import read_topics
 from qrelay.scoring import evaluation
-from qrelay.scoring.reports import FORMATS, Printout
+from qrelay.scoring.reports import FORMATS, Printout, mask_control_codes
 from qrelay.scoring.results import Results
 from qrelay.scoring.sessions import HistoryEffect, history_effects, kinds_of
 from qrelay.scoring.significance import CORRECTIONS, TESTS, compare
@@ -22,6 +22,7 @@ ESTIMATOR_NOTES = {
     "stratified": "Estimates from a stratified sample, over {} topics.",
     "probabilities": "Expected scores from probabilities of relevance, over {} topics.",
     "model": "Estimates by the model of relevance, with 95% intervals, over {} topics.",
+    "release": "Scores from the release, with 95% intervals, over {} topics.",
 }
 
 
@@ -38,7 +39,7 @@ ESTIMATOR_NOTES = {
 @click.option(
     "--min-grade",
     type=click.IntRange(min=1),
-    help="The minimum grade that counts as relevant.  [default: 1, or that of the probabilities]",
+    help="The minimum grade that counts as relevant.  [default: what the file states, or 1]",
 )
 @click.option("-q", "--by-topic", is_flag=True, help="Give each topic's scores too.")
 @click.option("--format", "layout", type=click.Choice(list(FORMATS)), default="table")
@@ -65,6 +66,13 @@ ESTIMATOR_NOTES = {
     help="Predict the relevance of unjudged documents, and give intervals.",
 )
 @click.option(
+    "--pool",
+    multiple=True,
+    type=EXISTING_PATH,
+    metavar="RUNS",
+    help="The runs that --estimator model learns from, such as the track's; repeat for more.",
+)
+@click.option(
     "--machine-labels", type=EXISTING_PATH, help="A model's labels, for --estimator model."
 )
 @click.option(
@@ -84,9 +92,10 @@ def evaluate(
     history: Path | None,
     **scoring: Any,
 ) -> None:
-    """Score RUNS (files, folders or archives) against the judgments in QRELS.
+    """Score RUNS (files, folders or archives) against QRELS, which are judgments or a release.
 
     The kind of judgments decides the estimator: prels give statAP, and stratified qrels xinfAP.
+    A release gives its own runs their published scores, and estimates any other run.
     """
     layout = "json" if as_json else layout
     if layout == "trec" and (test or baseline or history):
@@ -94,17 +103,19 @@ def evaluate(
     with _counting_runs() as progress:
         results = evaluation.evaluate(**scoring, progress=progress)
     comparisons = compare(results, test or "t", correction, baseline) if test or baseline else []
-    effects = _history(results, history) if history else []
+    types = kinds_of(read_topics(history)) if history else results.reformulation_types
+    effects = _test_history(results, types) if types else []
     output.writelines(FORMATS[layout](Printout(results, by_topic, comparisons, effects)))
     if layout != "json":
         heading = ESTIMATOR_NOTES.get(results.estimator, "").format(len(results.topics))
         for note in filter(None, [heading, *results.notes]):
-            click.echo(note, err=True)
+            click.echo(mask_control_codes(note), err=True)
 
 
-def _history(results: Results, topics: Path) -> list[HistoryEffect]:
-    measure = "nDCG@10" if "nDCG@10" in results.measures else results.measures[0]
-    return history_effects(results, kinds_of(read_topics(topics)), measure)
+def _test_history(results: Results, types: Mapping[str, str]) -> list[HistoryEffect]:
+    """Test by nDCG@10, or else by another nDCG, or else by the first measure."""
+    measure = min(results.measures, key=lambda name: (name != "nDCG@10", name[:4] != "nDCG"))
+    return history_effects(results, types, measure)
 
 
 @contextmanager

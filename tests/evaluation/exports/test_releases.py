@@ -60,7 +60,7 @@ def test_only_a_changed_campaign_gets_a_new_number(ana, judge):
 def test_a_release_names_nobody_and_stands_alone(ana):
     files = files_of(freeze(ana.campaign))
 
-    assert not re.search("Anastasia|Private remark", "".join(files.values()))
+    assert not re.search("Anastasia|Private remark|All about", "".join(files.values()))
     assert {line.split(",")[3] for line in files["timings.csv"].splitlines()} == {"assessor", "A1"}
     assert not re.search(r"<script|<link|src=|href=|<b>", files["report.html"])
 
@@ -72,7 +72,19 @@ def test_the_report_states_the_method_and_what_was_left_out(ana):
     assert "3 topics: not judged by the time of this release" in report
     assert "1 document: answered “cannot judge”" in report
     assert 'below their target</th><td class="number">1<' in report
-    assert "qrelay evaluate prels.txt RUN" in report
+    assert "qrelay evaluate graded-prels.txt RUN" in report
+    assert "trec_eval -c -l 2 -m all_trec completed-qrels.txt RUN" in report
+
+
+def test_the_report_shows_each_runs_change_when_it_is_left_out(ana):
+    report = files_of(freeze(ana.campaign))["report.html"]
+
+    cell = r'<td class="number">([-+.\d]+)</td>'
+    rows = re.findall(rf"<tr><th>(r\d)</th>{cell * 4}", report)
+    assert sorted(name for name, *_ in rows) == ["r0", "r1", "r2", "r3"]
+    for _, removed, score, left_out, change in rows:
+        assert int(removed) > 0
+        assert float(change) == pytest.approx(float(left_out) - float(score), abs=2e-4)
 
 
 def test_judgments_that_arrive_meanwhile_reach_none_of_the_files(ana, judge):

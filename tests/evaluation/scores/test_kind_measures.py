@@ -1,6 +1,3 @@
-import re
-from zipfile import ZipFile
-
 import numpy as np
 import pytest
 from click.testing import CliRunner
@@ -30,15 +27,10 @@ def assert_tables_equal(estimates, results):
 
 
 def run_release_command(campaign, runs, folder):
-    """Run the first command of the release's report on its files, and return the output."""
-    with (folder / "release.zip").open("w+b") as file:
+    """Score the runs from the campaign's release, and return the output."""
+    with (folder / "release.zip").open("wb") as file:
         write_bundle(CampaignData(campaign), file)
-        ZipFile(file).extractall(folder)
-    report = (folder / "report.html").read_text(encoding="utf-8")
-    qrels, options = re.search(r"<pre>qrelay evaluate (\S+) RUN\.\.\. (.*)</pre>", report).groups()
-    done = CliRunner().invoke(
-        main, ["evaluate", *map(str, [folder / qrels, *runs]), *options.split()]
-    )
+    done = CliRunner().invoke(main, ["evaluate", *map(str, [folder / "release.zip", *runs])])
     assert done.exit_code == 0, done.output
     return done.stdout
 

@@ -1,0 +1,1 @@
+"""The format of a release, from which runs are scored with no database."""

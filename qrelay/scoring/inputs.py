@@ -1,0 +1,71 @@
+"""The forms in which `evaluate` takes judgments, runs and measures."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import TypeVar
+
+from qrelay.data.qrels import ByPair, Qrels
+from qrelay.data.runs import Run
+from qrelay.data.topics import canonical_topic
+from qrelay.errors import InputError
+from qrelay.formats import read_qrels, read_runs
+from qrelay.formats.runs.reader import map_runs
+from qrelay.measures import Measure, parse_measure
+from qrelay.scoring.scorers import Measures
+
+T = TypeVar("T")
+File = str | PathLike[str]
+Judgments = File | Qrels | Mapping[str, Mapping[str, int]]
+Scores = Mapping[str, Mapping[str, float]]
+Runs = File | Run | Iterable[File | Run] | Mapping[str, Scores]
+
+
+def load_qrels(qrels: Judgments) -> Qrels:
+    if isinstance(qrels, Qrels):
+        return qrels
+    return Qrels(_canonicalise(qrels)) if isinstance(qrels, Mapping) else read_qrels(Path(qrels))
+
+
+def parse_measures(asked: Iterable[str | Measure], min_grade: int | None) -> Measures:
+    """Parse the measures, and give `min_grade` to those that set none of their own."""
+    parsed = {str(measure): parse_measure(str(measure)) for measure in asked}
+    return {name: m._replace(rel=m.rel or min_grade) for name, m in parsed.items()}
+
+
+def iterate_runs(runs: Runs) -> Iterator[Run]:
+    """Yield the runs, reading one file at a time."""
+    paths = []
+    for item in _list_items(runs):
+        if isinstance(item, Run):
+            yield item
+        else:
+            paths.append(Path(item))
+    if paths:
+        yield from read_runs(paths)
+
+
+def apply_to_runs(work: Callable[[Run], T], runs: Runs) -> list[tuple[str, T]]:
+    """Apply `work` to every run, reading files in parallel."""
+    done, paths = [], []
+    for item in _list_items(runs):
+        if isinstance(item, Run):
+            done.append((item.name, work(item)))
+        else:
+            paths.append(Path(item))
+    return [*done, *map_runs(work, paths).items()] if paths else done
+
+
+def _list_items(runs: Runs) -> Iterable[File | Run]:
+    if isinstance(runs, Mapping):
+        if not all(isinstance(by, Mapping) for run in runs.values() for by in run.values()):
+            raise InputError("Name each run: {name: {topic: {document: score}}}.")
+        return (Run.from_scores(name, _canonicalise(scores)) for name, scores in runs.items())
+    return [runs] if isinstance(runs, str | PathLike | Run) else runs
+
+
+def _canonicalise(table: Mapping[str, Mapping[str, T]]) -> ByPair[T]:
+    return {
+        canonical_topic(str(topic)): {str(document): value for document, value in by.items()}
+        for topic, by in table.items()
+    }

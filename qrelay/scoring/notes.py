@@ -1,0 +1,76 @@
+"""The notes that come with scores: what was missing, and what the scores cannot be trusted for."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from statistics import median
+
+from qrelay.data.ids import decode_ids
+from qrelay.data.qrels import UNJUDGED, Qrels
+from qrelay.data.runs import Run
+from qrelay.wording import count_of, name_some
+
+# The ranks over which unjudged and unpooled documents are counted.
+TOP_RANKS = 10
+# Both limits are from `python -m benchmarks.releases`; docs/releases.md has its figures.
+UNJUDGED_LIMIT = 0.25
+UNPOOLED_LIMIT = 0.3
+
+
+def describe_qrels(qrels: Qrels) -> list[str]:
+    return [f"Judgments: {note}" for note in qrels.notes]
+
+
+def describe_run(run: Run, topics: Collection[str], skip_omitted: bool = False) -> list[str]:
+    """List what the run's reader assumed, and the judged topics that the run omits."""
+    run.require_shared_topic(topics, "the judgments")
+    answered = set(run.topics)
+    if not (omitted := [topic for topic in topics if topic not in answered]):
+        return list(run.notes)
+    fate = "left out" if skip_omitted else "scored 0"
+    listed = f"{count_of(len(omitted), 'judged topic')} ({name_some(omitted)})"
+    return [*run.notes, f"Missing, and {fate}: {listed}."]
+
+
+def measure_unjudged_share(run: Run, qrels: Qrels) -> float:
+    """Compute the share of the run's top-ranked documents that have no grade."""
+    grades = [
+        judged.get(document, UNJUDGED)
+        for topic, judged in qrels.grades.items()
+        for document in decode_ids(run.documents[run.rows(topic)][:TOP_RANKS])
+    ]
+    return grades.count(UNJUDGED) / max(len(grades), 1)
+
+
+def warn_of_unjudged(qrels: Qrels, shares: Iterable[float]) -> Iterator[str]:
+    """Warn if the qrels leave much of a typical run's top ranks unjudged."""
+    share = median(list(shares) or [0])
+    # Qrels that list only relevant documents do not tell unjudged from not relevant.
+    if share > UNJUDGED_LIMIT and any(0 in by.values() for by in qrels.grades.values()):
+        yield (
+            f"{share:.0%} of a typical run's top {TOP_RANKS} is unjudged and counts as not "
+            "relevant, which biases the scores. If the qrels are from a qrelay campaign, score "
+            "with its release or its completed qrels. Otherwise add --estimator model, and name "
+            "the track's runs with --pool."
+        )
+
+
+def describe_unpooled(share: float) -> str:
+    """Describe a run that is not in the pool, given the unpooled share of its top ranks."""
+    note = f"Not a pooled run. {share:.1%} of its top {TOP_RANKS} is outside the pool"
+    if share <= UNPOOLED_LIMIT:
+        return f"{note}; the relevance of unpooled documents is estimated."
+    return (
+        f"{note}. Above {UNPOOLED_LIMIT:.0%}, its scores and intervals cannot be trusted: "
+        "have some of its documents judged."
+    )
+
+
+def explain_estimators(estimators: Mapping[str, Mapping[str, str]]) -> Iterator[str]:
+    """Say so if a release's scores are statAP's, and warn if the model's stand beside them."""
+    used = {estimator for by in estimators.values() for estimator in by.values()}
+    if "statap" in used:
+        yield "The published scores of the campaign's own runs are statAP's."
+    if used >= {"statap", "model"}:
+        yield (
+            "The other scores are the relevance model's. To compare all runs by one estimator, "
+            "add --estimator model."
+        )
