@@ -29,14 +29,7 @@ def conclude_reliability(results: CampaignResults) -> Conclusion:
         )
     if signal:
         return conclude_from_signal(signal, results)
-    if len(results.runs) == 1 or not results.unjudged:
-        return Conclusion("One run", "There is no ranking until a second run is added.")
-    return Conclusion(
-        "Not known",
-        f"The runs' top {results.cutoff} is {format_probability(results.unjudged)} unjudged, and "
-        f"{results.methods[0].measure} counts those documents as not relevant.",
-        "warn",
-    )
+    return Conclusion("One run", "There is no ranking until a second run is added.")
 
 
 def conclude_from_signal(signal: StopSignal, results: CampaignResults) -> Conclusion:

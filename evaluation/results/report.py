@@ -53,7 +53,7 @@ class CampaignResults(NamedTuple):
     topics: list[TopicSummary]
     # One for each score table, the headline first. The fields below analyse the headline.
     methods: list[ScoringMethod]
-    # None for a single run, and for an estimator without intervals while documents are unjudged.
+    # None for a single run.
     signal: StopSignal | None = None
     groups: Sequence[CategoryReliability] = ()
     variances: Variances | None = None
@@ -68,11 +68,6 @@ class CampaignResults(NamedTuple):
     @property
     def relevant(self) -> int:
         return sum(topic.relevant for topic in self.topics)
-
-    @property
-    def unjudged(self) -> float:
-        """The mean over runs of the unjudged share of their top ranks."""
-        return float(np.mean([run.unjudged or 0 for run in self.runs]))
 
 
 def report_estimates(campaign: Campaign) -> WithParts[CampaignResults]:
@@ -105,11 +100,9 @@ def analyse_estimates(campaign: Campaign, estimates: CampaignEstimates) -> Campa
         estimate, confidence=campaign.stop_confidence, weights=headline.topic_weights
     )
     return results._replace(
-        signal=signal if method.has_intervals or not results.unjudged else None,
+        signal=signal,
         groups=list(assess_groups(headline, topics, campaign.seed)),
-        variances=(
-            measure_variances(estimate, depths, method.estimator) if method.has_intervals else None
-        ),
+        variances=measure_variances(estimate, depths, method.estimator),
         correlations=correlate_hardness(headline, states, campaign.seed),
         machine_labels=machine_agreement(states),
         history=measure_history_effects(campaign, estimates),
