@@ -28,11 +28,11 @@ class Export(NamedTuple):
         """Explain why the campaign has no such file. Return an empty string if it has one."""
         if campaign.kind not in self.kinds:
             kinds = " or ".join(KINDS[kind].label.lower() for kind in self.kinds)
-            return f"Only {kinds} campaigns have {self.file}. Export qrels instead."
+            return f"Only {kinds} campaigns have {self.file}. Export completed-qrels instead."
         if self.needs_sample and "statap" not in STRATEGIES[campaign.strategy].estimators:
             return (
                 f"The {campaign.strategy} strategy draws no random sample, so its judgments have "
-                "no inclusion probabilities. Export probabilities or qrels instead."
+                "no inclusion probabilities. Export completed-qrels instead."
             )
         return ""
 

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 
 from judging.kinds.base import CampaignKind, Grades, QrelsExport
-from judging.log.current import LogEntry
 from judging.log.graded import GradedTopic
-from judging.models import Topic
 from qrelay.data.qrels import Qrels, QrelsKind
+from qrelay.data.topics import sort_topics
 
 # What the Web track's files call the only subtopic of a topic that has none.
 WHOLE_TOPIC = "0"
@@ -38,18 +37,24 @@ class Diversity(CampaignKind):
     def build_qrels(self, graded: Iterable[GradedTopic], min_grade: int) -> Qrels:
         """Build binary qrels: 1 where a document covers a subtopic, and 0 where it does not."""
         return Qrels.from_subtopics(
-            {
-                topic.key: {key: mark_subtopics(topic, e, min_grade) for key, e in entries.items()}
-                for topic, entries in graded
-            }
+            {each.topic.key: mark_subtopics(each, min_grade) for each in graded}
         )
 
     def qrels_min_grade(self, min_grade: int) -> int:
         return 1
 
 
-def mark_subtopics(topic: Topic, entry: LogEntry, min_grade: int) -> dict[str, int]:
-    subtopics = [subtopic.id for subtopic in topic.subtopics] + entry.subtopics
-    if not subtopics:
-        return {WHOLE_TOPIC: int(entry.is_relevant(min_grade))}
-    return {subtopic: int(subtopic in entry.subtopics) for subtopic in subtopics}
+def mark_subtopics(graded: GradedTopic, min_grade: int) -> dict[str, dict[str, int]]:
+    """Mark each document against all the topic's subtopics, even those that only qrels named."""
+    topic, entries = graded
+    covered = (entry.subtopics for entry in entries.values())
+    subtopics = sort_topics({subtopic.id for subtopic in topic.subtopics}.union(*covered))
+    if not topic.subtopics and subtopics in ([], [WHOLE_TOPIC]):
+        return {
+            key: {WHOLE_TOPIC: int(bool(entry.subtopics) or entry.is_relevant(min_grade))}
+            for key, entry in entries.items()
+        }
+    return {
+        key: {subtopic: int(subtopic in entry.subtopics) for subtopic in subtopics}
+        for key, entry in entries.items()
+    }
