@@ -107,6 +107,11 @@ class Qrels:
     def __repr__(self) -> str:
         return f"<Qrels: {self.kind}, {len(self.grades)} topics>"
 
+    @property
+    def has_several_subtopics(self) -> bool:
+        """Whether any document is graded under more than one subtopic."""
+        return any(len(by) > 1 for judged in self.subtopics.values() for by in judged.values())
+
     def count_grades(self) -> int:
         return sum(map(len, self.grades.values()))
 

@@ -30,6 +30,8 @@ class SubtopicImputer(Imputer[Coverage]):
         self, qrels: Qrels, topics: Sequence[TopicState], min_grade: int, parameters: Parameters
     ) -> None:
         self._grades, self._min_grade = qrels.subtopics, min_grade
+        # Other files are read as plain qrels, in which only column 2 can mark a grade.
+        self._kind = QrelsKind.SUBTOPICS if qrels.has_several_subtopics else QrelsKind.PLAIN
         states = [replace_grades(topic, qrels.grades[topic.topic], min_grade) for topic in topics]
         self.model = fit_relevance(states, parameters)
         self._prior = fit_pattern_prior(map(self._list_patterns, states))
@@ -65,7 +67,7 @@ class SubtopicImputer(Imputer[Coverage]):
             for place in np.flatnonzero(~topic.judged)
         }
         judged = Qrels.from_subtopics({key: self._grades[key]})
-        return replace(judged, inferred=Qrels.from_subtopics({key: inferred}))
+        return replace(judged, kind=self._kind, inferred=Qrels.from_subtopics({key: inferred}))
 
     def _list_subtopics(self, topic: TopicState) -> list[str]:
         return sort_topics(set().union(*self._grades[topic.topic].values()))

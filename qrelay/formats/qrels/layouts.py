@@ -35,21 +35,25 @@ def load_judgments(table: TableReader) -> tuple[Columns, Layout]:
     return columns, layout
 
 
-def find_inferred(columns: Columns, layout: Layout) -> NDArray[np.bool_]:
-    """Find the rows that are marked as inferred grades."""
-    inferred = np.zeros(len(columns.lines), bool)
-    index = layout.get("subtopic", 1)
+def find_marked_rows(columns: Columns, layout: Layout) -> NDArray[np.bool_]:
+    """Find the rows whose column 2 marks an inferred grade."""
+    index, none = layout.get("subtopic", 1), np.zeros(len(columns.lines), bool)
     if "grade" not in layout or ("subtopic" not in layout and index in layout.values()):
-        return inferred
-    marks, grades = columns.cells[index], columns.cells[layout["grade"]]
-    if (is_marked := marks == _MARK).any():
-        # Among other letters, E names a subtopic.
-        others = set(marks[~is_marked].tolist()) - ITERATIONS
-        return is_marked if all(is_number(mark.decode()) for mark in others) else inferred
-    for digit in "01":
-        inferred |= grades == (INFERRED_GRADE_PREFIX + digit).encode()
+        return none
+    is_marked = columns.cells[index] == _MARK
+    if not is_marked.any():
+        return none
+    # Among other letters, E names a subtopic.
+    others = set(columns.cells[index][~is_marked].tolist()) - ITERATIONS
+    return is_marked if all(is_number(mark.decode()) for mark in others) else none
+
+
+def find_prefixed_rows(columns: Columns, layout: Layout) -> NDArray[np.bool_]:
+    """Find the rows of subtopic qrels whose grade has the prefix of an inferred one."""
+    grades, prefix = columns.cells[layout["grade"]], INFERRED_GRADE_PREFIX.encode()
     # A file that pads every grade to two digits marks nothing by it.
-    return inferred & (inferred.any() and ((grades == b"0") | (grades == b"1")).any())
+    has_bare_grades = ((grades == b"0") | (grades == b"1")).any()
+    return ((grades == prefix + b"0") | (grades == prefix + b"1")) & has_bare_grades
 
 
 def _guess_layout(columns: Columns) -> Layout:

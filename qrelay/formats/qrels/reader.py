@@ -19,7 +19,8 @@ from qrelay.formats.qrels.layouts import (
     LAYOUT,
     PRELS_METHODS,
     Layout,
-    find_inferred,
+    find_marked_rows,
+    find_prefixed_rows,
     load_judgments,
 )
 from qrelay.formats.tables.json_tables import read_json_table
@@ -79,9 +80,16 @@ def _read_json_qrels(file: InputFile) -> Qrels:
 
 
 def _separate_inferred(columns: Columns, layout: Layout) -> Qrels:
-    rows = find_inferred(columns, layout)
-    if not rows.any():
-        return _build_qrels(columns, layout)
+    if (rows := find_marked_rows(columns, layout)).any():
+        return _split_rows(columns, layout, rows)
+    qrels = _build_qrels(columns, layout)
+    if qrels.kind == QrelsKind.SUBTOPICS and (rows := find_prefixed_rows(columns, layout)).any():
+        return _split_rows(columns, layout, rows)
+    return qrels
+
+
+def _split_rows(columns: Columns, layout: Layout, rows: NDArray[np.bool_]) -> Qrels:
+    """Build qrels in which these rows are the inferred grades."""
     inferred = _build_qrels(columns.select_rows(rows), layout)
     if rows.all():
         return Qrels({}, inferred.kind, inferred=inferred)
@@ -140,8 +148,7 @@ def _read_subtopics(pairs: Pairs, subtopics: list[str], grades: list[int]) -> Qr
             raise pairs.conflict_error(row, "grade", earlier, grade)
     qrels = Qrels.from_subtopics(table)
     # Column 2 could also be a judging round. Only a repeated document shows that it is a subtopic.
-    repeats = any(len(by) > 1 for judged in table.values() for by in judged.values())
-    return qrels if repeats else replace(qrels, kind=QrelsKind.PLAIN)
+    return qrels if qrels.has_several_subtopics else replace(qrels, kind=QrelsKind.PLAIN)
 
 
 def _read_selections(columns: Columns, layout: Layout) -> list[Selection]:

@@ -19,6 +19,7 @@ from qrelay.formats.inspection import (
     describe_topics,
 )
 from qrelay.wording import count_of
+from qrelay_site.cli.judgments import read_judgments
 from qrelay_site.cli.options import EXISTING_PATH, GreedyCommand, json_option
 
 
@@ -59,7 +60,7 @@ def inspect(
     """Summarise FILE, which may be a folder or an archive, and warn of likely mistakes."""
     if (docs and kind in ("docs", "topics")) or (topics and kind == "docs"):
         raise click.UsageError(f"That check does not apply to {kind}. Inspect the runs instead.")
-    judged = read_qrels(qrels).grades if qrels else None
+    judged = read_judgments(qrels).grades if qrels else None
     expected = [topic.id for topic in read_topics(topics)] if topics else judged
     if kind == "run":
         inspection = _inspect_runs(file, expected, depth if docs else 0)

@@ -4,7 +4,7 @@ import pytrec_eval
 from evaluation.scores.estimates import estimate_campaign
 from judging.models import Judgment
 from qrelay import evaluate
-from qrelay.formats import read_runs
+from qrelay.formats import read_qrels, read_runs
 from tests.support.files import write
 from tests.support.track import write_track
 
@@ -72,3 +72,14 @@ def test_diversity_campaign_gets_the_qrels_that_its_measure_needs(
     assert [means[f"r{n}"][name] for n in range(4)] == pytest.approx(
         headline.estimate.value, abs=0.02
     )
+
+
+def test_diversity_campaign_with_no_subtopics_still_marks_what_it_infers(
+    make_campaign, add_member, judge, export, tmp_path
+):
+    campaign = make_campaign(kind="diversity")
+    count = judge(add_member(campaign), 10)
+
+    qrels = read_qrels(write(tmp_path, export(campaign, "completed-qrels")))
+
+    assert qrels.count_grades() == count < qrels.inferred.count_grades()

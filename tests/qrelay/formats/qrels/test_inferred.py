@@ -43,8 +43,16 @@ def test_mark_is_found_under_any_header(tmp_path, name):
     assert qrels == Qrels({"1": {"b": 2}}, inferred=Qrels({"1": {"a": 1}}))
 
 
-@pytest.mark.parametrize("text", ["1 D a 1\n1 E a 0\n1 E b 1\n", "1 1 a 01\n1 2 a 00\n1 2 b 01\n"])
-def test_subtopic_named_e_and_grades_that_are_all_padded_are_not_marks(tmp_path, text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param("1 D a 1\n1 E a 0\n1 E b 1\n", id="a subtopic named E"),
+        pytest.param("1 1 a 01\n1 2 a 00\n1 2 b 01\n", id="every grade padded"),
+        pytest.param("1 0 a 01\n1 0 b 1\n", id="plain qrels"),
+        pytest.param("1 1 a 01\n1 2 b 1\n", id="judging rounds"),
+    ],
+)
+def test_what_only_looks_like_a_mark_is_a_judgment(tmp_path, text):
     qrels = read_qrels(write(tmp_path, text))
 
     assert (qrels.grades, qrels.inferred) == ({"1": {"a": 1, "b": 1}}, None)
