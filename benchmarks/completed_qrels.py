@@ -60,7 +60,7 @@ def main() -> None:
 @click.option("--only", multiple=True, metavar="TRACK")
 def accuracy(collections: Path, wide: bool, budget: int, only: tuple[str, ...]) -> None:
     """Print Kendall's tau and RMSE against full judgments, and the RMS gap to the model."""
-    figures = defaultdict(list)
+    figures, topic_errors = defaultdict(list), []
     for real in find_tracks(collections):
         if only and real.folder.name not in only:
             continue
@@ -80,9 +80,17 @@ def accuracy(collections: Path, wide: bool, budget: int, only: tuple[str, ...]) 
             inside = estimate_from(model, measure).value
             pairs = [compare(scores, truth) for scores in (judged, inside, outside)]
             figures[measure].append([*np.ravel(pairs), compare(outside, inside)[1]])
+        truths = {topic.topic: topic for topic in track.topics}
+        truth, *tables = (
+            estimate_from_judged(states, "AP").by_topic
+            for states in ([truths[topic.topic] for topic in topics], topics, completed)
+        )
+        tables.insert(1, estimate_from(model, "AP").by_topic)
+        topic_errors.append([np.sqrt(np.mean((table - truth) ** 2)) for table in tables])
     print(f"{'':<10}{'qrels':>16}{'model':>16}{'completed':>16}{'gap':>8}")
     for measure, rows in figures.items():
         print(f"{measure:<10}" + "".join(f"{value:8.4f}" for value in np.mean(rows, axis=0)))
+    print("topic AP  " + "".join(f"{value:16.4f}" for value in np.mean(topic_errors, axis=0)))
 
 
 @main.command()

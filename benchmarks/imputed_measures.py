@@ -45,6 +45,18 @@ class Case(NamedTuple):
     min_grade: int = 1
 
 
+class Figures(NamedTuple):
+    """How one run's scores compare with its score on the fully judged pool."""
+
+    judged_error: float
+    model_error: float
+    is_held: bool
+    # Half the interval's width.
+    margin: float
+    # The score on the completed qrels, less the model's.
+    gap: float
+
+
 def read_diversity(folder: Path, rng: np.random.Generator) -> Case:
     subtopics = read_qrels(folder / "subtopic-qrels.txt").subtopics
     chosen = rng.permutation(list(subtopics))[: len(subtopics) // 2].tolist()
@@ -105,8 +117,8 @@ def keep_judged(qrels: Qrels, topics: list[TopicState]) -> Qrels:
     return replace(qrels, **{name: select(getattr(qrels, name)) for name in fields})
 
 
-def replay_case(case: Case, strategy: str, seed: int) -> Iterator[tuple[str, int, list[float]]]:
-    """Yield a measure, a budget and one run's figures, against the fully judged pool."""
+def replay_case(case: Case, strategy: str, seed: int) -> Iterator[tuple[str, int, Figures]]:
+    """Yield a measure, a budget and one run's figures."""
     grades, min_grade = case.qrels.second_grades or case.qrels.grades, case.min_grade
     track = load_track(Qrels(grades), case.runs, min_grade=min_grade)
     measures = SCORING_RULES[case.qrels.kind].default_measures
@@ -130,7 +142,7 @@ def replay_case(case: Case, strategy: str, seed: int) -> Iterator[tuple[str, int
                 true, gap = truth[name][measure], completed[name][measure] - value
                 held = low - 1e-9 <= true <= high + 1e-9
                 errors = [judged[name][measure] - true, value - true]
-                yield measure, budget, [*errors, held, (high - low) / 2, gap]
+                yield measure, budget, Figures(*errors, held, (high - low) / 2, gap)
 
 
 def compare_with_ndeval(case: Case) -> float:
@@ -156,7 +168,7 @@ def compare_with_ndeval(case: Case) -> float:
     return max(gaps)
 
 
-def print_row(label: str, figures: list[list[float]]) -> None:
+def print_row(label: str, figures: list[Figures]) -> None:
     judged, error, held, margin, gap = np.transpose(figures)
     rms = [np.sqrt(np.mean(values**2)) for values in (judged, error, gap)]
     print(

@@ -3,19 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from qrelay.data.qrels import Qrels
 from qrelay.data.topic_state import TopicState
 from qrelay.estimators.expected import expect
 from qrelay.imputation.imputer import SEED, Imputer, RunRows, name_grades, replace_grades
+from qrelay.imputation.refinement import Grades, refine_grades
 from qrelay.measures import Measure, require_form
 from qrelay.measures.inputs.matches import Floats, match_draws
 from qrelay.parameters import Parameters
 from qrelay.relevance import fit_relevance
-
-# Draws by documents.
-Grades = NDArray[np.int16]
 
 # These draws are only candidates for completed qrels. With more topics their errors cancel
 # better, so each topic needs fewer.
@@ -45,6 +42,24 @@ class AdHocImputer(Imputer[Grades]):
     def build_qrels(self, topic: TopicState, draws: Grades, index: int) -> Qrels:
         inferred = Qrels(name_grades(topic, draws[index], ~topic.judged))
         return Qrels(name_grades(topic, topic.grades, topic.judged), inferred=inferred)
+
+    def refine(
+        self,
+        topic: TopicState,
+        draws: Grades,
+        index: int,
+        runs: RunRows,
+        measures: Sequence[Measure],
+        error: Floats,
+    ) -> Floats:
+        def score(grades: Grades) -> Floats:
+            return np.hstack(list(self.score(topic, grades[None], runs, measures)))[0]
+
+        others, ranks = error - score(draws[index]), topic.pool.ranks[list(runs.values())]
+        draws[index] = refine_grades(
+            draws[index], draws, lambda grades: others + score(grades), ranks, measures
+        )
+        return others + score(draws[index])
 
     def estimate_means(
         self, runs: RunRows, measures: Sequence[Measure], scores: list[Floats]

@@ -2,6 +2,7 @@
 
 Rounding each document's probability on its own biases every measure. So each topic takes one
 whole draw from the posterior, and the draws are chosen together so that their errors cancel.
+In ad hoc qrels, a local search then changes single grades to reduce what is left.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,6 +18,8 @@ from qrelay.measures.inputs.matches import Floats
 from qrelay.parameters import DEFAULT_PARAMETERS, Parameters
 
 _MOST_SWEEPS = 20
+# An error in a mean score that is not worth refining.
+_TOLERANCE = 5e-4
 
 
 def complete_qrels(
@@ -39,7 +42,12 @@ def complete_qrels(
     scores = imputer.score_draws(runs, parsed)
     means = imputer.estimate_means(runs, parsed, scores)
     errors = np.concatenate(scores, axis=2) - np.concatenate(means)
-    yield from map(imputer.build_qrels, imputer.model.topics, imputer.draw(), choose_draws(errors))
+    chosen = choose_draws(errors)
+    error = errors[range(len(chosen)), chosen].sum(axis=0)
+    for topic, draws, index in zip(imputer.model.topics, imputer.draw(), chosen, strict=True):
+        if np.abs(error).max(initial=0) > _TOLERANCE * len(chosen):
+            error = imputer.refine(topic, draws, index, runs, parsed, error)
+        yield imputer.build_qrels(topic, draws, index)
 
 
 def choose_draws(errors: Floats) -> list[int]:

@@ -65,6 +65,18 @@ class Imputer(ABC, Generic[Draws]):
         """Give each measure's estimates of the runs' mean scores, given `score_draws`."""
         return [table.mean(axis=(0, 1)) for table in scores]
 
+    def refine(
+        self,
+        topic: TopicState,
+        draws: Draws,
+        index: int,
+        runs: RunRows,
+        measures: Sequence[Measure],
+        error: Floats,
+    ) -> Floats:
+        """Alter a draw in place to reduce the error of the total scores. Return what is left."""
+        return error
+
 
 def replace_grades(topic: TopicState, grades: Mapping[str, int], min_grade: int) -> TopicState:
     """Give a topic other judgments. Junk (-2) was judged, and is not relevant."""

@@ -36,7 +36,9 @@ def test_pytrec_eval_gives_the_dashboards_scores(
         by_topic = evaluator.evaluate(lists).values()
         for ours, theirs in names.items():
             mean = sum(scores[theirs] for scores in by_topic) / 16
-            assert mean == pytest.approx(tables[ours, "model"].estimate.value[row], abs=0.015)
+            # One grade moves the mean RR of 16 topics by as much as 1/32.
+            limit = 1 / 32 if ours == "RR" else 0.005
+            assert mean == pytest.approx(tables[ours, "model"].estimate.value[row], abs=limit)
 
 
 def test_export_page_offers_them_first(make_campaign, add_member, judge, organise):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from benchmarks.imputed_measures import CASES, replay_case
 from qrelay import evaluate
 from qrelay.imputation import estimate_by_imputation
 from qrelay.imputation.estimates import fit_imputer
@@ -78,3 +79,13 @@ def test_campaign_that_found_nothing_relevant_has_estimates(collection):
 
     for _, each in estimates.values():
         assert ((each.low <= each.value) & (each.value < each.high)).all()
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_intervals_hold_in_replays_of_real_judgments(collections, name):
+    build, folder = CASES[name]
+    case = build(collections / folder, np.random.default_rng(0))
+
+    held = [figures.is_held for _, _, figures in replay_case(case, "depth", seed=0)]
+
+    assert np.mean(held) >= 0.9
