@@ -5,9 +5,9 @@ python -m benchmarks.completed_qrels tools     (needs the bench group, and trec_
 python -m benchmarks.completed_qrels speed [--runs N] [--topics N]
 """
 
+import resource
 import subprocess
 import time
-import tracemalloc
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -160,17 +160,14 @@ SCORERS = {
 @main.command()
 @click.option("--runs", default=100, show_default=True)
 @click.option("--topics", default=1000, show_default=True)
-@click.option("--memory", is_flag=True, help="Trace the peak memory too, which is slower.")
-def speed(runs: int, topics: int, memory: bool) -> None:
+def speed(runs: int, topics: int) -> None:
     """Print the CPU time to write the file, for invented runs of depth 100."""
     rng = np.random.default_rng(0)
     states = [invent_topic(str(number), runs, rng) for number in range(topics)]
-    if memory:
-        tracemalloc.start()
     start = time.process_time()
     lines = sum(1 for qrels in complete(states) for _ in qrels_lines(qrels))
-    peak = f", {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB" if memory else ""
-    print(f"{lines:,} lines in {time.process_time() - start:.1f} s{peak}")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+    print(f"{lines:,} lines in {time.process_time() - start:.1f} s, peak memory {peak:.0f} MB")
 
 
 def invent_topic(name: str, runs: int, rng: np.random.Generator) -> TopicState:

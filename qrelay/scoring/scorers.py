@@ -1,6 +1,7 @@
 """Scorers, each of which indexes judgments for some measures and then scores any number of runs."""
 
 from collections.abc import Callable, Collection, Mapping
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -56,14 +57,21 @@ def make_diversity_scorer(qrels: Qrels, measures: Measures) -> Scorer:
         for topic, grades in qrels.subtopics.items()
         for min_grade in {measure.min_grade for measure in measures.values()}
     }
+    formulas = {name: require_form(m, "diversity", qrels.kind) for name, m in measures.items()}
 
-    def score(topic: str, ranks: DocumentRanks, measure: Measure) -> float:
-        judgments = topics[topic, measure.min_grade]
-        hits = judgments.find_hits(list_ranks(ranks, judgments.documents), measure.cutoff)
-        formula = require_form(measure, "diversity", qrels.kind)
-        return formula(hits, judgments, measure).item() if len(hits.ranks) else 0.0
+    def score(run: Run) -> RunScores:
+        scores: RunScores = {name: {} for name in measures}
+        for (topic, min_grade), judgments in topics.items():
+            ranks = list_ranks(run.document_ranks(topic), judgments.documents)
+            find_hits = cache(partial(judgments.find_hits, ranks))
+            for name, measure in measures.items():
+                if measure.min_grade == min_grade:
+                    hits, formula = find_hits(measure.cutoff), formulas[name]
+                    value = formula(hits, judgments, measure).item() if len(hits.ranks) else 0.0
+                    scores[name][topic] = value
+        return scores
 
-    return _score_each_topic(qrels.subtopics, measures, score)
+    return score
 
 
 def make_stratified_scorer(qrels: Qrels, measures: Measures) -> Scorer:

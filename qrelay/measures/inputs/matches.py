@@ -191,5 +191,7 @@ def ratio(numerators: NDArray[Any], denominators: NDArray[Any]) -> Floats:
 
 
 def _places_in_lists(lists: Ints) -> Ints:
-    starts = np.flatnonzero(np.diff(lists, prepend=-1))
-    return np.arange(len(lists)) - np.repeat(starts, np.diff(starts, append=len(lists)))
+    places = np.arange(len(lists))
+    starts = places.copy()
+    starts[1:] *= lists[1:] != lists[:-1]
+    return places - np.maximum.accumulate(starts)

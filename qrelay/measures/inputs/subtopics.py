@@ -21,6 +21,7 @@ class SubtopicJudgments:
         self.documents, self._coverage = documents, coverage
         # Draws by subtopics.
         self.relevant_counts = coverage.sum(axis=2)
+        self._subtopic_counts = np.maximum((self.relevant_counts > 0).sum(axis=1, keepdims=True), 1)
         self._ideals: dict[tuple[float, int | None], RankedGrades] = {}
 
     @classmethod
@@ -49,7 +50,7 @@ class SubtopicJudgments:
         draws, subtopics = self.relevant_counts.shape
         scores = scores.reshape(draws, subtopics, len(scores) // max(1, draws * subtopics))
         totals = (scores if weights is None else scores * weights[:, :, None]).sum(axis=1)
-        return totals / np.maximum((self.relevant_counts > 0).sum(axis=1, keepdims=True), 1)
+        return totals / self._subtopic_counts
 
     def _rank_greedily(self, alpha: float, cutoff: int | None) -> Coverage:
         """Build the ideal list's coverage greedily, since the optimal order is NP-hard to find."""
