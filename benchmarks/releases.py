@@ -3,11 +3,11 @@
 python -m benchmarks.releases [--budget N] [--new-runs N]
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress, groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 import numpy as np
@@ -18,18 +18,26 @@ from benchmarks.real_tracks import RealTrack, collections_option, find_tracks
 from qrelay.data.qrels import Qrels
 from qrelay.data.runs import Run
 from qrelay.data.topic_state import TopicState
-from qrelay.estimators.new_runs import JudgedPools
 from qrelay.formats import read_runs
-from qrelay.scoring.inputs import parse_measures
-from qrelay.scoring.modelled import ModelScorer
-from qrelay.scoring.notes import TOP_RANKS, measure_unjudged_share
+from qrelay.scoring.notes import measure_unjudged_share
 from qrelay.simulation import replay
+from qrelay.simulation.track import pooled_by
 from qrelay.strategies import STRATEGIES
 
 MEASURES = ("AP", "nDCG@10")
 # Small campaigns leave much of a new run outside their pools.
 CAMPAIGN_RUNS = (2, 6, 30)
-SHARE_EDGES = (0, 0.1, 0.3, 0.5, 1.01)
+SHARE_EDGES = (0, 0.1, 0.3, 0.5, 1)
+# The pooled documents, by topic.
+Pools = Mapping[str, Iterable[str]]
+
+
+class Outcome(NamedTuple):
+    """How one estimate and its interval compare with the true score."""
+
+    error: float
+    half_width: float
+    holds: bool
 
 
 class Campaign(NamedTuple):
@@ -41,12 +49,22 @@ class Campaign(NamedTuple):
     new_runs: list[Run]
 
     @property
+    def pools(self) -> Pools:
+        return {topic.topic: topic.pool.documents for topic in self.topics}
+
+    @property
     def qrels(self) -> Qrels:
-        return Qrels({topic.topic: list_judgments(topic) for topic in self.topics})
+        return self._judge({t.topic: compress(t.pool.documents, t.judged) for t in self.topics})
 
+    def judge_to(self, depth: int) -> Qrels:
+        """Make the qrels that depth pooling would give."""
+        pools = {t.topic: t.pool for t in self.topics}
+        return self._judge(
+            {t: compress(p.documents, pooled_by(p.ranks, depth)) for t, p in pools.items()}
+        )
 
-def list_judgments(topic: TopicState) -> dict[str, int]:
-    return {topic.pool.documents[d]: int(topic.grades[d]) for d in np.flatnonzero(topic.judged)}
+    def _judge(self, pools: Pools) -> Qrels:
+        return Qrels({t: {d: self.real.grades[t][d] for d in some} for t, some in pools.items()})
 
 
 def condense(run: Run, real: RealTrack) -> Run:
@@ -70,66 +88,65 @@ def replay_campaigns(real: RealTrack, budget: int, new_count: int) -> Iterator[C
         yield Campaign(real, runs, topics, new_runs)
 
 
-def find_true_scores(campaign: Campaign, run: Run) -> dict[str, float]:
-    """Score a run with the campaign's pools, and its own documents, fully judged."""
-    real = campaign.real
+def find_true_scores(real: RealTrack, pools: Pools, run: Run) -> dict[str, float]:
+    """Score a run with these pools, and its own documents, fully judged."""
     qrels = {
-        t.topic: {
-            document: real.grades[t.topic][document]
-            for document in [*t.pool.documents, *run.document_ranks(t.topic)]
-        }
-        for t in campaign.topics
+        topic: {d: real.grades[topic][d] for d in [*documents, *run.document_ranks(topic)]}
+        for topic, documents in pools.items()
     }
     return qrelay.evaluate(qrels, run, MEASURES, real.min_grade).means[run.name]
 
 
-def assess_new_runs(campaign: Campaign) -> Iterator[tuple[str, tuple[float, ...]]]:
-    """Yield each measure with a new run's unpooled share, error, half-width and coverage."""
-    pools = JudgedPools(campaign.topics)
-    measures = parse_measures(MEASURES, campaign.real.min_grade)
+def assess(
+    campaign: Campaign, qrels: Qrels, pools: Pools, **options: Any
+) -> Iterator[tuple[str, float, Outcome]]:
+    """Score each new run. Yield each measure with the run's unpooled share and its outcome."""
+    real = campaign.real
+    results = qrelay.evaluate(qrels, campaign.new_runs, MEASURES, real.min_grade, **options)
     for run in campaign.new_runs:
-        share, truths = (
-            pools.measure_unpooled_share(run, TOP_RANKS),
-            find_true_scores(campaign, run),
-        )
-        for name, (_, mean, (low, high), _) in ModelScorer(pools).score(run, measures).items():
-            holds = low - 1e-6 <= truths[name] <= high + 1e-6
-            yield name, (share, mean - truths[name], (high - low) / 2, holds)
+        for measure, truth in find_true_scores(real, pools, run).items():
+            mean = results.means[run.name][measure]
+            low, high = results.intervals.get(run.name, {}).get(measure, (mean, mean))
+            outcome = Outcome(mean - truth, (high - low) / 2, low - 1e-6 <= truth <= high + 1e-6)
+            yield measure, results.unpooled.get(run.name, 0), outcome
 
 
-def assess_without_pool(campaign: Campaign) -> Iterator[tuple[str, float]]:
-    """Yield the errors of `--estimator model` with and without the campaign's runs as the pool."""
-    min_grade, runs = campaign.real.min_grade, campaign.new_runs
-    truths = {run.name: find_true_scores(campaign, run) for run in runs}
-    cases = {
-        "unjudged as not relevant": {},
-        "the model, with no pool": {"estimator": "model"},
-        "the model, with the pool": {"estimator": "model", "pool": campaign.runs},
-    }
-    for case, options in cases.items():
-        means = qrelay.evaluate(campaign.qrels, runs, MEASURES, min_grade, **options).means
-        for name, truth in truths.items():
-            yield from ((f"{m} | {case}", means[name][m] - truth[m]) for m in MEASURES)
+def assess_by_share(campaign: Campaign) -> Iterator[tuple[str, Outcome]]:
+    """Assess what a release gives, which is the model with the campaign's runs as the pool."""
+    options = {"estimator": "model", "pool": campaign.runs}
+    for measure, share, outcome in assess(campaign, campaign.qrels, campaign.pools, **options):
+        end = bisect_left(SHARE_EDGES, share, lo=1)
+        yield f"{measure} | {SHARE_EDGES[end - 1]:.0%} to {SHARE_EDGES[end]:.0%}", outcome
+
+
+def assess_by_estimator(campaign: Campaign) -> Iterator[tuple[str, Outcome]]:
+    """Assess three ways to score from qrels, each against the scores that it estimates."""
+    for source, qrels in {"adaptive": campaign.qrels, "depth 3": campaign.judge_to(3)}.items():
+        cases = {
+            "unjudged as 0": assess(campaign, qrels, campaign.pools),
+            "model": assess(campaign, qrels, qrels.grades, estimator="model"),
+            "model, `--pool`": assess(
+                campaign, qrels, campaign.pools, estimator="model", pool=campaign.runs
+            ),
+        }
+        for case, outcomes in cases.items():
+            for measure, _, outcome in outcomes:
+                yield f"{measure} | {source}: {case}", outcome
 
 
 def find_typical_unjudged_share(qrels: Qrels, runs: Sequence[Run]) -> float:
     return float(np.median([measure_unjudged_share(run, qrels) for run in runs]))
 
 
-def print_errors(rows: dict[str, list[tuple[float, ...]]]) -> None:
-    print(
-        "| Measure | Unpooled | Runs | Bias | RMSE | Half-width | Coverage |\n" + "|---" * 7 + "|"
-    )
-    for measure, runs in rows.items():
-        table = np.array(runs)
-        for start, end in pairwise(SHARE_EDGES):
-            _, error, half_width, holds = table[(start <= table[:, 0]) & (table[:, 0] < end)].T
-            if len(error):
-                print(
-                    f"| {measure} | {start:.0%} to {min(end, 1):.0%} | {len(error)} "
-                    f"| {error.mean():+.3f} | {np.sqrt(np.mean(error**2)):.3f} "
-                    f"| {half_width.mean():.3f} | {holds.mean():.0%} |"
-                )
+def print_outcomes(heading: str, rows: Iterable[tuple[str, Outcome]]) -> None:
+    print(f"\n| Measure | {heading} | Runs | Bias | RMSE | Half-width | Coverage |")
+    print("|---" * 7 + "|")
+    for case, group in groupby(sorted(rows), key=lambda row: row[0]):
+        error, half_width, holds = np.transpose([outcome for _, outcome in group])
+        print(
+            f"| {case} | {len(error)} | {error.mean():+.3f} | {np.sqrt(np.mean(error**2)):.3f} "
+            f"| {half_width.mean():.3f} | {holds.mean():.0%} |"
+        )
 
 
 @click.command()
@@ -137,24 +154,19 @@ def print_errors(rows: dict[str, list[tuple[float, ...]]]) -> None:
 @click.option("--budget", default=32, help="Judgments per topic.")
 @click.option("--new-runs", default=8, help="New runs to score from each campaign.")
 def main(collections: Path, budget: int, new_runs: int) -> None:
-    rows, errors = defaultdict(list), defaultdict(list)
+    by_share, by_estimator = [], []
     print(f"| Track | Unjudged in its qrels | After {budget} judgments |\n|---|---|---|")
     for real in find_tracks(collections):
         if len(real.runs) < 2 * new_runs:
             continue
-        for campaign in replay_campaigns(real, budget, new_runs):
-            for measure, row in assess_new_runs(campaign):
-                rows[measure].append(row)
-        for case, error in assess_without_pool(campaign):
-            errors[case].append(error)
+        *_, largest = campaigns = list(replay_campaigns(real, budget, new_runs))
+        by_share += [row for campaign in campaigns for row in assess_by_share(campaign)]
+        by_estimator += assess_by_estimator(largest)
         full = find_typical_unjudged_share(Qrels(real.grades), real.runs)
-        partial = find_typical_unjudged_share(campaign.qrels, campaign.runs)
+        partial = find_typical_unjudged_share(largest.qrels, largest.runs)
         print(f"| {real.folder.name} | {full:.0%} | {partial:.0%} |")
-    print()
-    print_errors(rows)
-    print("\n| Measure | From qrels, by | Bias | RMSE |\n" + "|---" * 4 + "|")
-    for case, some in sorted(errors.items()):
-        print(f"| {case} | {np.mean(some):+.3f} | {np.sqrt(np.mean(np.square(some))):.3f} |")
+    print_outcomes("Unpooled", by_share)
+    print_outcomes("Qrels and estimator", by_estimator)
 
 
 if __name__ == "__main__":

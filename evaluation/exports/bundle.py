@@ -10,7 +10,7 @@ from evaluation.exports.release_content import collect_release
 from evaluation.exports.release_report import render_report
 from evaluation.scores.campaign_data import CampaignData
 from judging.database.bulk import in_batches
-from qrelay.releases.archive import CHECKSUMS, MANIFEST, POOLS, REPORT
+from qrelay.releases.location import CHECKSUMS, MANIFEST, POOLS, REPORT
 from qrelay.releases.writer import write_manifest, write_pools
 
 UNIX = 3

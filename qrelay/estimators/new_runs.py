@@ -53,11 +53,11 @@ class JudgedPools:
         return np.flatnonzero(matches).tolist()
 
     def measure_unpooled_share(self, run: Run, cutoff: int) -> float:
-        """Compute the share of the run's top `cutoff` that is outside the pools."""
+        """Compute the share of the run's top `cutoff` that it would add to the pools."""
         unpooled = retrieved = 0
         for topic in self.topics:
-            top = run.ranking(topic.topic).documents[:cutoff]
-            unpooled += len(set(top).difference(topic.pool.documents))
+            top = run.ranking(topic.topic).documents[: min(cutoff, topic.pool.depth)]
+            unpooled += len(set(top).intersection(self._list_unpooled(topic, run)))
             retrieved += len(top)
         return unpooled / max(retrieved, 1)
 

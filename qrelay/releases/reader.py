@@ -14,7 +14,8 @@ from qrelay.estimators.new_runs import JudgedPools
 from qrelay.measures import parse_measure
 from qrelay.parameters import Parameters
 from qrelay.releases import schema
-from qrelay.releases.archive import MANIFEST, POOLS, ReleaseArchive
+from qrelay.releases.archive import ReleaseArchive
+from qrelay.releases.location import MANIFEST, POOLS, ReleaseLocation
 from qrelay.releases.release import PublishedScores, Release
 from qrelay.releases.schema import Manifest, TopicRecord, Versions
 from qrelay.wording import shorten
@@ -23,8 +24,9 @@ from qrelay.wording import shorten
 _FORMAT_1_JUDGMENTS = ("probabilities.txt", "subtopic-qrels.txt", "session-qrels.txt", "qrels.txt")
 
 
-def read_release(archive: ReleaseArchive) -> Release:
+def read_release(location: ReleaseLocation) -> Release:
     """Read a release, or raise an `InputError` that says what is wrong with it."""
+    archive = ReleaseArchive(location)
     content = _read_supported_manifest(archive)
     archive.verify()
     with _report_invalid(archive, MANIFEST):

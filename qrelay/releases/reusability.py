@@ -78,12 +78,13 @@ def leave_out(topic: TopicState, row: int) -> TopicState:
     """Remove the judgments of the documents that a run ranks higher than every other run does.
 
     Those within the depth to which the other runs are fully judged stay. So in a depth pool,
-    exactly the run's unique documents lose their judgments.
+    exactly the run's unique documents lose their judgments. A topic never loses all of them.
     """
     ranks = np.where(topic.pool.ranks > 0, topic.pool.ranks, np.inf)
     own, others = ranks[row], np.delete(ranks, row, axis=0).min(axis=0)
     first_unjudged = others[~topic.judged].min(initial=topic.pool.depth + 1)
     is_removed = (own < others) & (own <= topic.pool.depth) & (others >= first_unjudged)
+    is_removed &= (topic.judged & ~is_removed).any()
     labels = topic.machine_labels
     if labels is not None:
         labels = np.where((own <= topic.pool.depth) & (others > topic.pool.depth), np.nan, labels)

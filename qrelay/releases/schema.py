@@ -18,7 +18,7 @@ MAX_TOPICS = 100_000
 MAX_TABLES = 100
 MAX_GRADE = 9
 MAX_TOPIC_DOCUMENTS = 200_000
-MAX_SUBTOPICS = 1000
+MAX_SUBTOPICS = 100
 MAX_DOCUMENTS = 20_000_000
 # Runs times pooled documents, over all topics. Each takes two bytes of memory.
 MAX_RANKS = 1_000_000_000
@@ -91,13 +91,13 @@ class TopicRecord(Record):
     topic: str
     documents: list[str] = Field(min_length=1, max_length=MAX_TOPIC_DOCUMENTS)
     # One entry for each document.
-    grades: list[Annotated[int, Field(ge=UNJUDGED, le=MAX_GRADE)]]
-    machine_labels: list[Number | None] | None = None
+    grades: list[Annotated[int, Field(ge=UNJUDGED, le=MAX_GRADE)]] = Field(fail_fast=True)
+    machine_labels: list[Number | None] | None = Field(None, max_length=MAX_TOPIC_DOCUMENTS)
     # For each run, the position in `documents` of the document at each rank.
-    rankings: list[Ranking] = Field(max_length=MAX_RUNS)
+    rankings: list[Ranking] = Field(max_length=MAX_RUNS, fail_fast=True)
     excluded: list[str] = Field([], max_length=MAX_TOPIC_DOCUMENTS)
     # By document: its grade for each subtopic, or for a session's two queries.
-    subtopic_grades: dict[str, dict[str, Grade]] = {}
+    subtopic_grades: dict[str, Annotated[dict[str, Grade], Field(min_length=1)]] = {}
     session_grades: dict[str, tuple[Grade, Grade]] = {}
     reformulation_type: str = ""
     # One entry for each of the manifest's tables.

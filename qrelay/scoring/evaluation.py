@@ -8,7 +8,7 @@ from qrelay.data.qrels import ByPair, Qrels, QrelsKind
 from qrelay.errors import InputError
 from qrelay.formats import read_machine_labels
 from qrelay.measures import Measure
-from qrelay.releases.archive import ReleaseArchive, find_release
+from qrelay.releases.location import ReleaseLocation, find_release
 from qrelay.scoring.direct import score_directly
 from qrelay.scoring.inputs import File, Judgments, Runs, iterate_runs, load_qrels, parse_measures
 from qrelay.scoring.results import Results
@@ -42,7 +42,7 @@ def evaluate(
     if min_grade is not None and min_grade < 1:
         raise InputError("The minimum relevant grade must be 1 or more.")
     asked: list[str | Measure] = [measures] if isinstance(measures, str) else list(measures)
-    if isinstance(qrels, str | PathLike) and (archive := find_release(Path(qrels))):
+    if isinstance(qrels, str | PathLike) and (location := find_release(Path(qrels))):
         _refuse_options(
             "A release fixes how its runs are scored",
             subtopic_rule=subtopic_rule,
@@ -50,7 +50,7 @@ def evaluate(
             pool=pool,
             machine_labels=machine_labels,
         )
-        return _evaluate_release(archive, runs, asked, min_grade, bool(estimator), progress)
+        return _evaluate_release(location, runs, asked, min_grade, bool(estimator), progress)
 
     qrels = load_qrels(qrels)
     min_grade = min_grade or qrels.min_grade
@@ -77,7 +77,7 @@ def _refuse_options(reason: str, **options: object) -> None:
 
 
 def _evaluate_release(
-    archive: ReleaseArchive,
+    location: ReleaseLocation,
     runs: Runs,
     asked: list[str | Measure],
     min_grade: int | None,
@@ -88,7 +88,7 @@ def _evaluate_release(
     from qrelay.releases.reader import read_release
     from qrelay.scoring.released import score_by_release
 
-    release = read_release(archive)
+    release = read_release(location)
     measures = {
         name: measure.with_min_grade(min_grade or release.min_grade)
         for name, measure in parse_measures(asked or release.measures, None).items()

@@ -1,7 +1,9 @@
 """Scoring runs by the relevance model, so that no run's score depends on the others."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from qrelay.data.machine_labels import attach_labels
 from qrelay.data.qrels import ByPair, Qrels
@@ -15,7 +17,13 @@ from qrelay.estimators.new_runs import JudgedPools
 from qrelay.imputation.imputer import replace_grades
 from qrelay.measures.inputs.matches import Floats
 from qrelay.relevance import fit_relevance
-from qrelay.scoring.notes import TOP_RANKS, describe_qrels, describe_run, describe_unpooled
+from qrelay.scoring.notes import (
+    NO_POOL_NOTE,
+    TOP_RANKS,
+    describe_qrels,
+    describe_run,
+    describe_unpooled,
+)
 from qrelay.scoring.results import Results, RunEstimate, index_by_name
 from qrelay.scoring.scorers import Measures
 
@@ -53,6 +61,7 @@ class ModelScorer:
             pools = replace(pools, topics=attach_labels(pools.topics, self.machine_labels))
         estimates: dict[str, Estimate] = {}
         for min_grade in {measure.min_grade for measure in measures.values()}:
+            _require_grade(self.pools.topics, min_grade)
             names = [name for name, measure in measures.items() if measure.min_grade == min_grade]
             topics = [replace(topic, min_grade=min_grade) for topic in pools.topics]
             requests = [(str(measures[n].without_min_grade()), self.weights.get(n)) for n in names]
@@ -78,7 +87,8 @@ def score_by_model(
     results = collect_estimates(
         lambda run: scorer.score(run, measures), runs, measures, scorer.pools, progress
     )
-    return replace(results, notes=[*describe_qrels(qrels), *results.notes])
+    advice = [] if gathered.run_names else [NO_POOL_NOTE]
+    return replace(results, notes=[*describe_qrels(qrels), *results.notes, *advice])
 
 
 def collect_estimates(
@@ -94,19 +104,31 @@ def collect_estimates(
         run_notes = describe_run(run, pools.topic_ids)
         pools.require_shared_document(run)
         estimates.append((run.name, score(run)))
-        if pools.run_count:
-            unpooled[run.name] = 0.0
-            if not pools.find_rows(run):
-                unpooled[run.name] = pools.measure_unpooled_share(run, TOP_RANKS)
-                run_notes.append(describe_unpooled(unpooled[run.name]))
+        unpooled[run.name] = pools.measure_unpooled_share(run, TOP_RANKS)
+        if not pools.find_rows(run):
+            run_notes.append(describe_unpooled(unpooled[run.name]))
         notes += [f"{run.name}: {note}" for note in run_notes]
         progress()
     results = Results.from_estimates(list(measures), index_by_name(estimates))
     return replace(results, unpooled=unpooled, notes=notes)
 
 
+def _require_grade(topics: Sequence[TopicState], min_grade: int) -> None:
+    """Refuse a minimum grade that may not be on the judgments' scale at all."""
+    if all(min_grade > topic.grades.max(initial=topic.min_grade) for topic in topics):
+        raise InputError(
+            f"No document is judged with grade {min_grade} or more, so the relevance model cannot "
+            "estimate it. Choose a lower minimum grade."
+        )
+
+
 def _build_topic_state(
     topic: str, rankings: TopicRankings, grades: Mapping[str, int]
 ) -> TopicState:
     documents = list(dict.fromkeys([*rankings.candidates(), *sorted(grades)]))
-    return replace_grades(TopicState.blank(topic, rankings.pool(documents)), grades, min_grade=1)
+    pool = rankings.pool(documents)
+    if not len(rankings):
+        # Being in the qrels shows that unknown runs retrieved a document. One row stands in for
+        # them, or the model would expect as much of a document that none of them retrieved.
+        pool = replace(pool, ranks=np.full((1, len(pool)), pool.depth // 2, np.uint16))
+    return replace_grades(TopicState.blank(topic, pool), grades, min_grade=1)

@@ -1,7 +1,8 @@
 """The notes that come with scores: what was missing, and what the scores cannot be trusted for."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from statistics import median
+from itertools import islice
+from math import ceil
 
 from qrelay.data.ids import decode_ids
 from qrelay.data.qrels import UNJUDGED, Qrels
@@ -10,9 +11,15 @@ from qrelay.wording import count_of, name_some
 
 # The ranks over which unjudged and unpooled documents are counted.
 TOP_RANKS = 10
+# Unjudged ones are counted on a sample of the topics, so that plain scoring is not slowed.
+SAMPLED_TOPICS = 25
 # Both limits are from `python -m benchmarks.releases`; docs/releases.md has its figures.
 UNJUDGED_LIMIT = 0.25
 UNPOOLED_LIMIT = 0.3
+NO_POOL_NOTE = (
+    "Each run was estimated alone, with the judged documents as the pool. For better estimates, "
+    "and scores that are comparable, name the runs that the judgments were chosen for with --pool."
+)
 
 
 def describe_qrels(qrels: Qrels) -> list[str]:
@@ -31,10 +38,11 @@ def describe_run(run: Run, topics: Collection[str], skip_omitted: bool = False) 
 
 
 def measure_unjudged_share(run: Run, qrels: Qrels) -> float:
-    """Compute the share of the run's top-ranked documents that have no grade."""
+    """Estimate the share of the run's top-ranked documents that have no grade."""
+    step = ceil(len(qrels.grades) / SAMPLED_TOPICS)
     grades = [
         judged.get(document, UNJUDGED)
-        for topic, judged in qrels.grades.items()
+        for topic, judged in islice(qrels.grades.items(), 0, None, step)
         for document in decode_ids(run.documents[run.rows(topic)][:TOP_RANKS])
     ]
     return grades.count(UNJUDGED) / max(len(grades), 1)
@@ -42,11 +50,13 @@ def measure_unjudged_share(run: Run, qrels: Qrels) -> float:
 
 def warn_of_unjudged(qrels: Qrels, shares: Iterable[float]) -> Iterator[str]:
     """Warn if the qrels leave much of a typical run's top ranks unjudged."""
-    share = median(list(shares) or [0])
+    # The lower median, since importing a library's would add 2% to the time of plain scoring.
+    ordered = sorted(shares) or [0]
+    share = ordered[(len(ordered) - 1) // 2]
     # Qrels that list only relevant documents do not tell unjudged from not relevant.
     if share > UNJUDGED_LIMIT and any(0 in by.values() for by in qrels.grades.values()):
         yield (
-            f"{share:.0%} of a typical run's top {TOP_RANKS} is unjudged and counts as not "
+            f"About {share:.0%} of a typical run's top {TOP_RANKS} is unjudged and counts as not "
             "relevant, which biases the scores. If the qrels are from a qrelay campaign, score "
             "with its release or its completed qrels. Otherwise add --estimator model, and name "
             "the track's runs with --pool."
@@ -55,7 +65,7 @@ def warn_of_unjudged(qrels: Qrels, shares: Iterable[float]) -> Iterator[str]:
 
 def describe_unpooled(share: float) -> str:
     """Describe a run that is not in the pool, given the unpooled share of its top ranks."""
-    note = f"Not a pooled run. {share:.1%} of its top {TOP_RANKS} is outside the pool"
+    note = f"Not a run of the pool. {share:.1%} of its top {TOP_RANKS} is outside the pool"
     if share <= UNPOOLED_LIMIT:
         return f"{note}; the relevance of unpooled documents is estimated."
     return (

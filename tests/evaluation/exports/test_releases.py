@@ -82,7 +82,7 @@ def test_the_report_shows_each_runs_change_when_it_is_left_out(ana):
     cell = r'<td class="number">([-+.\d]+)</td>'
     rows = re.findall(rf"<tr><th>(r\d)</th>{cell * 4}", report)
     assert sorted(name for name, *_ in rows) == ["r0", "r1", "r2", "r3"]
-    for _, removed, score, left_out, change in rows:
+    for _, score, left_out, change, removed in rows:
         assert int(removed) > 0
         assert float(change) == pytest.approx(float(left_out) - float(score), abs=2e-4)
 

@@ -35,6 +35,10 @@ def test_in_a_sparse_pool_a_run_takes_the_documents_that_it_ranks_best():
     assert [list_judged(leave_out(topic, row)) for row in (0, 1)] == ["bd", "ab"]
 
 
+def test_a_topic_is_not_left_with_no_judgments():
+    assert list_judged(leave_out(make_topic("1", ["ab", "ba"], {"a": 1}), 0)) == "a"
+
+
 def test_machine_labels_of_a_runs_unique_documents_leave_with_it():
     topic = replace(make_topic("1", ["ab", "bc"], {"b": 1}), machine_labels=np.ones(3))
 

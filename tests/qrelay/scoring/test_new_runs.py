@@ -66,6 +66,7 @@ def test_unpooled_documents_are_estimated_and_too_many_are_a_warning(release):
         ({"skip_omitted": True}, "Drop --skip-omitted"),
         ({"pool": POOL}, "Drop --pool"),
         ({"machine_labels": QRELS}, "Drop --machine-labels"),
+        ({"min_grade": 3}, "No document is judged with grade 3"),
         ({"measures": "Bpref"}, "Bpref cannot be computed"),
         ({"measures": "alpha_nDCG@5"}, "the release of a diversity campaign"),
         ({"measures": "nsDCG@5"}, "the release of a session campaign"),
@@ -76,6 +77,15 @@ def test_unpooled_documents_are_estimated_and_too_many_are_a_warning(release):
 def test_what_a_release_cannot_score_is_refused(release, options, message):
     with pytest.raises(qrelay.InputError, match=message):
         qrelay.evaluate(release, **{"runs": make_runs(new="xab")} | options)
+
+
+def test_with_no_pool_a_document_outside_the_qrels_is_less_likely_to_be_relevant():
+    def score(qrels):
+        results = qrelay.evaluate(qrels, make_runs(new="xabd"), "P@1", estimator="model")
+        assert "--pool" in results.notes[-1]
+        return results.means["new"]["P@1"]
+
+    assert score(QRELS) < score({topic: grades | {"x": -1} for topic, grades in QRELS.items()})
 
 
 def test_a_pool_needs_the_model():
@@ -108,4 +118,4 @@ def test_machine_labels_reach_a_runs_unpooled_documents():
 def test_qrels_that_leave_a_typical_runs_top_unjudged_get_a_note(qrels, lists, measure, is_warned):
     notes = qrelay.evaluate(qrels, make_runs(**lists), measure).notes
 
-    assert [note[:32] for note in notes] == ["75% of a typical run's top 10 is"] * is_warned
+    assert [note[:28] for note in notes] == ["About 75% of a typical run's"] * is_warned
