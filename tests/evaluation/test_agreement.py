@@ -1,4 +1,4 @@
-"""The dashboard, the API, the exports and `evaluate` give the same numbers.
+"""The dashboard, the API, the exports, a release and `evaluate` give the same numbers.
 
 Designs are drawn from a seed. Each strategy is tried finished and in progress, and some campaigns
 get a late run.
@@ -12,7 +12,9 @@ from random import Random
 import numpy as np
 import pytest
 
+from evaluation.exports.bundle import write_bundle
 from evaluation.exports.formats import EXPORTS
+from evaluation.scores.campaign_data import CampaignData
 from judging.accounts.credentials import issue_token
 from judging.assignments.dispatch import take_topic
 from judging.campaigns.creation import create_campaign
@@ -145,6 +147,8 @@ def test_every_figure_agrees(design, is_finished, db, add_member, visit, export,
         if not layout.explain_unavailable(campaign):
             files[name] = tmp_path / layout.file
             files[name].write_text(export(campaign, name))
+    with (release := tmp_path / "release.zip").open("wb") as file:
+        write_bundle(CampaignData(campaign), file)
 
     boards = api.get(f"/api/campaigns/{campaign.pk}/estimates").json()["boards"]
 
@@ -163,6 +167,8 @@ def test_every_figure_agrees(design, is_finished, db, add_member, visit, export,
             ends = pytest.approx({run: by[end] for run, by in board["runs"].items()}, abs=TOLERANCE)
             assert {row["run"]: float(row[end]) if row[end] else None for row in rows} == ends
         measure = EVALUATE_NAMES.get(label, label)
+        if board is next(other for other in boards if other["measure"] == label):
+            assert score_file(release, track.runs, measure) == scores, ("release", label)
         for name, min_grade in list_sources(campaign, measure, estimator):
             assert score_file(files[name], track.runs, measure, min_grade) == scores, (name, label)
 
