@@ -20,6 +20,8 @@ from qrelay.measures.inputs.matches import Floats
 Z_95 = 1.959964
 # The standard deviation of a score of which the sample says nothing.
 UNKNOWN_SCORE = 0.25
+# A smaller variance is 0 but for rounding.
+ROUNDING = 1e-20
 
 
 def find_valid_topics(topics: Sequence[TopicState]) -> NDArray[np.bool_]:
@@ -40,12 +42,14 @@ def estimate_from_samples(
     value = shares @ scores
 
     covariance = _sampling_covariance(parts, shares)
+    # The jackknife sees no variance if no draw changed the scores, though other draws could have.
+    has_variance = np.median(covariance.diagonal()) > ROUNDING
     if parsed.definition.divides_by_relevant or parsed.definition.divides_by_ideal:
         bias = value * (shares @ [part.ratio_bias for part in parts])
         covariance += np.outer(bias, bias)
     left_out = [part for part, is_valid in zip(parts, valid, strict=True) if not is_valid]
-    unknown = sum(part.unjudged_share for part in left_out) / len(parts) ** 2
-    covariance += np.eye(len(value)) * UNKNOWN_SCORE**2 * unknown
+    unknown = sum(part.unjudged_share for part in (left_out if has_variance else parts))
+    covariance += np.eye(len(value)) * UNKNOWN_SCORE**2 * unknown / len(parts) ** 2
     low, high = _interval(value, covariance.diagonal(), parts, shares)
     if not parsed.definition.divides_by_relevant:
         # Here a sample with nothing relevant estimates 0, and leaving it out raises the mean.

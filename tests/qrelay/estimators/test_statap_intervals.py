@@ -80,3 +80,16 @@ def test_late_runs_unjudged_documents_widen_its_interval():
         reach[-1]
         > 1.5 * (estimate_from_samples(topics).high - estimate_from_samples(topics).value)[0]
     )
+
+
+@pytest.mark.parametrize("measure", ["AP", "P@10"])
+def test_interval_has_width_where_only_mtc_found_relevant_documents(measure):
+    blank = open_topic(TRACK.topics[0], "million-query", 8)
+    grades = np.zeros(len(blank.pool), np.int16)
+    grades[judge_topic(blank, "million-query", grades, 1).asked[0]] = 1
+    topic = judge_topic(blank, "million-query", grades)
+
+    estimate = estimate_from_samples([topic], measure)
+
+    assert estimate.is_scored.all()
+    assert (estimate.high - estimate.low > 0.1).all()
