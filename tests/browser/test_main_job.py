@@ -74,7 +74,9 @@ def run_the_job(site, page, browser, files, qrels, strategy, min_grade):
     page.get_by_role("link", name="Export", exact=True).click()
     with page.expect_download() as download:
         page.locator("a[href*='qrels']").first.click()
-    exported = read_qrels(Path(download.value.path()).read_text())
+    completed = Path(download.value.path()).read_text()
+    assert completed == site.run("export", "Trial")
+    exported = read_qrels("\n".join(line for line in completed.splitlines() if " E " not in line))
     assert exported == read_qrels(site.run("export", "Trial", "--format", "qrels"))
     return entered, exported
 
