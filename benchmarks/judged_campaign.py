@@ -10,7 +10,7 @@ from judging.models import Campaign, Judgment, Member, Run, Topic, TopicPool, To
 from judging.topics.pools import pool_fields
 from qrelay.analysis.hardness import topic_hardness
 from qrelay.data.rankings import TopicRankings
-from qrelay.sampling.targets import deal_targets
+from qrelay.sampling.targets import assign_targets
 
 TARGETS = [8, 16, 32, 64, 128]
 DOCUMENTS = 600
@@ -27,7 +27,7 @@ def invent_campaign(runs: int, topics: int, strategy: str) -> Campaign:
     user = User.objects.create(username="organiser")
     member = campaign.members.create(name="organiser", user=user, role="organiser")
     noise = rng.uniform(1, 3, (runs, 1))
-    for number, target in enumerate(deal_targets(topics, TARGETS, rng)):
+    for number, target in enumerate(assign_targets(topics, TARGETS, rng)):
         invent_topic(member, number, target, noise, rng)
     return campaign
 

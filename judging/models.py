@@ -8,7 +8,7 @@ from judging.campaigns.models import Campaign, Run
 from judging.imports.models import Import, Upload, UploadChunk
 from judging.jobs.models import Job, Worker
 from judging.log.models import Gold, Judgment
-from judging.selection.models import Queue, StoredStrategyState
+from judging.selection.models import StoredPlan, StoredStrategyState
 from judging.topics.models import Document, Subtopic, Topic, TopicPool, TopicRuns
 
 __all__ = [
@@ -24,8 +24,8 @@ __all__ = [
     "Judgment",
     "Member",
     "Overhead",
-    "Queue",
     "Run",
+    "StoredPlan",
     "StoredStrategyState",
     "Subtopic",
     "Topic",

@@ -32,7 +32,7 @@ def time_jobs(watch: Stopwatch, scene: Scene, *, only_stored: bool) -> Rows:
     for name, job in sorted(JOB_TYPES.items()):
         if only_stored and name in CAUSES:
             continue
-        subject = scene.assignment.topic if name == "refill_queue" else scene.campaign
+        subject = scene.assignment.topic if name == "plan_topic" else scene.campaign
         with undone() if name in CAUSES else nullcontext():
             CAUSES.get(name, lambda _: None)(scene)
             seconds = watch.once(partial(job.work, subject.pk))

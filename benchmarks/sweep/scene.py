@@ -15,7 +15,7 @@ from judging.campaigns.lookup import find_campaign
 from judging.desk.prefetch import next_document
 from judging.jobs.background import run_due_jobs
 from judging.models import Assignment, Campaign, Document, Judgment, Member, Topic
-from judging.selection.queues import prepare_topics
+from judging.selection.plans import prepare_topics
 from qrelay.formats import read_qrels
 
 NAME = "sweep"

@@ -10,7 +10,7 @@ from evaluation.charts.tables import COUNT, Column, DataTable
 from evaluation.pages.rendering import Context
 from evaluation.quality.page import name_grades
 from evaluation.quality.report import QualitySummary, TopicDisagreements
-from judging.log.current import LogEntry, Role, read_current_judgments
+from judging.log.current import JudgmentRole, LogEntry, read_current_judgments
 from judging.models import Campaign, Judgment, Topic
 
 
@@ -50,7 +50,7 @@ def tabulate_disagreements(quality: QualitySummary, campaign: Campaign) -> DataT
 def tabulate_adjudications(campaign: Campaign) -> DataTable:
     keys, grades = dict(campaign.topics.values_list("pk", "key")), name_grades(campaign)
     current_by_topic = read_current_judgments(
-        Judgment.objects.filter(topic__campaign=campaign, role=Role.ADJUDICATION)
+        Judgment.objects.filter(topic__campaign=campaign, role=JudgmentRole.ADJUDICATION)
     )
     columns = [
         Column("Topic", lambda adjudication: keys[adjudication.topic_id]),
@@ -60,7 +60,7 @@ def tabulate_adjudications(campaign: Campaign) -> DataTable:
     adjudications = [
         adjudication
         for each in current_by_topic.values()
-        for adjudication in each.of(Role.ADJUDICATION).values()
+        for adjudication in each.of(JudgmentRole.ADJUDICATION).values()
     ]
     return DataTable("adjudications", "Adjudicated", columns, adjudications[::-1])
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from evaluation.quality.opinions import OpinionPair, pair_opinions
-from judging.log.current import Role, read_topic_judgments
+from judging.log.current import JudgmentRole, read_topic_judgments
 from judging.models import Judgment, Topic
 
 
@@ -29,6 +29,6 @@ def read_opinions(topic: Topic, document: str) -> list[Judgment]:
         topic.judgments.filter(document=document, role=role, assessor=entry.assessor_id).latest(
             "pk"
         )
-        for role in (Role.FIRST, Role.SECOND, Role.ADJUDICATION)
+        for role in (JudgmentRole.FIRST, JudgmentRole.SECOND, JudgmentRole.ADJUDICATION)
         if (entry := current.of(role).get(document))
     ]

@@ -18,7 +18,7 @@ from judging.accounts.access import organiser_view
 from judging.corrections.adjudication import adjudicate
 from judging.corrections.cannot_judge import cannot_judge_answers, return_to_pool
 from judging.desk.rendering import render_document
-from judging.log.current import Role
+from judging.log.current import JudgmentRole
 from judging.models import Campaign, Member
 from qrelay.wording import count_of
 
@@ -67,7 +67,7 @@ def adjudicate_document(request: HttpRequest, member: Member, topic_id: int) -> 
     if not opinions:
         raise Http404
     adjudication = next(
-        (vars(opinion) for opinion in opinions if opinion.role == Role.ADJUDICATION), None
+        (vars(opinion) for opinion in opinions if opinion.role == JudgmentRole.ADJUDICATION), None
     )
     is_ungraded = all(opinion.grade is None for opinion in opinions)
     form = AdjudicationForm(topic, request.POST or None, adjudication)

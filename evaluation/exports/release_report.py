@@ -14,7 +14,7 @@ from evaluation.quality.report import count_cannot_judge, measure_opinion_agreem
 from evaluation.scores.campaign_data import CampaignData
 from evaluation.scores.ranking_plot import plot_ranking
 from judging.kinds import kind_of
-from judging.log.current import Role
+from judging.log.current import JudgmentRole
 from judging.models import Campaign, Import
 from qrelay.releases.release import Release
 from qrelay.releases.reusability import measure_reusability
@@ -71,9 +71,9 @@ def count_work(data: CampaignData) -> dict[str, int]:
         ),
         "Documents in their pools": sum(len(state.pool) for state in data.states),
         "Documents with a grade": len(counted),
-        "Of those, graded by an assessor": roles[Role.FIRST] + roles[Role.SECOND],
-        "Of those, adjudicated by an organiser": roles[Role.ADJUDICATION],
-        "Of those, imported from files": roles[Role.IMPORTED],
+        "Of those, graded by an assessor": roles[JudgmentRole.FIRST] + roles[JudgmentRole.SECOND],
+        "Of those, adjudicated by an organiser": roles[JudgmentRole.ADJUDICATION],
+        "Of those, imported from files": roles[JudgmentRole.IMPORTED],
         "Of those, duplicates of a graded document": len(counted) - len(own),
         "Assessors whose grades are used": len({entry.assessor_id for entry in own} - {None}),
     }
@@ -102,7 +102,7 @@ def list_judging_omissions(data: CampaignData) -> Iterator[str]:
     textless = sum(len(topic.pool.textless) for topic in data.estimates.topics)
     ungraded_answers = count_cannot_judge(data.current_by_topic.values())
     excluded = data.log.filter(assessor__is_excluded=True).count()
-    checks = data.log.filter(role=Role.CHECK).count()
+    checks = data.log.filter(role=JudgmentRole.GOLD_CHECK).count()
     reasons = [
         (ungraded[False], "topic", "not selected for judging"),
         (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from evaluation.scores.campaign_data import CampaignData
 from judging.budget.totals import OPINION
-from judging.log.current import CurrentJudgments, LogEntry, Role
+from judging.log.current import CurrentJudgments, JudgmentRole, LogEntry
 from judging.models import Gold, Judgment
 
 # A flag needs this many answers.
@@ -56,7 +56,9 @@ def assess_assessors(data: CampaignData) -> list[AssessorStats]:
 def read_current_grades(data: CampaignData) -> dict[int, list[LogEntry]]:
     """Read each assessor's current grades, by assessor id."""
     logs = defaultdict(list)
-    log = data.log.filter(role__in=[Role.FIRST, Role.SECOND, Role.CHECK]).order_by("pk")
+    log = data.log.filter(
+        role__in=[JudgmentRole.FIRST, JudgmentRole.SECOND, JudgmentRole.GOLD_CHECK]
+    ).order_by("pk")
     for assessor, topic, *entry in log.values_list("assessor", "topic", *LogEntry._fields):
         logs[assessor, topic].append(LogEntry(*entry))
     grades: defaultdict[int, list[LogEntry]] = defaultdict(list)
@@ -84,11 +86,11 @@ def summarise_assessor(
     gold: dict[tuple[int, str], int],
     min_grade: int,
 ) -> AssessorStats:
-    grades = [e.grade for e in entries if e.role != Role.CHECK and e.grade is not None]
+    grades = [e.grade for e in entries if e.role != JudgmentRole.GOLD_CHECK and e.grade is not None]
     checks = [
         (entry.grade, gold[entry.topic_id, entry.document])
         for entry in entries
-        if entry.role == Role.CHECK
+        if entry.role == JudgmentRole.GOLD_CHECK
         and entry.grade is not None
         and (entry.topic_id, entry.document) in gold
     ]

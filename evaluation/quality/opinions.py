@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from judging.log.current import CurrentJudgments, LogEntry, Role
+from judging.log.current import CurrentJudgments, JudgmentRole, LogEntry
 
 
 class OpinionPair(NamedTuple):
@@ -36,7 +36,9 @@ def extract_grades(entry: LogEntry) -> tuple[object, ...]:
 
 def pair_opinions(current: CurrentJudgments) -> Iterator[OpinionPair]:
     """Yield the pairs of one topic in which both opinions have a grade, by document id."""
-    firsts, seconds, adjudications = map(current.of, (Role.FIRST, Role.SECOND, Role.ADJUDICATION))
+    firsts, seconds, adjudications = map(
+        current.of, (JudgmentRole.FIRST, JudgmentRole.SECOND, JudgmentRole.ADJUDICATION)
+    )
     for document in sorted(firsts.keys() & seconds.keys()):
         first, second = firsts[document], seconds[document]
         if first.grade is not None and second.grade is not None:

@@ -8,7 +8,7 @@ import numpy as np
 from evaluation.scores.campaign_data import CampaignData
 from evaluation.scores.estimates import estimate_topics
 from evaluation.scores.tables import ScoreTable, ScoringMethod
-from judging.log.current import CurrentJudgments, Role
+from judging.log.current import CurrentJudgments, JudgmentRole
 from judging.log.topic_states import load_topic_states
 from qrelay.analysis.correlation import kendall_tau
 from qrelay.analysis.stopping import EQUIVALENT_TAU
@@ -51,7 +51,9 @@ def compare_rankings(data: CampaignData, topic_ids: Collection[int]) -> Sensitiv
         return None
     shuffled = data.campaign.topics.filter(pk__in=topic_ids).order_by("position")
     topic_ids = list(shuffled.values_list("pk", flat=True)[:MAX_TOPICS])
-    first, second = (score_with_role(data, topic_ids, role) for role in (Role.FIRST, Role.SECOND))
+    first, second = (
+        score_with_role(data, topic_ids, role) for role in (JudgmentRole.FIRST, JudgmentRole.SECOND)
+    )
     values, others, second_order = first.estimate.value, second.estimate.value, second.order
     scores = [
         OpinionScores(
@@ -80,5 +82,5 @@ def score_with_role(data: CampaignData, topic_ids: Collection[int], trusted: str
 
 def drop_adjudications(current: CurrentJudgments) -> CurrentJudgments:
     return CurrentJudgments(
-        entry for entry in current.latest.values() if entry.role != Role.ADJUDICATION
+        entry for entry in current.latest.values() if entry.role != JudgmentRole.ADJUDICATION
     )

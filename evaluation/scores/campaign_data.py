@@ -10,7 +10,7 @@ from django.db.models import Max, QuerySet
 from evaluation.scores.estimates import CampaignEstimates, estimate_topics, find_topic_target
 from evaluation.scores.tables import NamedRun, ScoreTable
 from judging.log.current import CurrentJudgments, read_current_judgments
-from judging.log.graded import GradedTopic, begun_topics, read_graded
+from judging.log.graded import GradedTopic, judged_topics, read_graded
 from judging.log.topic_states import load_topic_states
 from judging.models import Campaign, Judgment, Topic
 from qrelay.data.qrels import TopicTarget
@@ -43,7 +43,7 @@ class CampaignData:
     @cached_property
     def topics(self) -> QuerySet[Topic]:
         """The judged topics, which are the same in scores and in exports."""
-        return begun_topics(self.campaign, self.current_by_topic)
+        return judged_topics(self.campaign, self.current_by_topic)
 
     @cached_property
     def graded(self) -> list[GradedTopic]:

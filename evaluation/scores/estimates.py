@@ -17,8 +17,8 @@ from judging.kinds.measures import (
     is_led_by_kind,
     name_kind_measures,
 )
-from judging.log.current import CurrentJudgments, Role, read_current_judgments
-from judging.log.graded import GradedTopic, begun_topics, graded_entries
+from judging.log.current import CurrentJudgments, JudgmentRole, read_current_judgments
+from judging.log.graded import GradedTopic, graded_entries, judged_topics
 from judging.log.topic_states import load_topic_states
 from judging.models import Campaign, Judgment, Run, Topic
 from qrelay.data.qrels import TopicTarget
@@ -28,6 +28,7 @@ from qrelay.estimators.estimate import Estimate
 from qrelay.estimators.model import estimate_many
 from qrelay.estimators.statap import find_valid_topics
 from qrelay.estimators.weights import find_reached_target, target_weights
+from qrelay.measures import parse_measure
 from qrelay.relevance import fit_relevance
 from qrelay.strategies import STRATEGIES
 
@@ -50,7 +51,7 @@ def estimate_campaign(campaign: Campaign) -> CampaignEstimates:
     """Score the runs on the judged topics. The same log always gives the same numbers."""
     current_by_topic = read_current_judgments(Judgment.objects.filter(topic__campaign=campaign))
     topics_with_states = load_topic_states(
-        campaign, begun_topics(campaign, current_by_topic), current_by_topic=current_by_topic
+        campaign, judged_topics(campaign, current_by_topic), current_by_topic=current_by_topic
     )
     return estimate_topics(campaign, list(topics_with_states), current_by_topic)
 
@@ -59,7 +60,7 @@ def estimate_topics(
     campaign: Campaign,
     topics_with_states: list[tuple[Topic, TopicState]],
     current_by_topic: Mapping[int, CurrentJudgments],
-    trusted: str = Role.FIRST,
+    trusted: str = JudgmentRole.FIRST,
     max_tables: int | None = None,
 ) -> CampaignEstimates:
     """Score the runs on these topics, by the kind's measures and by the ad hoc ones."""
@@ -136,11 +137,14 @@ def choose_measures(campaign: Campaign) -> list[str]:
 def choose_estimators(campaign: Campaign, has_late_runs: bool = False) -> list[str]:
     """List the estimators that suit the campaign, best first.
 
-    Only the model suits late runs, and it leads too if the strategy's estimator lacks the measure.
+    Only the model suits late runs. It leads too if statAP lacks the measure or is biased for it:
+    statAP leaves out the samples with nothing relevant, which inflates a measure such as P@k.
     """
     names = list(dict.fromkeys([*STRATEGIES[campaign.strategy].estimators, MODEL]))
-    has_measure = ScoringMethod(choose_measures(campaign)[0], names[0]).is_supported
-    return sorted(names, key=lambda name: (has_late_runs or not has_measure) and name != MODEL)
+    method = ScoringMethod(choose_measures(campaign)[0], STATAP)
+    definition = parse_measure(method.topic_measure).definition
+    suits_statap = method.is_supported and definition.divides_by_relevant and not has_late_runs
+    return names if suits_statap else sorted(names, key=lambda name: name != MODEL)
 
 
 def apply_estimator(

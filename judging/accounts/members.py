@@ -8,7 +8,7 @@ from judging.models import Campaign, Member
 from qrelay.errors import InputError
 from qrelay.wording import shorten
 
-Role = Member.Role
+MemberRole = Member.Role
 
 LONGEST_NAME = 150
 # In the audit log, in place of an organiser.
@@ -29,7 +29,7 @@ def find_member(campaign: Campaign, name: str) -> Member | None:
 
 
 @transaction.atomic
-def admit(campaign: Campaign, name: str, role: Role = Role.ASSESSOR) -> Member:
+def admit(campaign: Campaign, name: str, role: MemberRole = MemberRole.ASSESSOR) -> Member:
     """Add a member of that name, or restore a removed one. An organiser keeps that role."""
     member = find_member(campaign, name) or Member(campaign=campaign, name=clean_name(name))
     if not member.is_organiser:
@@ -39,12 +39,12 @@ def admit(campaign: Campaign, name: str, role: Role = Role.ASSESSOR) -> Member:
     return member
 
 
-def invite(campaign: Campaign, name: str, role: Role = Role.ASSESSOR) -> str:
+def invite(campaign: Campaign, name: str, role: MemberRole = MemberRole.ASSESSOR) -> str:
     return issue_link(admit(campaign, name, role))
 
 
 @transaction.atomic
-def admit_newcomers(organiser: Member, names: list[str], role: Role) -> list[Member]:
+def admit_newcomers(organiser: Member, names: list[str], role: MemberRole) -> list[Member]:
     """Add all these people or none. A name in use is refused, so that two never share one."""
     newcomers = []
     for name in names:
@@ -60,8 +60,8 @@ def admit_newcomers(organiser: Member, names: list[str], role: Role) -> list[Mem
 
 
 @transaction.atomic
-def set_role(organiser: Member, person: Member, role: Role) -> None:
-    if role != Role.ORGANISER:
+def set_role(organiser: Member, person: Member, role: MemberRole) -> None:
+    if role != MemberRole.ORGANISER:
         require_another_organiser(person)
     person.role = role
     person.save(update_fields=["role"])
@@ -79,7 +79,7 @@ def revoke_access(organiser: Member, person: Member) -> None:
 def remove(organiser: Member, person: Member) -> None:
     """Remove a member and release their topics. Their judgments still count."""
     require_another_organiser(person)
-    person.is_removed, person.role = True, Role.ASSESSOR
+    person.is_removed, person.role = True, MemberRole.ASSESSOR
     person.save(update_fields=["is_removed", "role"])
     person.credentials.all().delete()
     person.assignments.filter(ended_at=None).update(ended_at=timezone.now())
@@ -98,6 +98,6 @@ def revoke_links_made_by(organiser: Member, former: Member) -> list[Member]:
 
 def require_another_organiser(person: Member) -> None:
     # The lock stops two organisers from removing each other at the same moment.
-    organisers = person.campaign.members.filter(role=Role.ORGANISER).order_by("pk")
+    organisers = person.campaign.members.filter(role=MemberRole.ORGANISER).order_by("pk")
     if list(organisers.select_for_update(no_key=True)) == [person]:
         raise InputError(f"{person} is the only organiser. Make someone else one first.")

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from django.db import transaction
 
 from judging.assignments.leases import lock_assignment
-from judging.log.current import CurrentJudgments, LogEntry, Role
+from judging.log.current import CurrentJudgments, JudgmentRole, LogEntry
 from judging.models import Assignment, Gold, Judgment, Member
-from judging.selection.queues import refill_queue
+from judging.selection.plans import plan_topic
 
 
 class Comments(NamedTuple):
@@ -72,7 +72,7 @@ class AssignmentLog:
         if not is_excluded:
             self.entries.append(entry)
         is_own = entry.assessor_id == self.assignment.assessor_id
-        if not is_own or entry.role not in (self.role, Role.CHECK):
+        if not is_own or entry.role not in (self.role, JudgmentRole.GOLD_CHECK):
             return
         if entry.answer == Judgment.Answer.UNDO:
             self.own_answers.pop(entry.document, None)
@@ -87,4 +87,4 @@ def open_assignment_log(assessor: Member, assignment_id: int) -> Iterator[Assign
         log = AssignmentLog(lock_assignment(assessor, assignment_id))
         yield log
         if log.has_new_entries:
-            refill_queue.request(log.topic.pk)
+            plan_topic.request(log.topic.pk)

@@ -10,7 +10,7 @@ from judging.budget.spending import may_open_topic
 from judging.campaigns.lookup import lock_campaign
 from judging.models import Assignment, Campaign, Member, Topic
 from judging.selection.availability import available_second_opinions, available_topics
-from judging.selection.queues import prepare_topics
+from judging.selection.plans import prepare_topics
 from qrelay.errors import InputError
 
 
@@ -53,7 +53,7 @@ def take_available_topic(assessor: Member) -> Assignment | None:
         return taken
     if campaign.status != Campaign.Status.OPEN:
         return None
-    planned = available_topics(campaign).filter(queue__isnull=False)
+    planned = available_topics(campaign).filter(stored_plan__isnull=False)
     assignment = lease_first_of(available_second_opinions(assessor), assessor, True)
     assignment = assignment or lease_first_of(planned, assessor, False)
     if assignment is None and available_topics(campaign).exists():

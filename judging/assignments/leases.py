@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from judging.models import Assignment, Member, Topic
-from judging.selection.queues import prepare_topics, refill_queue
+from judging.selection.plans import plan_topic, prepare_topics
 from qrelay.errors import InputError
 
 LEASE = timedelta(hours=1)
@@ -68,7 +68,7 @@ def complete(assignment: Assignment) -> None:
     topic = assignment.topic
     if not assignment.is_second_opinion:
         Topic.objects.filter(pk=topic.pk, finished_at=None).update(finished_at=assignment.ended_at)
-    refill_queue.request(topic.pk)
+    plan_topic.request(topic.pk)
     prepare_topics.request(topic.campaign_id)
 
 

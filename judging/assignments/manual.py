@@ -6,9 +6,9 @@ from django.utils import timezone
 from judging.assignments import leases
 from judging.budget.spending import may_open_topic
 from judging.campaigns.lookup import lock_campaign
-from judging.log.current import Role
+from judging.log.current import JudgmentRole
 from judging.models import Assignment, Member, Topic
-from judging.selection.queues import prepare_topics, refill_queue
+from judging.selection.plans import plan_topic, prepare_topics
 from qrelay.errors import InputError
 from qrelay.wording import count_of, name_some
 
@@ -24,7 +24,7 @@ def assign_topic(topic: Topic, assessor: Member, is_second_opinion: bool = False
         raise InputError(f"Topic {topic} does not fit into what is left of the budget.")
     # Somebody may have taken it while the lock was awaited.
     held.update(ended_at=timezone.now())
-    refill_queue.request(topic.pk)
+    plan_topic.request(topic.pk)
     return topic.assignments.create(assessor=assessor, is_second_opinion=is_second_opinion)
 
 
@@ -33,7 +33,7 @@ def check_assignable(topic: Topic, assessor: Member, is_second_opinion: bool) ->
         raise InputError(f"{assessor}’s judgments are excluded. Restore them first.")
     if not topic.is_selected:
         raise InputError(f"Topic {topic} is not among those selected for judging.")
-    first_opinions = topic.judgments.filter(role=Role.FIRST)
+    first_opinions = topic.judgments.filter(role=JudgmentRole.FIRST)
     if not is_second_opinion:
         if topic.finished_at:
             raise InputError(f"Topic {topic} is finished. Ask for a second opinion instead.")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
-from judging.log.current import CurrentJudgments, Role
+from judging.log.current import CurrentJudgments, JudgmentRole
 from qrelay.strategies.plans import Plan
 
 # By document: a grade, or None for "cannot judge".
@@ -57,8 +57,12 @@ class SecondOpinionSource:
     """The documents of a second opinion: those that the first opinion graded."""
 
     def __init__(self, current: CurrentJudgments, gold: list[str]) -> None:
-        self.answers: Answers = {key: entry.grade for key, entry in current.of(Role.SECOND).items()}
-        graded = (key for key, entry in current.of(Role.FIRST).items() if entry.grade is not None)
+        self.answers: Answers = {
+            key: entry.grade for key, entry in current.of(JudgmentRole.SECOND).items()
+        }
+        graded = (
+            key for key, entry in current.of(JudgmentRole.FIRST).items() if entry.grade is not None
+        )
         skipped = {*self.answers, *gold}
         self.unjudged = [document for document in graded if document not in skipped]
 

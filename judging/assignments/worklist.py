@@ -5,7 +5,7 @@ from typing import Self
 
 from judging.assignments.assignment_log import AssignmentLog
 from judging.assignments.sources import Answers, DocumentSource, PlanSource, SecondOpinionSource
-from judging.log.current import Role
+from judging.log.current import JudgmentRole
 from judging.models import Topic
 from qrelay.sampling.seeds import topic_rng
 
@@ -32,16 +32,18 @@ class Worklist:
             if remaining and position >= by_others
             if document not in log.own_answers and document not in source.answers
         }
-        self.done = self.graded + own_roles.count(Role.CHECK)
+        self.done = self.graded + own_roles.count(JudgmentRole.GOLD_CHECK)
         self.total = self.done + remaining + len(self.gold)
 
     @classmethod
     def load(cls, log: AssignmentLog) -> Self | None:
         """Load the worklist, or None until the worker has planned the topic's current target."""
-        if log.role == Role.SECOND:
+        if log.role == JudgmentRole.SECOND:
             return cls(log, SecondOpinionSource(log.current, log.gold))
         topic = log.topic
-        stored = Topic.objects.filter(pk=topic.pk).values_list("queue__plan", "pool__documents")
+        stored = Topic.objects.filter(pk=topic.pk).values_list(
+            "stored_plan__plan", "pool__documents"
+        )
         plan, pool = stored.get()
         if plan is None or plan.target < topic.target + topic.top_up:
             return None

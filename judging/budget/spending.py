@@ -7,7 +7,7 @@ from django.db.models import Exists, F, Func, IntegerField, OuterRef, QuerySet, 
 from django.db.models.functions import Least
 
 from judging.budget.totals import total_log
-from judging.log.current import CurrentJudgments, Role, read_current_judgments
+from judging.log.current import CurrentJudgments, JudgmentRole, read_current_judgments
 from judging.models import Assignment, Campaign, Judgment, Member, Overhead, Topic
 from qrelay.analysis.planning import PUBLISHED_TIMINGS
 
@@ -79,7 +79,7 @@ def topics_under_way(campaign: Campaign) -> QuerySet[Topic]:
     """Select the unfinished topics that are assigned or have a judgment."""
     held = Assignment.objects.filter(topic=OuterRef("pk"), ended_at=None)
     begun = Judgment.objects.filter(
-        topic=OuterRef("pk"), role=Role.FIRST, assessor__is_excluded=False
+        topic=OuterRef("pk"), role=JudgmentRole.FIRST, assessor__is_excluded=False
     )
     return campaign.topics.filter(Exists(held) | Exists(begun), finished_at=None)
 
@@ -88,10 +88,15 @@ def commitments(campaign: Campaign, pace: float) -> Effort:
     """Estimate the cost of finishing the topics and second opinions that are under way."""
     held = Assignment.objects.filter(topic__campaign=campaign, ended_at=None)
     holders = {
-        (lease.topic_id, Role.SECOND if lease.is_second_opinion else Role.FIRST): lease.assessor
+        (
+            lease.topic_id,
+            JudgmentRole.SECOND if lease.is_second_opinion else JudgmentRole.FIRST,
+        ): lease.assessor
         for lease in held.select_related("assessor")
     }
-    work = {(pk, Role.FIRST) for pk in topics_under_way(campaign).values_list("pk", flat=True)}
+    work = {
+        (pk, JudgmentRole.FIRST) for pk in topics_under_way(campaign).values_list("pk", flat=True)
+    }
     work |= holders.keys()
     topics = Topic.objects.filter(pk__in={pk for pk, _ in work})
     needed = judgments_needed(topics)

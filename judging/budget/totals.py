@@ -12,11 +12,11 @@ from django.core.cache import cache
 from django.db.models import Q, Sum
 from django.utils import timezone
 
-from judging.log.current import Role
+from judging.log.current import JudgmentRole
 from judging.models import Campaign, Judgment
 
 # Gold checks and "cannot judge" take time, but add no judgment to the collection.
-OPINION = Q(answer=Judgment.Answer.GRADE, role__in=[Role.FIRST, Role.SECOND])
+OPINION = Q(answer=Judgment.Answer.GRADE, role__in=[JudgmentRole.FIRST, JudgmentRole.SECOND])
 # On PostgreSQL an entry may be committed after one with a later id, but not this much later.
 LONGEST_COMMIT_DELAY = timedelta(minutes=2)
 CACHE_SECONDS = 24 * 3600

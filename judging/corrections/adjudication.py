@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 
 from judging.corrections.entries import replan, withdraw
-from judging.log.current import Role, read_topic_judgments
+from judging.log.current import JudgmentRole, read_topic_judgments
 from judging.models import Member, Topic
 
 
@@ -15,9 +15,11 @@ def adjudicate(organiser: Member, topic: Topic, document: str, **grades: Any) ->
 
     `grades` holds fields of a `Judgment`.
     """
-    if earlier := read_topic_judgments(topic.pk).of(Role.ADJUDICATION).get(document):
+    if earlier := read_topic_judgments(topic.pk).of(JudgmentRole.ADJUDICATION).get(document):
         withdraw(earlier, f"Adjudicated again by {organiser}")
-    topic.judgments.create(document=document, assessor=organiser, role=Role.ADJUDICATION, **grades)
+    topic.judgments.create(
+        document=document, assessor=organiser, role=JudgmentRole.ADJUDICATION, **grades
+    )
     organiser.audit(
         f"Adjudicated document {document} of topic {topic} with grade {grades['grade']}"
     )

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from judging.budget.spending import count_grades
 from judging.corrections.entries import Answer, replan, withdraw
-from judging.log.current import Role, read_current_judgments, read_topic_judgments
+from judging.log.current import JudgmentRole, read_current_judgments, read_topic_judgments
 from judging.models import Campaign, Judgment, Member, Topic
 from qrelay.wording import count_of
 
@@ -14,7 +14,7 @@ from qrelay.wording import count_of
 def cannot_judge_answers(campaign: Campaign) -> list[Judgment]:
     """List the current "cannot judge" answers for documents that nobody else has graded."""
     log = Judgment.objects.filter(topic__campaign=campaign)
-    answers = log.filter(answer=Answer.CANNOT_JUDGE).exclude(role=Role.CHECK)
+    answers = log.filter(answer=Answer.CANNOT_JUDGE).exclude(role=JudgmentRole.GOLD_CHECK)
     current_by_topic = read_current_judgments(log.filter(document__in=answers.values("document")))
     ungraded = {
         (entry.topic_id, entry.document, entry.assessor_id, entry.role)
@@ -41,7 +41,7 @@ def return_to_pool(organiser: Member, answers: list[Judgment]) -> None:
             if entry.document in documents and entry.grade is None:
                 withdraw(entry, f"Returned to the pool by {organiser}")
         # Others were judged in their place, and a sample ends at its first draw with no answer.
-        needed = count_grades(current, Role.FIRST) + len(documents) - topic.top_up
+        needed = count_grades(current, JudgmentRole.FIRST) + len(documents) - topic.top_up
         Topic.objects.filter(pk=topic.pk, target__lt=needed).update(target=needed)
     organiser.audit(f"Returned {count_of(len(answers), 'document')} to the pool")
     replan(organiser.campaign, (topic.pk for topic in by_topic))

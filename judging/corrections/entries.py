@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from judging.log.current import LogEntry
 from judging.models import Campaign, Judgment
-from judging.selection.queues import refill_queue
+from judging.selection.plans import plan_topic
 
 Answer = Judgment.Answer
 
@@ -23,4 +23,4 @@ def withdraw(entry: LogEntry, reason: str) -> None:
 
 def replan(campaign: Campaign, topic_ids: Iterable[int]) -> None:
     """Ask the worker for new picks on these topics."""
-    refill_queue.request_each(topic_ids)
+    plan_topic.request_each(topic_ids)

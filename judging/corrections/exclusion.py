@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from judging.corrections.entries import replan
 from judging.models import Member, Topic
-from judging.selection.queues import prepare_topics
+from judging.selection.plans import prepare_topics
 
 
 @transaction.atomic

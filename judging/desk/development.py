@@ -11,7 +11,7 @@ from judging.budget.spending import may_open_topic
 from judging.campaigns.lookup import lock_campaign
 from judging.models import Assignment, Campaign, Member, Overhead, Topic
 from judging.selection.availability import selected_topics, undeveloped_topics
-from judging.selection.queues import refill_queue
+from judging.selection.plans import plan_topic
 from qrelay.errors import InputError
 from qrelay.sampling.seeds import topic_rng
 
@@ -85,7 +85,7 @@ def choose_query(assessor: Member, topic_id: int) -> Assignment:
     if not assignment:
         raise InputError("Somebody has just taken that query. Choose another.")
     # The worker plans while the assessor writes.
-    refill_queue.request(topic_id)
+    plan_topic.request(topic_id)
     return assignment
 
 

@@ -9,7 +9,7 @@ from judging.desk.prefetch import next_document
 from judging.desk.submissions import Submission, record_judgment
 from judging.jobs.background import run_due_jobs
 from judging.models import Member
-from judging.selection.queues import update_strategy_state
+from judging.selection.plans import update_strategy_state
 
 # The log-normal mean and sigma. A judgment took about 13 seconds in the Million Query track.
 LOG_SECONDS = (2.4, 0.5)

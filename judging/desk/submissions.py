@@ -9,7 +9,7 @@ from judging.assignments import leases
 from judging.assignments.assignment_log import AssignmentLog, open_assignment_log
 from judging.campaigns.limits import LONGEST_TEXT
 from judging.kinds import kind_of
-from judging.log.current import Role
+from judging.log.current import JudgmentRole
 from judging.models import Assignment, Campaign, Judgment, Topic
 from qrelay.errors import InputError
 from qrelay.wording import name_some, shorten
@@ -59,7 +59,7 @@ def append_judgment(log: AssignmentLog, submission: Submission) -> Judgment:
         )
     check_answer(log.topic, submission)
     role = decide_role(log, document)
-    if role == Role.FIRST and submission.answer == Answer.GRADE:
+    if role == JudgmentRole.FIRST and submission.answer == Answer.GRADE:
         check_target(log, document)
 
     judgment = Judgment(role=role, **submission.model_dump())
@@ -84,7 +84,7 @@ def decide_role(log: AssignmentLog, document: str) -> str:
     """Decide a judgment's role. A changed answer keeps the role of the one that it replaces."""
     if document in log.own_answers:
         return log.own_answers[document].entry.role
-    return Role.CHECK if document in log.gold else log.role
+    return JudgmentRole.GOLD_CHECK if document in log.gold else log.role
 
 
 def check_answer(topic: Topic, submission: Submission) -> None:
@@ -120,7 +120,7 @@ def check_target(log: AssignmentLog, document: str) -> None:
     graded = {
         key
         for key, own in log.own_answers.items()
-        if own.entry.role == Role.FIRST and own.entry.grade is not None
+        if own.entry.role == JudgmentRole.FIRST and own.entry.grade is not None
     }
     # A browser that is ahead of the server may show a strategy's pick in place of a gold document.
     skipped_gold = sum(key not in log.own_answers for key in log.gold)

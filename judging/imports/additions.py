@@ -13,13 +13,13 @@ from judging.imports.documents import store_documents
 from judging.imports.grades import read_known_grades, store_known_grades
 from judging.imports.progress import with_progress
 from judging.imports.runs import gather_runs
-from judging.models import Import, Queue, Run, Topic, TopicPool, TopicRuns, Upload
-from judging.selection.queues import refill_queue
+from judging.models import Import, Run, StoredPlan, Topic, TopicPool, TopicRuns, Upload
+from judging.selection.plans import plan_topic
 from judging.topics.pools import add_to_pool, inspect_documents, load_rankings
 from qrelay.data.rankings import GatheredRankings, TopicRankings
 from qrelay.wording import count_of, name_some
 
-Role = Upload.Role
+UploadRole = Upload.Role
 
 
 def import_additions(batch: Import, paths: Mapping[str, list[Path]]) -> list[Run]:
@@ -28,14 +28,16 @@ def import_additions(batch: Import, paths: Mapping[str, list[Path]]) -> list[Run
     topics = {topic.key: topic for topic in campaign.topics.order_by("pk")}
     run_count = campaign.runs.count()
     known = read_known_grades(batch, paths, topics.keys())
-    with gather_runs(batch, paths[Role.RUNS], list(topics)) as late:
-        textless = store_missing_documents(batch, late, known.gold_documents, paths[Role.DOCUMENTS])
+    with gather_runs(batch, paths[UploadRole.RUNS], list(topics)) as late:
+        textless = store_missing_documents(
+            batch, late, known.gold_documents, paths[UploadRole.DOCUMENTS]
+        )
         known.require_gold_text(textless)
         if late.run_names:
             for key, rankings in with_progress(batch, "Pooling late runs", late, len(late)):
                 add_late_runs(topics[key], rankings, run_count)
     graded = store_known_grades(batch, known)
-    refresh_queues(batch, graded, pools_changed=bool(late.run_names or paths[Role.DOCUMENTS]))
+    refresh_plans(batch, graded, pools_changed=bool(late.run_names or paths[UploadRole.DOCUMENTS]))
     return [
         Run(campaign=campaign, position=position, name=name, is_late=True)
         for position, name in enumerate(late.run_names, run_count)
@@ -79,11 +81,11 @@ def add_late_runs(topic: Topic, late: TopicRankings, run_count: int) -> None:
     add_to_pool(topic, [key for key in late.candidates(depth) if key not in seen], rankings)
 
 
-def refresh_queues(batch: Import, graded: set[int], *, pools_changed: bool) -> None:
-    queued = Queue.objects.filter(topic__campaign=batch.campaign).values_list("pk", flat=True)
-    for topic in batch.campaign.topics.filter(pk__in=queued):
+def refresh_plans(batch: Import, graded: set[int], *, pools_changed: bool) -> None:
+    planned = StoredPlan.objects.filter(topic__campaign=batch.campaign).values_list("pk", flat=True)
+    for topic in batch.campaign.topics.filter(pk__in=planned):
         if pools_changed:
             inspect_documents(topic)
         if topic.pk in graded:
             with transaction.atomic():
-                refill_queue.request(topic.pk)
+                plan_topic.request(topic.pk)

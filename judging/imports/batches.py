@@ -10,7 +10,7 @@ from judging.imports.track import clear_track, import_track
 from judging.imports.uploads import GivenFile, discard_uploads, files_on_disk, store_upload
 from judging.jobs.background import background
 from judging.models import Campaign, Import, Upload
-from judging.selection.queues import prepare_topics
+from judging.selection.plans import prepare_topics
 from qrelay.errors import InputError
 
 Files = Mapping[str, Sequence[GivenFile]]

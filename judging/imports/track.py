@@ -33,10 +33,10 @@ from qrelay.data.rankings import GatheredRankings
 from qrelay.errors import InputError
 from qrelay.formats import read_topics
 from qrelay.formats.inspection import describe_topics
-from qrelay.sampling.targets import deal_targets
+from qrelay.sampling.targets import assign_targets
 from qrelay.wording import count_of, name_some
 
-Role = Upload.Role
+UploadRole = Upload.Role
 Rows = tuple[Topic, TopicRuns, TopicPool]
 
 LONGEST_SHORT_QUERY = 6
@@ -46,17 +46,17 @@ def import_track(batch: Import, paths: Mapping[str, list[Path]]) -> list[Run]:
     """Import the files. Return the runs unsaved, since saving them makes them count."""
     campaign = batch.campaign
     clear_track(campaign)
-    for role in (Role.TOPICS, Role.RUNS, Role.DOCUMENTS):
+    for role in (UploadRole.TOPICS, UploadRole.RUNS, UploadRole.DOCUMENTS):
         if not paths[role]:
             raise InputError(f"There is no file of {role}. Give one.")
-    topics = {topic.id: topic for topic in read_topics(paths[Role.TOPICS][0])}
+    topics = {topic.id: topic for topic in read_topics(paths[UploadRole.TOPICS][0])}
     summary, warnings = describe_topics(list(topics.values()))
     batch.note("Topics", summary, *warnings)
     choose_kind(campaign, list(topics.values()))
     known = read_known_grades(batch, paths, topics.keys())
-    with gather_runs(batch, paths[Role.RUNS], list(topics)) as gathered:
+    with gather_runs(batch, paths[UploadRole.RUNS], list(topics)) as gathered:
         pooled = store_pools(batch, topics, gathered)
-    missing = store_documents(batch, paths[Role.DOCUMENTS], pooled | known.gold_documents)
+    missing = store_documents(batch, paths[UploadRole.DOCUMENTS], pooled | known.gold_documents)
     known.require_gold_text(missing)
     if missing:
         drop_textless_documents(batch, missing, known.graded)
@@ -182,7 +182,7 @@ def order_topics(campaign: Campaign) -> None:
     rng = np.random.default_rng(campaign.seed)
     topics = list(campaign.topics.order_by("pk").values_list("pk", "categories"))
     categories = [repr(sorted(categories.items())) for _, categories in topics]
-    targets = deal_targets(len(topics), campaign.targets, rng, categories)
+    targets = assign_targets(len(topics), campaign.targets, rng, categories)
     assigned = zip(topics, targets, rng.permutation(len(topics)), strict=True)
     for some in in_batches(assigned, rows=100):
         rows = [Topic(pk=pk, target=target, position=place) for (pk, _), target, place in some]

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from judging.models import Judgment, TopicPool
 
-Role = Judgment.Role
+JudgmentRole = Judgment.Role
 
 
 class LogEntry(NamedTuple):
@@ -46,23 +46,25 @@ class CurrentJudgments:
     @property
     def asked(self) -> list[str]:
         """The documents that assessors answered at the desk, gold documents aside."""
-        return list(self.of(Role.FIRST) | self.of(Role.SECOND))
+        return list(self.of(JudgmentRole.FIRST) | self.of(JudgmentRole.SECOND))
 
-    def official(self, trusted: str = Role.FIRST) -> dict[str, LogEntry]:
+    def official(self, trusted: str = JudgmentRole.FIRST) -> dict[str, LogEntry]:
         """Return the answer that counts for each document.
 
         An adjudication comes first, then the trusted opinion, the other opinion and an imported
         grade. Any grade comes before "cannot judge".
         """
-        other = Role.SECOND if trusted == Role.FIRST else Role.FIRST
+        other = JudgmentRole.SECOND if trusted == JudgmentRole.FIRST else JudgmentRole.FIRST
         entries: dict[str, LogEntry] = {}
-        for role in (Role.IMPORTED, other, trusted, Role.ADJUDICATION):
+        for role in (JudgmentRole.IMPORTED, other, trusted, JudgmentRole.ADJUDICATION):
             for document, entry in self.of(role).items():
                 if entry.grade is not None or document not in entries:
                     entries[document] = entry
         return entries
 
-    def with_duplicates(self, pool: TopicPool, trusted: str = Role.FIRST) -> dict[str, LogEntry]:
+    def with_duplicates(
+        self, pool: TopicPool, trusted: str = JudgmentRole.FIRST
+    ) -> dict[str, LogEntry]:
         """Return the official answers, extended to the duplicates of documents that were shown."""
         entries = self.official(trusted)
         if pool.duplicates is None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from judging.log.current import CurrentJudgments, LogEntry, Role, read_current_judgments
+from judging.log.current import CurrentJudgments, JudgmentRole, LogEntry, read_current_judgments
 from judging.models import Campaign, Gold, Judgment, Topic, TopicPool
 from qrelay.data.qrels import Qrels
 from qrelay.data.topics import sort_topics
@@ -18,7 +18,7 @@ class GradedTopic(NamedTuple):
     entries: dict[str, LogEntry]
 
 
-def begun_topics(
+def judged_topics(
     campaign: Campaign, current_by_topic: Mapping[int, CurrentJudgments]
 ) -> QuerySet[Topic]:
     """Select the topics that have a grade, and so count in scores and exports.
@@ -28,8 +28,8 @@ def begun_topics(
     gold = set(Gold.objects.filter(topic__campaign=campaign).values_list("topic", "document"))
 
     def begins(entry: LogEntry) -> bool:
-        is_gold = entry.role == Role.IMPORTED and (entry.topic_id, entry.document) in gold
-        return entry.grade is not None and entry.role != Role.CHECK and not is_gold
+        is_gold = entry.role == JudgmentRole.IMPORTED and (entry.topic_id, entry.document) in gold
+        return entry.grade is not None and entry.role != JudgmentRole.GOLD_CHECK and not is_gold
 
     begun = [
         pk for pk, current in current_by_topic.items() if any(map(begins, current.latest.values()))
@@ -57,7 +57,7 @@ def read_graded(
 
 
 def graded_entries(
-    pool: TopicPool, current: CurrentJudgments, trusted: str = Role.FIRST
+    pool: TopicPool, current: CurrentJudgments, trusted: str = JudgmentRole.FIRST
 ) -> dict[str, LogEntry]:
     entries = current.with_duplicates(pool, trusted)
     return {key: entries[key] for key in sorted(entries) if entries[key].grade is not None}

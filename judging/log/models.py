@@ -21,7 +21,7 @@ class Judgment(TrackedModel):
         FIRST = "first"
         SECOND = "second"
         # An assessor's answer for a gold document.
-        CHECK = "check"
+        GOLD_CHECK = "check"
         # An organiser's decision on a disagreement. The log's export shows the value.
         ADJUDICATION = "ruling"
         IMPORTED = "imported"

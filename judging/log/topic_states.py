@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from django.db.models import QuerySet
 
-from judging.log.current import CurrentJudgments, Role, read_current_judgments
+from judging.log.current import CurrentJudgments, JudgmentRole, read_current_judgments
 from judging.models import Campaign, Judgment, Topic, TopicPool
 from judging.topics.pools import load_pool
 from qrelay.data.pools import Pool
@@ -16,7 +16,7 @@ from qrelay.data.topic_state import TopicState
 def load_topic_states(
     campaign: Campaign,
     topics: QuerySet[Topic],
-    trusted: str = Role.FIRST,
+    trusted: str = JudgmentRole.FIRST,
     current_by_topic: Mapping[int, CurrentJudgments] | None = None,
 ) -> Iterator[tuple[Topic, TopicState]]:
     """Yield each of `topics`, in their order, with its state."""
@@ -52,7 +52,9 @@ def build_topic_state(
         min_grade=min_grade,
         target=topic.target + topic.top_up,
         asked=tuple(positions[document] for document in asked),
-        imported=tuple(positions[key] for key in current.of(Role.IMPORTED) if key not in asked),
+        imported=tuple(
+            positions[key] for key in current.of(JudgmentRole.IMPORTED) if key not in asked
+        ),
         sample=stored.sample,
         machine_labels=load_machine_labels(stored),
         duplicates=None if stored.duplicates is None else np.array(stored.duplicates, np.intp),

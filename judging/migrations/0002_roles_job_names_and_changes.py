@@ -17,7 +17,7 @@ JOB_NAMES = {
     "judging.deletion.purge_campaign": "purge_campaign",
     "judging.imports.batches.run_imports": "run_imports",
     "judging.queues.prepare_topics": "prepare_topics",
-    "judging.queues.refill_queue": "refill_queue",
+    "judging.queues.refill_queue": "plan_topic",
     "judging.queues.refresh_lessons": "update_strategy_state",
     "judging.top_ups.share_out_top_up": "distribute_top_up",
 }
@@ -74,7 +74,7 @@ class Migration(migrations.Migration):
                 choices=[
                     ("first", "First"),
                     ("second", "Second"),
-                    ("check", "Check"),
+                    ("check", "Gold Check"),
                     ("ruling", "Adjudication"),
                     ("imported", "Imported"),
                 ],

@@ -126,7 +126,7 @@ def sum_pairs(ranks: np.ndarray, counted: np.ndarray) -> np.ndarray:
 
 
 def convert_plans(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
-    queues: Any = apps.get_model("judging", "Queue").objects
+    queues: Any = apps.get_model("judging", "Queue").objects  # type: ignore[misc]
     for queue in list(queues.all()):
         firsts: dict[int, int] = {}
         queue.plan["duplicate_groups"] = {

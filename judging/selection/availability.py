@@ -3,7 +3,7 @@
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from judging.log.current import Role
+from judging.log.current import JudgmentRole
 from judging.models import Assignment, Campaign, Judgment, Member, Topic
 
 # Fibonacci hashing gives a low-discrepancy sequence, so a share of the hash values is nearly the
@@ -23,7 +23,7 @@ def assignments() -> QuerySet[Assignment]:
 
 def first_opinions() -> QuerySet[Judgment]:
     return Judgment.objects.filter(
-        topic=OuterRef("pk"), role=Role.FIRST, assessor__is_excluded=False
+        topic=OuterRef("pk"), role=JudgmentRole.FIRST, assessor__is_excluded=False
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.db import transaction
 
 from judging.models import Document, Member, Topic
-from judging.selection.queues import prepare_topics
+from judging.selection.plans import prepare_topics
 from judging.topics.pools import store_machine_labels
 from qrelay.errors import InputError
 from qrelay.wording import name_some

@@ -25,11 +25,13 @@ class StoredStrategyState(models.Model):
         return f"{self.strategy} after {self.judgment_count} judgments"
 
 
-class Queue(models.Model):
+class StoredPlan(models.Model):
     """The worker's picks for a topic."""
 
-    topic = models.OneToOneField(Topic, models.CASCADE, primary_key=True, related_name="queue")
+    topic = models.OneToOneField(
+        Topic, models.CASCADE, primary_key=True, related_name="stored_plan"
+    )
     plan = TypedJSONField(Plan)
 
     def __str__(self) -> str:
-        return f"Queue of topic {self.topic}"
+        return f"Plan of topic {self.topic}"

@@ -8,7 +8,7 @@ from judging.jobs.background import background
 from judging.kinds.measures import find_ad_hoc_measure
 from judging.log.topic_states import load_topic_states
 from judging.models import Campaign, Topic
-from judging.selection.queues import refill_queue
+from judging.selection.plans import plan_topic
 from qrelay.errors import InputError
 from qrelay.strategies.adaptive import allocate_top_up
 
@@ -42,4 +42,4 @@ def distribute_top_up(campaign_id: int) -> None:
         for topic_id, extra in raised.items():
             Topic.objects.filter(pk=topic_id).update(top_up=F("top_up") + extra)
         campaigns.update(top_up_owed=F("top_up_owed") - campaign.top_up_owed)
-        refill_queue.request_each(raised)
+        plan_topic.request_each(raised)

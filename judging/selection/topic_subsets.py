@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from judging.budget.spending import topics_under_way
 from judging.models import Campaign, Topic
-from judging.selection.queues import prepare_topics
+from judging.selection.plans import prepare_topics
 
 Ids = NDArray[np.int64]
 

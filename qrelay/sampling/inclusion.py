@@ -34,14 +34,14 @@ class Attribution(NamedTuple):
     # Positions in the sample of the draws that gave a grade and are not certainty units.
     random_draws: list[int]
     # How many of those cost a judgment. A duplicate of a judged document costs none.
-    paid_draws: int
+    judged_draws: int
 
     @property
     def effective_draws(self) -> float:
         """The factor from a document's draw probability to its inclusion probability.
 
         That is the number of draws, unless some were skipped as certain or impossible to judge.
-        Drawing on until n others come is inverse sampling, and needs Haldane's correction.
+        Drawing until n usable documents appear is inverse sampling, which Haldane corrects.
         """
         count = len(self.random_draws)
         draws = self.random_draws[-1] + 1 if count else 0
@@ -83,8 +83,8 @@ def attribute_judgments(topic: TopicState, sample: Sample) -> Attribution:
     """Divide a topic's judgments between MTC and the sample.
 
     A judgment that neither the stored picks nor the draws explain shows that the desk went on
-    with no worker. Such judgments are MTC's, and so is the judged start of its reserve, which
-    would have been judged whether or not it was drawn.
+    with no worker. Such judgments count as MTC's. So do the documents that the desk took from
+    MTC's reserve, since it would have shown them whether or not they were drawn.
     """
     picks, judged, unjudged = find_judged_picks(topic, sample), topic.judged, topic.unjudged
     attribution = _follow_draws(topic, sample, picks)
@@ -92,9 +92,11 @@ def attribute_judgments(topic: TopicState, sample: Sample) -> Attribution:
     unexplained = [d for d in topic.asked if d not in explained and judged[d]]
     if not unexplained or len(picks) == sample.mtc_size:
         return attribution
-    if served := [d for d in takewhile(lambda d: not unjudged[d], sample.mtc_reserve) if judged[d]]:
+    if from_reserve := [
+        d for d in takewhile(lambda d: not unjudged[d], sample.mtc_reserve) if judged[d]
+    ]:
         never_drawn = [d for d in unexplained if d not in sample.documents]
-        picks = list(dict.fromkeys(picks + served + never_drawn))
+        picks = list(dict.fromkeys(picks + from_reserve + never_drawn))
     rest = [d for d in unexplained if d not in picks][: max(0, sample.mtc_size - len(picks))]
     return _follow_draws(topic, sample, picks + rest)
 
@@ -112,13 +114,13 @@ def _follow_draws(topic: TopicState, sample: Sample, mtc_judged: list[int]) -> A
     certain = topic.mark_duplicates(mtc_judged)
     certain[list(topic.imported)] = True
     asked, judged, unjudged = set(topic.asked), topic.judged, topic.unjudged
-    used, paid, random, seen = 0, 0, [], set()
+    used, judgments, random, seen = 0, 0, [], set()
     for document in sample.documents:
-        if paid == sample.size or unjudged[document]:
+        if judgments == sample.size or unjudged[document]:
             break
         if judged[document] and not certain[document] and document not in seen:
             random.append(used)
-            paid += document in asked
+            judgments += document in asked
         seen.add(document)
         used += 1
-    return Attribution(mtc_judged, certain & judged, used, random, paid)
+    return Attribution(mtc_judged, certain & judged, used, random, judgments)

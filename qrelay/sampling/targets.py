@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 
-def deal_targets(
+def assign_targets(
     topic_count: int,
     targets: Sequence[int],
     rng: np.random.Generator,

@@ -36,7 +36,10 @@ class MillionQuery(Strategy):
             return topic
         # If the desk completed both shares with no worker, its picks stand as they are.
         sample, attribution = topic.sample, attribute_judgments(topic, topic.sample)
-        if (len(attribution.mtc_judged), attribution.paid_draws) != (sample.mtc_size, sample.size):
+        if (len(attribution.mtc_judged), attribution.judged_draws) != (
+            sample.mtc_size,
+            sample.size,
+        ):
             sample = _append_picks(topic, sample)
             attribution = attribute_judgments(topic, sample)
         if topic.judged[list(topic.asked)].sum() >= sample.size + sample.mtc_size:
@@ -55,7 +58,7 @@ class MillionQuery(Strategy):
         done = len(attribution.mtc_judged)
         picks = [d for d in dict.fromkeys(sample.mtc_picks + sample.mtc_reserve) if unjudged[d]]
         turns = list(enumerate(picks[: sample.mtc_size - done], done))
-        turns += enumerate(take_distinct(unjudged_draws(topic), count), attribution.paid_draws)
+        turns += enumerate(take_distinct(unjudged_draws(topic), count), attribution.judged_draws)
         turns.sort(key=lambda turn: turn[0])
         return take_distinct((document for _, document in turns), count)
 

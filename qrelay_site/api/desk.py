@@ -23,7 +23,7 @@ class Next(Schema):
     advice: str | None = None
 
 
-class Answer(Submission, extra="forbid"):
+class AnswerRequest(Submission, extra="forbid"):
     submission_id: UUID = Field(description="Your own. Sent twice, the answer is stored once.")
     topic: Text
 
@@ -47,7 +47,9 @@ def take_next_document(request: ApiRequest, campaign_id: int) -> Next:
 
 
 @router.post("/{int:campaign_id}/judgments", response=replies(Receipt))
-def submit_judgment(request: ApiRequest, campaign_id: int, answer: Answer) -> models.Judgment:
+def submit_judgment(
+    request: ApiRequest, campaign_id: int, answer: AnswerRequest
+) -> models.Judgment:
     """Store a person's answer, and reply once it is committed. A model submits machine labels."""
     submission = Submission(**answer.model_dump(exclude={"topic"}))
     return record_judgment(find_assignment(request.auth, answer.topic), submission)

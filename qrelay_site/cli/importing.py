@@ -12,14 +12,14 @@ from judging.models import Campaign, Import, Upload
 from qrelay.errors import InputError
 from qrelay_site.cli.options import EXISTING_PATH
 
-Role = Upload.Role
+UploadRole = Upload.Role
 
 FILE_OPTIONS = {
-    "--runs": (Role.RUNS, "Run files, folders or archives."),
-    "--docs": (Role.DOCUMENTS, "Document files or folders."),
-    "--qrels": (Role.QRELS, "Existing judgments, which are not asked for again."),
-    "--machine-labels": (Role.MACHINE_LABELS, "A model's grades or scores, as evidence."),
-    "--gold": (Role.GOLD, "Qrels to mix in unseen, to check assessors."),
+    "--runs": (UploadRole.RUNS, "Run files, folders or archives."),
+    "--docs": (UploadRole.DOCUMENTS, "Document files or folders."),
+    "--qrels": (UploadRole.QRELS, "Existing judgments, which are not asked for again."),
+    "--machine-labels": (UploadRole.MACHINE_LABELS, "A model's grades or scores, as evidence."),
+    "--gold": (UploadRole.GOLD, "Qrels to mix in unseen, to check assessors."),
 }
 
 
@@ -36,7 +36,7 @@ def file_options(*, required: bool) -> Callable[[Any], Any]:
                 flag,
                 type=EXISTING_PATH,
                 multiple=True,
-                required=required and role in (Role.RUNS, Role.DOCUMENTS),
+                required=required and role in (UploadRole.RUNS, UploadRole.DOCUMENTS),
                 callback=gather,
                 expose_value=False,
                 help=summary,

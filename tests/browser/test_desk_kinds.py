@@ -111,7 +111,7 @@ def test_a_topic_opens_by_itself_once_it_is_ready(site, page):
     set_campaign(site)
     desk = Desk(site, page).sign_in()
     site.query("UPDATE judging_job SET held_until = '2999-01-01'")
-    site.query("DELETE FROM judging_queue")
+    site.query("DELETE FROM judging_storedplan")
 
     page.click("[data-start]")
     expect(page.get_by_role("heading", name="Getting a topic ready")).to_be_visible()

@@ -41,10 +41,10 @@ def stop_in_mid_pick(site, crowd, workers):
     """Freeze the workers at a moment when one is picking documents."""
 
     def caught():
-        if not site.query(OWED + " AND task LIKE ?", "%refill_queue"):
+        if not site.query(OWED + " AND task LIKE ?", "%plan_topic"):
             crowd.allow(1)
         send(workers, signal.SIGSTOP)
-        if site.query(OWED + " AND task LIKE ? AND holder IS NOT NULL", "%refill_queue"):
+        if site.query(OWED + " AND task LIKE ? AND holder IS NOT NULL", "%plan_topic"):
             return True
         return send(workers, signal.SIGCONT)
 

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from qrelay.strategies.plans import Plan
 from tests.support.site import Site
 
-PLANS = "SELECT plan FROM judging_queue ORDER BY topic_id"
+PLANS = "SELECT plan FROM judging_storedplan ORDER BY topic_id"
 
 
 def list_nodes(tree):

@@ -51,6 +51,18 @@ def test_the_model_leads_where_statap_lacks_the_measure(make_campaign, add_membe
     assert "Runs by RR" in visit(campaign).read("runs/", measure="RR", estimator="statap")
 
 
+@pytest.mark.parametrize(
+    ("measure", "headline"), [("AP", ("MAP", "statap")), ("P@5", ("P@5", "model"))]
+)
+def test_statap_leads_only_where_dropping_topics_does_not_inflate_the_measure(
+    make_campaign, add_member, judge, measure, headline
+):
+    campaign = make_campaign(strategy="statap", measure=measure)
+    judge(add_member(campaign), 16)
+
+    assert estimate_campaign(campaign).tables[0].method == headline
+
+
 def score(match, measure):
     hits = match.hits(measure.min_grade, measure.cutoff)
     return hits.total(0.5**hits.ranks)

@@ -5,10 +5,10 @@ import pytrec_eval
 from evaluation.scores.estimates import estimate_campaign
 from evaluation.scores.tables import ScoringMethod
 from judging.imports.batches import import_now
-from judging.log.current import Role
+from judging.log.current import JudgmentRole
 from judging.log.topic_states import load_topic_states
 from judging.models import Judgment
-from judging.selection.queues import refill_queue
+from judging.selection.plans import plan_topic
 from qrelay.formats import read_run
 from tests.support.track import write_run, write_track
 
@@ -81,7 +81,7 @@ def test_a_barely_started_topic_gets_only_part_of_its_targets_weight(
 
 def replan(campaign):
     for topic in campaign.topics.all():
-        refill_queue.work(topic.pk)
+        plan_topic.work(topic.pk)
 
 
 def test_a_late_run_puts_the_model_first(make_campaign, add_member, judge, track, tmp_path):
@@ -103,11 +103,11 @@ def test_second_opinions_can_be_trusted_instead(campaign, add_member, judge):
     second = add_member(campaign, "second")
     for first in Judgment.objects.all():
         second.judgments.create(
-            topic=first.topic, document=first.document, role=Role.SECOND, grade=0
+            topic=first.topic, document=first.document, role=JudgmentRole.SECOND, grade=0
         )
 
     assert estimate_campaign(campaign).states[0].relevant.any()
-    trusting_second = load_topic_states(campaign, campaign.topics.all(), Role.SECOND)
+    trusting_second = load_topic_states(campaign, campaign.topics.all(), JudgmentRole.SECOND)
     assert not any(states.relevant.any() for _, states in trusting_second)
 
 

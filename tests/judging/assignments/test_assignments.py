@@ -10,8 +10,8 @@ from judging.desk.no_topic import explain_no_topic
 from judging.desk.prefetch import next_document, prefetch_documents
 from judging.desk.submissions import Submission, record_judgment
 from judging.jobs.background import run_due_jobs
-from judging.models import Assignment, Campaign, Queue
-from judging.selection.queues import refill_queue
+from judging.models import Assignment, Campaign, StoredPlan
+from judging.selection.plans import plan_topic
 from qrelay.errors import InputError
 from qrelay.strategies import STRATEGIES
 from tests.support.answers import answer_next
@@ -92,7 +92,7 @@ def test_no_topic_opens_that_the_budget_cannot_finish(make_campaign, add_member,
 
 
 def test_a_topic_is_not_given_before_it_is_planned(campaign, add_member):
-    Queue.objects.all().delete()
+    StoredPlan.objects.all().delete()
     ann = add_member(campaign)
 
     assert take_topic(ann) is None
@@ -119,7 +119,7 @@ def test_a_finished_topic_that_is_topped_up_comes_back(campaign, add_member, jud
     judge(ann, 8)
     topic = ann.judgments.first().topic
     campaign.topics.filter(pk=topic.pk).update(top_up=2)
-    refill_queue.request(topic.pk)
+    plan_topic.request(topic.pk)
     run_due_jobs(queue="picks")
 
     assignment = take_topic(bob)
@@ -134,7 +134,7 @@ def test_the_topic_of_an_excluded_assessor_starts_again(campaign, add_member, ju
     topic = ann.judgments.first().topic
     ann.is_excluded = True
     ann.save()
-    refill_queue.request(topic.pk)
+    plan_topic.request(topic.pk)
     run_due_jobs(queue="picks")
 
     assignment = take_topic(bob)

@@ -7,7 +7,7 @@ from judging.desk.prefetch import next_document, prefetch_documents
 from judging.desk.submissions import Submission, record_judgment
 from judging.jobs.background import run_due_jobs
 from judging.models import Campaign, Document, Judgment, TopicPool
-from judging.selection.queues import refill_queue
+from judging.selection.plans import plan_topic
 from qrelay.errors import InputError
 from tests.support.answers import answer_next
 
@@ -137,7 +137,7 @@ def test_identical_documents_are_judged_once(campaign, add_member, judge):
     Document.objects.filter(key__regex="[02468]$").update(digest=1)
     TopicPool.objects.update(duplicates=None)
     for topic in campaign.topics.all():
-        refill_queue.request(topic.pk)
+        plan_topic.request(topic.pk)
     run_due_jobs(queue="picks")
     ann = add_member(campaign)
 

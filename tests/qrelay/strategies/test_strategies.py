@@ -5,7 +5,7 @@ import pytest
 
 from qrelay.data.topic_state import TopicState
 from qrelay.sampling.seeds import topic_rng
-from qrelay.sampling.targets import deal_targets
+from qrelay.sampling.targets import assign_targets
 from qrelay.strategies import STRATEGIES
 from qrelay.strategies.schedule import state_is_stale
 from tests.support.sampling import invent_topic, judge_topic, open_topic, pool_of
@@ -51,7 +51,7 @@ def test_depth_goes_rank_by_rank():
 
 
 def test_targets_get_about_the_same_number_of_judgments():
-    dealt = Counter(deal_targets(784, TARGETS, np.random.default_rng(0)))
+    dealt = Counter(assign_targets(784, TARGETS, np.random.default_rng(0)))
 
     totals = [target * dealt[target] for target in TARGETS]
     assert dealt.total() == 784
@@ -59,7 +59,7 @@ def test_targets_get_about_the_same_number_of_judgments():
 
 
 def test_every_target_is_used_if_there_are_topics_enough():
-    assert sorted(deal_targets(5, TARGETS, np.random.default_rng(0))) == TARGETS
+    assert sorted(assign_targets(5, TARGETS, np.random.default_rng(0))) == TARGETS
 
 
 def test_each_category_gets_its_share_of_each_target():
@@ -67,7 +67,7 @@ def test_each_category_gets_its_share_of_each_target():
 
     dealt = Counter(
         zip(
-            deal_targets(400, TARGETS, np.random.default_rng(0), categories),
+            assign_targets(400, TARGETS, np.random.default_rng(0), categories),
             categories,
             strict=True,
         )

@@ -3,8 +3,8 @@ import pytest
 
 from judging.jobs.background import run_due_jobs
 from judging.log.topic_states import load_topic_states
-from judging.models import Judgment, Queue, TopicPool
-from judging.selection.queues import SPARE_TOPICS, prepare_topics, refill_queue
+from judging.models import Judgment, StoredPlan, TopicPool
+from judging.selection.plans import SPARE_TOPICS, plan_topic, prepare_topics
 from qrelay.data.qrels import SelectionMethod
 from qrelay.estimators import ESTIMATORS
 from qrelay.strategies import STRATEGIES
@@ -44,10 +44,10 @@ def test_fully_judged_pools_give_pytrec_evals_map(
 
 def test_sample_and_queue_are_rebuilt_from_the_seed(make_campaign):
     campaign = make_campaign(strategy="statap")
-    stored = TopicPool.objects.order_by("pk").values_list("sample", "topic__queue__plan")
+    stored = TopicPool.objects.order_by("pk").values_list("sample", "topic__stored_plan__plan")
     before = list(stored.all())
 
-    Queue.objects.all().delete()
+    StoredPlan.objects.all().delete()
     TopicPool.objects.update(sample=None)
     prepare_topics.request(campaign.pk)
     run_due_jobs(queue="picks")
@@ -70,7 +70,7 @@ def test_changing_mtc_changes_no_stored_prels(make_campaign, add_member, judge, 
 
     before = export_prels()
     monkeypatch.setattr("qrelay.strategies.million_query.order_by_weight", pick_from_the_bottom)
-    refill_queue.request_each(campaign.topics.values_list("pk", flat=True))
+    plan_topic.request_each(campaign.topics.values_list("pk", flat=True))
     run_due_jobs(queue="picks")
 
     assert export_prels() == before
@@ -80,7 +80,7 @@ def test_changing_mtc_changes_no_stored_prels(make_campaign, add_member, judge, 
 def test_large_campaign_plans_only_the_topics_that_open_next(make_campaign, tmp_path):
     campaign = make_campaign(track=write_track(tmp_path, topics=SPARE_TOPICS + 5, documents=10))
 
-    planned = campaign.topics.filter(queue__isnull=False).values_list("position", flat=True)
+    planned = campaign.topics.filter(stored_plan__isnull=False).values_list("position", flat=True)
     assert sorted(planned) == list(range(SPARE_TOPICS))
 
 
@@ -90,7 +90,7 @@ def test_finished_topic_reopens_when_its_assessor_is_excluded(campaign, add_memb
     topic = campaign.topics.exclude(finished_at=None).get()
 
     campaign.members.update(is_excluded=True)
-    refill_queue.request(topic.pk)
+    plan_topic.request(topic.pk)
     run_due_jobs(queue="picks")
 
     topic.refresh_from_db()

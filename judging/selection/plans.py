@@ -1,11 +1,11 @@
-"""The worker's side of the desk: keeping picks ready for every topic that may need them."""
+"""The jobs that make picks: they keep a plan ready for every topic that may need one."""
 
 from django.db import transaction
 from django.utils import timezone
 
 from judging.jobs.background import background
 from judging.log.topic_states import load_topic_states
-from judging.models import Assignment, Campaign, Queue, Topic, TopicPool
+from judging.models import Assignment, Campaign, StoredPlan, Topic, TopicPool
 from judging.selection.availability import available_topics
 from judging.selection.strategy_state import learn, load_strategy_state, stale_strategies
 from judging.topics.pools import inspect_documents
@@ -20,11 +20,11 @@ SPARE_TOPICS = 40
 
 
 def load_plan(topic: Topic) -> Plan | None:
-    return Queue.objects.filter(topic=topic).values_list("plan", flat=True).first()
+    return StoredPlan.objects.filter(topic=topic).values_list("plan", flat=True).first()
 
 
-@background("refill_queue", queue="picks")
-def refill_queue(topic_id: int) -> None:
+@background("plan_topic", queue="picks")
+def plan_topic(topic_id: int) -> None:
     """Plan a topic from stored data alone, so that a second delivery is harmless."""
     topics = Topic.objects.filter(pk=topic_id)
     topic = topics.select_related("campaign").first()
@@ -48,8 +48,8 @@ def refill_queue(topic_id: int) -> None:
         topic = topics.select_for_update(no_key=True).get()
         if state.sample != stored.sample:
             append_picks(topic, stored.sample, state.sample)
-        Queue(topic=topic, plan=plan).save()
-        # A judgment that came meanwhile has asked for another plan, which will know better.
+        StoredPlan(topic=topic, plan=plan).save()
+        # If a judgment came meanwhile, it has requested a newer plan, which will decide.
         if topic.judgments.count() == log_length:
             mark_finished(topic, plan.upcoming(state.answers).document is None)
 
@@ -66,7 +66,7 @@ def prepare_pool(topic: Topic) -> None:
     stored = TopicPool.objects.filter(topic=topic)
     if stored.filter(duplicates__isnull=True).exists():
         inspect_documents(topic)
-    if not Queue.objects.filter(topic=topic).exists():
+    if not StoredPlan.objects.filter(topic=topic).exists():
         campaign = topic.campaign
         [(_, state)] = load_topic_states(campaign, Topic.objects.filter(pk=topic.pk))
         rng = topic_rng(campaign.seed, topic.key)
@@ -87,11 +87,11 @@ def prepare_topics(campaign_id: int) -> None:
     if campaign is None:
         return
     ahead = available_topics(campaign)[: campaign.members.count() + SPARE_TOPICS]
-    unplanned = [topic for topic, queue in ahead.values_list("pk", "queue") if queue is None]
+    unplanned = [topic for topic, plan in ahead.values_list("pk", "stored_plan") if plan is None]
     is_stale = bool(stale_strategies(campaign))
     with transaction.atomic():
         for topic_id in unplanned:
-            refill_queue.request(topic_id)
+            plan_topic.request(topic_id)
         if is_stale:
             update_strategy_state.request(campaign_id)
 
@@ -107,4 +107,4 @@ def update_strategy_state(campaign_id: int) -> None:
     active = Assignment.objects.filter(topic__campaign=campaign, ended_at=None).count()
     with transaction.atomic():
         for topic in available_topics(campaign)[: active + 1]:
-            refill_queue.request(topic.pk)
+            plan_topic.request(topic.pk)
