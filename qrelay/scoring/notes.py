@@ -13,7 +13,7 @@ from qrelay.wording import count_of, name_some
 TOP_RANKS = 10
 # Unjudged ones are counted on a sample of the topics, so that plain scoring is not slowed.
 SAMPLED_TOPICS = 25
-# Both limits are from `python -m benchmarks.releases`; docs/releases.md has its figures.
+# Both limits are from `python -m benchmarks.releases`.
 UNJUDGED_LIMIT = 0.25
 UNPOOLED_LIMIT = 0.3
 NO_POOL_NOTE = (

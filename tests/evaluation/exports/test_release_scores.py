@@ -16,6 +16,7 @@ from judging.models import Judgment
 from qrelay.strategies import STRATEGIES
 from qrelay_site.cli import main
 from tests.evaluation.scores.test_kind_measures import judge_sessions
+from tests.support.answers import answer_next
 from tests.support.files import write
 from tests.support.track import write_run
 
@@ -82,6 +83,20 @@ def test_own_runs_get_the_dashboards_scores_and_new_runs_an_interval(
     is_mixed = results.estimators["r0"]["AP"] == "statap"
     assert any("add --estimator model" in note for note in results.notes) == is_mixed
     assert_recomputed_scores(path, track.runs, monkeypatch)
+
+
+@pytest.mark.parametrize(("kind", "strategy"), [("adhoc", "statap"), ("diversity", "depth")])
+@pytest.mark.parametrize("run_count", [1, 4])
+def test_a_release_of_one_nonrelevant_judgment_still_scores(
+    make_campaign, add_member, track, release, make_run, kind, strategy, run_count
+):
+    runs = track.runs[:run_count]
+    campaign = make_campaign(kind=kind, strategy=strategy, targets=[4, 8], files={"runs": runs})
+    answer_next(add_member(campaign), grade=0)
+    path = release(campaign)
+
+    assert_dashboard_scores(campaign, qrelay.evaluate(path, runs))
+    assert all(0 <= mean <= 1 for mean in qrelay.evaluate(path, make_run("n")).means["n"].values())
 
 
 def test_a_new_run_gets_the_score_that_it_would_get_as_a_late_run(
