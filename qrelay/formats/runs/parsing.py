@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.data.ids import Ids, hash_pairs
+from qrelay.data.ids import Ids, hash_ids
 from qrelay.data.runs import Run
 from qrelay.formats.io.fields import RUN_ROLES
 from qrelay.formats.io.files import InputFile
@@ -47,10 +48,10 @@ def parse_run(file: InputFile, *, with_ranks: bool = True) -> Run:
     documents = columns.parse_documents(layout["document"])
     scores = _read_scores(columns, layout, topic_numbers)
     ranks = columns.cells[layout["rank"]] if "rank" in layout else None
-    # Free the parsed text, since memory peaks in the checking and sorting that follow.
+    # Free the parsed text, since memory peaks in the sorting and checking that follow.
     columns.cells.clear()
-    _refuse_duplicates(columns, topics, topic_numbers, documents)
     run = Run.from_rows(_get_tag(table, layout), topics, topic_numbers, documents, scores, ranks)
+    _refuse_duplicates(run, columns, topic_numbers, documents)
     return replace(run, notes=tuple(table.notes))
 
 
@@ -120,19 +121,23 @@ def _are_ranks(columns: Columns, values: NDArray[np.float64], topics: NDArray[np
 
 
 def _refuse_duplicates(
-    columns: Columns, topics: list[str], topic_numbers: NDArray[np.intp], documents: Ids
+    run: Run, columns: Columns, topic_numbers: NDArray[np.intp], documents: Ids
 ) -> None:
-    """Refuse a document that occurs twice in one topic."""
-    hashes = hash_pairs(topic_numbers, documents)
-    ordered = np.sort(hashes)
-    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    """Refuse a document that occurs twice in one topic. The arrays are in the file's order."""
+    hashes = hash_ids(run.documents)
+    for start, end in pairwise(run.bounds.tolist()):
+        hashes[start:end].sort()
+    repeats = np.flatnonzero(hashes[1:] == hashes[:-1])
+    if not len(repeats):
+        return
+    suspect_topics = np.searchsorted(run.bounds, repeats, "right") - 1
     first_rows: dict[tuple[int, bytes], int] = {}
-    for row in np.flatnonzero(np.isin(hashes, repeated)).tolist():
+    for row in np.flatnonzero(np.isin(topic_numbers, suspect_topics)).tolist():
         first = first_rows.setdefault((topic_numbers[row], documents[row]), row)
         if first != row:
             raise columns.error(
                 row,
-                f"topic {shorten(topics[topic_numbers[row]])} already has the document "
+                f"topic {shorten(run.topics[topic_numbers[row]])} already has the document "
                 f"{shorten(documents[row].decode())}, on line {columns.lines[first]}. "
                 "Keep one of the two lines.",
             )
