@@ -31,7 +31,7 @@ def judge_until(stop: threading.Event, client: Client) -> list[float]:
 @click.command(help=__doc__)
 @click.option("--topics", default=10_000, show_default=True)
 @click.option("--runs", default=25, show_default=True)
-@click.option("--depth", default=100, show_default=True, help="Documents a topic in each run.")
+@click.option("--depth", default=100, show_default=True, help="Documents per topic in each run.")
 @click.option("--documents", default=1_000_000, show_default=True)
 def main(**sizes: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:

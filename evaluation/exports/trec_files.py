@@ -39,24 +39,23 @@ def write_probabilities(data: CampaignData) -> Iterator[str]:
     """Write the probabilities one topic at a time: a large track has millions of lines."""
     if not (states := data.states):
         return
-    chances = fit_relevance(states).probabilities
-    by_key = {state.topic: (state, some) for state, some in zip(states, chances, strict=True)}
+    pairs = zip(states, fit_relevance(states).probabilities, strict=True)
+    by_key = {state.topic: (state, probabilities) for state, probabilities in pairs}
     targets = data.targets if data.campaign.has_several_targets else {}
     for count, key in enumerate(library.sort_topics(by_key)):
         qrels = replace(build_probability_qrels(*by_key[key]), targets=targets)
         yield from islice(qrels_lines(qrels), min(count, 1), None)
 
 
-def build_probability_qrels(state: TopicState, chances: Probabilities) -> Qrels:
+def build_probability_qrels(state: TopicState, probabilities: Probabilities) -> Qrels:
     documents = state.pool.documents
     grades = state.grades.tolist()
-    forecasts = map(
-        GradeProbabilities, chances.relevant.tolist(), map(tuple, chances.at_least.tolist())
-    )
+    at_least = map(tuple, probabilities.at_least.tolist())
+    rows = map(GradeProbabilities, probabilities.relevant.tolist(), at_least)
     return Qrels(
         {state.topic: dict(zip(documents, grades, strict=True))},
         QrelsKind.PROBABILITIES,
-        probabilities={state.topic: dict(zip(documents, forecasts, strict=True))},
+        probabilities={state.topic: dict(zip(documents, rows, strict=True))},
     )
 
 

@@ -52,7 +52,8 @@ def conclude_from_signal(signal: StopSignal, results: CampaignResults) -> Conclu
 
 
 def holds_on_other_topics(signal: StopSignal, topic_count: int) -> bool:
-    """Say whether other topics would give an equivalent ranking. A few can agree by chance."""
+    """Say whether other topics would give an equivalent ranking."""
+    # Too few topics can agree with each other by accident.
     if signal.topics is None or topic_count < MIN_TOPICS:
         return False
     return signal.topics.probability >= signal.confidence

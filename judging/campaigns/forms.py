@@ -80,7 +80,7 @@ class DesignForm(CampaignForm):
     grade_labels = GradeLabelsField(
         label="Grades", initial=default_grade_labels(), help_text="One label a line, from grade 0."
     )
-    min_grade = forms.IntegerField(label="Least relevant grade", initial=1, min_value=1)
+    min_grade = forms.IntegerField(label="Minimum relevant grade", initial=1, min_value=1)
 
     class Meta:
         model = Campaign
@@ -110,12 +110,12 @@ class DesignForm(CampaignForm):
                 self.add_error("measure", str(error))
 
     def apply_measure(self, measure: Measure) -> None:
-        """Take the cutoff from the measure, and the least relevant grade from its `rel`."""
+        """Take the cutoff from the measure, and the minimum relevant grade from its `rel`."""
         design = self.cleaned_data
         min_grade, highest = measure.rel or design["min_grade"], len(design["grade_labels"]) - 1
         if design["min_grade"] not in (1, min_grade):
             raise InputError(
-                f"rel is {min_grade}, but the least relevant grade is {design['min_grade']}. "
+                f"rel is {min_grade}, but the minimum relevant grade is {design['min_grade']}. "
                 "Set only one of the two."
             )
         if min_grade > highest:

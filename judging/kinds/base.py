@@ -87,7 +87,7 @@ class CampaignKind:
         return plain_qrels(graded)
 
     def qrels_min_grade(self, min_grade: int) -> int:
-        """Translate the campaign's least relevant grade to the scale of `build_qrels`."""
+        """Translate the campaign's minimum relevant grade to the scale of `build_qrels`."""
         return min_grade
 
     def format_completed_command(self, min_grade: int) -> str:

@@ -40,7 +40,7 @@ def _import_lazily(module: str, name: str) -> EstimateFunction:
 
 ESTIMATORS = {
     "model": Estimator(
-        "Model of relevance", _import_lazily(".model", "estimate_by_model"), "expected"
+        "Relevance model", _import_lazily(".model", "estimate_by_model"), "expected"
     ),
     "statap": Estimator("statAP", _import_lazily(".statap", "estimate_from_samples"), "weighted"),
     "judged": Estimator("Judged documents only", estimate_from_judged, "plain"),

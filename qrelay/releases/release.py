@@ -35,7 +35,7 @@ class Release:
     pools: JudgedPools
     # The name of each row of the pools.
     run_names: Sequence[str]
-    # The headline comes first, and each measure's primary estimator before its others.
+    # The headline comes first. A measure's estimators are in order of preference.
     published: Sequence[PublishedScores]
     # The subtopic qrels of a diversity campaign, or the session qrels of a session campaign.
     qrels: Qrels | None = None

@@ -13,7 +13,7 @@ min_grade_option = click.option(
     type=click.IntRange(min=1),
     default=1,
     show_default=True,
-    help="The least grade that counts as relevant.",
+    help="The minimum grade that counts as relevant.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 port_option = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)

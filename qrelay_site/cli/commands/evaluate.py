@@ -21,7 +21,7 @@ ESTIMATOR_NOTES = {
     "statap": "statAP's estimates, over the {} topics that have a sample and a relevant document.",
     "stratified": "Estimates from a stratified sample, over {} topics.",
     "probabilities": "Expected scores from probabilities of relevance, over {} topics.",
-    "model": "Estimates by the model of relevance, with 95% intervals, over {} topics.",
+    "model": "Estimates by the relevance model, with 95% intervals, over {} topics.",
     "release": "Scores from the release, with 95% intervals, over {} topics.",
 }
 
