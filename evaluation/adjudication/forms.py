@@ -9,6 +9,8 @@ from judging.campaigns.limits import LONGEST_TEXT
 from judging.kinds import kind_of
 from judging.models import Topic
 
+NO_SUBTOPIC = "none of these"
+
 
 class AdjudicationForm(forms.Form):
     """The fields of a judgment that the campaign's kind uses."""
@@ -25,11 +27,11 @@ class AdjudicationForm(forms.Form):
     def __init__(self, topic: Topic, data: Any = None, initial: Any = None) -> None:
         super().__init__(data, initial=initial)
         kind, grades = kind_of(topic.campaign), list(enumerate(name_grades(topic.campaign)))
-        covered = [(subtopic.id, subtopic.text) for subtopic in topic.subtopics]
+        self.min_grade = topic.campaign.min_grade
         choices: dict[str, list[Any]] = {
             "grade": grades,
             "first_query_grade": grades if kind.has_reformulation else [],
-            "subtopics": covered if kind.has_subtopics else [],
+            "subtopics": list_subtopic_choices(topic) if kind.has_subtopics else [],
         }
         for name, offered in choices.items():
             if offered and isinstance(field := self.fields[name], forms.ChoiceField):
@@ -38,6 +40,14 @@ class AdjudicationForm(forms.Form):
                 del self.fields[name]
 
     def clean_subtopics(self) -> list[str]:
-        if self.cleaned_data["subtopics"] and self.cleaned_data.get("grade") == 0:
+        covered, grade = self.cleaned_data["subtopics"], self.cleaned_data.get("grade")
+        if covered and grade == 0:
             raise forms.ValidationError("A document that covers a subtopic needs a grade above 0.")
-        return self.cleaned_data["subtopics"]
+        if not covered and grade is not None and grade >= self.min_grade:
+            raise forms.ValidationError("Select the subtopics that this relevant document covers.")
+        return [key for key in covered if key != NO_SUBTOPIC]
+
+
+def list_subtopic_choices(topic: Topic) -> list[tuple[str, str]]:
+    listed = [(subtopic.id, subtopic.text) for subtopic in topic.subtopics]
+    return [*listed, (NO_SUBTOPIC, "None of these")] if listed else []

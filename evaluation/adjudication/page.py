@@ -10,6 +10,7 @@ from evaluation.charts.tables import COUNT, Column, DataTable
 from evaluation.pages.rendering import Context
 from evaluation.quality.page import name_grades
 from evaluation.quality.report import QualitySummary, TopicDisagreements
+from judging.kinds import kind_of
 from judging.log.current import JudgmentRole, LogEntry, read_current_judgments
 from judging.models import Campaign, Judgment, Topic
 
@@ -57,6 +58,10 @@ def tabulate_adjudications(campaign: Campaign) -> DataTable:
         Column("Document", attrgetter("document"), link=partial(link_adjudication, campaign)),
         Column("Grade", lambda adjudication: grades[adjudication.grade]),
     ]
+    if kind_of(campaign).has_reformulation:
+        columns.append(Column("For the first query", attrgetter("first_query_grade"), "d"))
+    if kind_of(campaign).has_subtopics:
+        columns.append(Column("Subtopics", lambda adjudication: ", ".join(adjudication.subtopics)))
     adjudications = [
         adjudication
         for each in current_by_topic.values()

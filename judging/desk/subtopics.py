@@ -22,7 +22,13 @@ def add_subtopic(assignment: Assignment, text: str) -> list[Subtopic]:
         return topic.subtopics
     if len(topic.subtopics) >= MAX_SUBTOPICS:
         raise InputError(f"A topic can have {MAX_SUBTOPICS} subtopics at most.")
-    numbers = (int(known.id) for known in topic.subtopics if known.id.isdecimal())
-    topic.subtopics.append(Subtopic(str(max(numbers, default=0) + 1), text))
+    topic.subtopics.append(Subtopic(choose_subtopic_id(topic), text))
     topic.save(update_fields=["subtopics"])
     return topic.subtopics
+
+
+def choose_subtopic_id(topic: Topic) -> str:
+    """Choose a number after those of the listed subtopics, and those that imported qrels name."""
+    judged = topic.judgments.values_list("subtopics", flat=True)
+    used = {subtopic.id for subtopic in topic.subtopics}.union(*judged)
+    return str(max((int(key) for key in used if key.isdecimal()), default=0) + 1)

@@ -1,14 +1,13 @@
 """Diversity campaigns, as in the TREC Web track: assessors mark the subtopics a document covers."""
 
 from collections.abc import Iterable
+from itertools import count
 
 from judging.kinds.base import CampaignKind, Grades, QrelsExport
 from judging.log.graded import GradedTopic
+from judging.models import Topic
 from qrelay.data.qrels import Qrels, QrelsKind
 from qrelay.data.topics import sort_topics
-
-# What the Web track's files call the only subtopic of a topic that has none.
-WHOLE_TOPIC = "0"
 
 
 class Diversity(CampaignKind):
@@ -45,16 +44,28 @@ class Diversity(CampaignKind):
 
 
 def mark_subtopics(graded: GradedTopic, min_grade: int) -> dict[str, dict[str, int]]:
-    """Mark each document against all the topic's subtopics, even those that only qrels named."""
+    """Mark each document against all the topic's subtopics, even those that only qrels named.
+
+    A relevant document that covers none of them covers the catch-all, so it stays relevant.
+    """
     topic, entries = graded
-    covered = (entry.subtopics for entry in entries.values())
-    subtopics = sort_topics({subtopic.id for subtopic in topic.subtopics}.union(*covered))
-    if not topic.subtopics and subtopics in ([], [WHOLE_TOPIC]):
-        return {
-            key: {WHOLE_TOPIC: int(bool(entry.subtopics) or entry.is_relevant(min_grade))}
-            for key, entry in entries.items()
-        }
-    return {
-        key: {subtopic: int(subtopic in entry.subtopics) for subtopic in subtopics}
+    catch_all = name_catch_all(topic)
+    covered = {
+        key: entry.subtopics or ([catch_all] if entry.is_relevant(min_grade) else [])
         for key, entry in entries.items()
     }
+    known = {subtopic.id for subtopic in topic.subtopics}.union(*covered.values())
+    subtopics = sort_topics(known or [catch_all])
+    return {
+        key: {subtopic: int(subtopic in own) for subtopic in subtopics}
+        for key, own in covered.items()
+    }
+
+
+def name_catch_all(topic: Topic) -> str:
+    """Name the subtopic that stands for whatever the listed ones leave out.
+
+    It is 0, as the Web track calls the only subtopic of a topic that has none, unless 0 is listed.
+    """
+    listed = {subtopic.id for subtopic in topic.subtopics}
+    return next(key for key in map(str, count()) if key not in listed)
