@@ -18,7 +18,7 @@ from benchmarks.sweep.stopwatch import Outcome, Rows, Stopwatch
 from evaluation.exports.formats import EXPORTS
 from judging.accounts.credentials import issue_link, issue_token
 from judging.accounts.owners import owner_account, owner_link
-from judging.desk.sync import outbox_owner
+from judging.desk.outboxes import outbox_owner
 from judging.jobs.background import QUEUES
 from judging.models import Campaign, Credential, Worker
 from judging.selection.topic_subsets import RULES

@@ -27,7 +27,7 @@ class OutboxEntry(BaseModel, extra="allow"):
 class SyncRequest(BaseModel):
     """The browser's unsent answers, and what it needs next."""
 
-    # Identifies whose outbox it is: see `judging.desk.sync.outbox_owner`.
+    # Identifies whose outbox it is: see `judging.desk.outboxes.outbox_owner`.
     owner: str
     entries: list[OutboxEntry] = Field([], max_length=200)
     # The assignment on the screen, whose state the reply carries.
@@ -37,6 +37,18 @@ class SyncRequest(BaseModel):
     cached: list[str] = []
     # Documents that it needs now, such as one opened from the history.
     requested: list[str] = Field([], max_length=20)
+
+
+class ClaimRequest(BaseModel):
+    """Asks whether an outbox that version 0.1.0 left in the browser is its sender's."""
+
+    owner: str
+    legacy_owner: str
+    answered: list[OutboxEntry]
+
+
+class ClaimReply(BaseModel):
+    is_own: bool = False
 
 
 class TopicStatement(BaseModel, from_attributes=True):
@@ -125,11 +137,19 @@ class ErrorReply(BaseModel):
     error: str
 
 
+class LostAccess(BaseModel):
+    """Why somebody can no longer use a desk, although signing in again would not help."""
+
+    heading: str
+    advice: str
+
+
 class PageSetup(BaseModel):
     """The settings and the first state that the desk's page gives to its scripts."""
 
     owner: str
     sync_url: str
+    claim_url: str
     csrf_cookie: str
     grade_labels: list[str]
     min_grade: int

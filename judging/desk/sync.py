@@ -1,7 +1,6 @@
 """The desk's main request: store the browser's outbox, and reply with what to show next."""
 
 from django.urls import reverse
-from django.utils.crypto import salted_hmac
 from pydantic import ValidationError
 
 from judging.assignments.assignment_log import AssignmentLog, open_assignment_log
@@ -14,15 +13,6 @@ from judging.desk.protocol import OutboxEntry, Rejection, SyncReply, SyncRequest
 from judging.desk.submissions import Submission, append_judgment
 from judging.models import Assignment, Member
 from qrelay.errors import InputError
-
-
-def outbox_owner(assessor: Member) -> str:
-    """Derive the id under which a browser stores this assessor's outbox.
-
-    It differs between people, and between sites that have had the same address. Any change to it
-    strands the answers that browsers have not yet sent.
-    """
-    return salted_hmac("outbox", str(assessor.pk)).hexdigest()[:20]
 
 
 def open_desk(assessor: Member) -> SyncReply:

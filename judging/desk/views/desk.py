@@ -1,5 +1,8 @@
 """The desk's page, and the JSON requests that its scripts make."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,12 +15,23 @@ from pydantic import BaseModel, ValidationError
 from judging.accounts.access import member_view
 from judging.campaigns.limits import LONGEST_TEXT
 from judging.desk.forms import SubtopicForm
-from judging.desk.protocol import ErrorReply, PageSetup, SubtopicsReply, SyncRequest
+from judging.desk.outboxes import outbox_owner, owns_legacy_outbox
+from judging.desk.protocol import (
+    ClaimReply,
+    ClaimRequest,
+    ErrorReply,
+    PageSetup,
+    SubtopicsReply,
+    SyncRequest,
+)
 from judging.desk.subtopics import add_subtopic
-from judging.desk.sync import open_desk, outbox_owner, sync_outbox
+from judging.desk.sync import open_desk, sync_outbox
+from judging.desk.views.lost_access import assessor_view
 from judging.kinds import kind_of
 from judging.models import Member
 from qrelay.errors import InputError
+
+Body = TypeVar("Body", SyncRequest, ClaimRequest)
 
 CANNOT_JUDGE_REASONS = (
     "It is empty or broken",
@@ -29,7 +43,7 @@ CANNOT_JUDGE_REASONS = (
 @require_safe
 @never_cache
 @ensure_csrf_cookie
-@member_view
+@assessor_view
 def desk(request: HttpRequest, member: Member) -> HttpResponse:
     initial = open_desk(member)
     if initial.redirect:
@@ -38,6 +52,7 @@ def desk(request: HttpRequest, member: Member) -> HttpResponse:
     setup = PageSetup(
         owner=outbox_owner(member),
         sync_url=reverse("desk-sync", args=[campaign.pk]),
+        claim_url=reverse("desk-claim", args=[campaign.pk]),
         csrf_cookie=settings.CSRF_COOKIE_NAME,
         grade_labels=campaign.grade_labels,
         min_grade=campaign.min_grade,
@@ -55,15 +70,18 @@ def desk(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @require_POST
-@member_view
+@assessor_view
 def sync(request: HttpRequest, member: Member) -> HttpResponse:
-    try:
-        body = SyncRequest.model_validate_json(request.body)
-    except ValidationError as error:
-        return send_json(ErrorReply(error=error.errors()[0]["msg"]), status=400)
-    if body.owner != outbox_owner(member):
-        return send_json(ErrorReply(error="Somebody else is signed in."), status=403)
-    return send_json(sync_outbox(member, body))
+    return reply_to_owner(request, member, SyncRequest, lambda body: sync_outbox(member, body))
+
+
+@require_POST
+@assessor_view
+def claim_outbox(request: HttpRequest, member: Member) -> HttpResponse:
+    def decide(claim: ClaimRequest) -> ClaimReply:
+        return ClaimReply(is_own=owns_legacy_outbox(member, claim))
+
+    return reply_to_owner(request, member, ClaimRequest, decide)
 
 
 @require_POST
@@ -78,6 +96,19 @@ def subtopics(request: HttpRequest, member: Member) -> HttpResponse:
     except InputError as error:
         return send_json(ErrorReply(error=str(error)), status=400)
     return send_json(reply)
+
+
+def reply_to_owner(
+    request: HttpRequest, member: Member, body_type: type[Body], reply: Callable[[Body], BaseModel]
+) -> HttpResponse:
+    """Answer a JSON request, unless it comes from a page that somebody else opened."""
+    try:
+        body = body_type.model_validate_json(request.body)
+    except ValidationError as error:
+        return send_json(ErrorReply(error=error.errors()[0]["msg"]), status=400)
+    if body.owner != outbox_owner(member):
+        return send_json(ErrorReply(error="Somebody else is signed in."), status=403)
+    return send_json(reply(body))
 
 
 def send_json(reply: BaseModel, status: int = 200) -> HttpResponse:

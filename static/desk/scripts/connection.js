@@ -14,27 +14,35 @@ export function post(url, body, options = {}) {
   return fetch(url, { ...request, signal: AbortSignal.timeout(TIMEOUT_MS), ...options });
 }
 
-function postSync(request, options) {
-  // A selection can split a surrogate pair, which would make the whole request invalid.
-  const toWellFormed = (_, value) => value?.toWellFormed?.() ?? value;
-  const body = JSON.stringify({ owner: setup.owner, ...request }, toWellFormed);
-  return post(setup.sync_url, new Blob([body], { type: "application/json" }), options);
+/** Whether a request failed for a reason that says nothing about its sender. */
+export const isOutage = (failure) => failure === "offline" || failure === "server-error";
+
+async function readFailure(response) {
+  const isRefused = response.type === "opaqueredirect" || [401, 403, 404].includes(response.status);
+  if (!isRefused) return { failure: "server-error" };
+  const { lost_access: lostAccess } = await response.json().catch(() => ({}));
+  return lostAccess ? { failure: "no-access", lostAccess } : { failure: "signed-out" };
 }
 
-async function sync(request) {
+/** Resolves to `{ reply }`, or to `{ failure }` as in `Connection`. */
+export async function postJson(url, request, options) {
+  // A selection can split a surrogate pair, which would make the whole request invalid.
+  const body = JSON.stringify(request, (_, value) => value?.toWellFormed?.() ?? value);
   try {
-    const response = await postSync(request);
-    if (response.ok) return { reply: await response.json() };
-    const isSignedOut = response.type === "opaqueredirect" || [401, 403, 404].includes(response.status);
-    return { failure: isSignedOut ? "signed-out" : "offline" };
+    const response = await post(url, new Blob([body], { type: "application/json" }), options);
+    return response.ok ? { reply: await response.json() } : await readFailure(response);
   } catch {
     return { failure: "offline" };
   }
 }
 
+const sync = (request, options) => postJson(setup.sync_url, { owner: setup.owner, ...request }, options);
+
 export class Connection {
-  // Why the last request failed: "offline", "signed-out", or null if it did not.
+  // Why the last request failed: "offline", "server-error", "signed-out", "no-access", or null if it did not.
   failure = null;
+  // The server's explanation of "no-access": `LostAccess` in judging/desk/protocol.py.
+  lostAccess = null;
   #isBusy = false;
   #isQueued = false;
   #retryMs = FIRST_RETRY_MS;
@@ -48,7 +56,7 @@ export class Connection {
     // A last attempt. The next visit resends the same submission ids, so nothing is stored twice.
     addEventListener("pagehide", () => {
       const entries = outbox.entries.slice(0, BATCH_SIZE);
-      if (entries.length) postSync({ entries }, { keepalive: true }).catch(() => {});
+      if (entries.length) sync({ entries }, { keepalive: true });
     });
   }
 
@@ -63,9 +71,10 @@ export class Connection {
     this.#isBusy = true;
     clearTimeout(this.#timer);
     const request = { ...this.buildRequest(), entries: outbox.entries.slice(0, BATCH_SIZE) };
-    const { reply = null, failure = null } = await sync(request);
+    const { reply = null, failure = null, lostAccess = null } = await sync(request);
     this.#isBusy = false;
     this.failure = failure;
+    if (!isOutage(failure)) this.lostAccess = lostAccess;
     if (reply) outbox.remove(request.entries);
     this.#retryMs = reply ? FIRST_RETRY_MS : Math.min(2 * this.#retryMs, MAX_RETRY_MS);
     this.onReply(reply, request);

@@ -2,6 +2,7 @@
 import { AssignmentState } from "./assignment-state.js";
 import { Connection } from "./connection.js";
 import { DocumentCache } from "./document-cache.js";
+import { keptDrafts } from "./kept-drafts.js";
 import { outbox } from "./outbox.js";
 import { takeSeconds } from "./timing.js";
 
@@ -31,6 +32,7 @@ export class Desk {
       else if (!document.hidden) this.connection.sendIn(50);
       this.render();
     });
+    keptDrafts.watchOtherTabs((key) => this.#drafts.delete(key) && this.render());
     document.addEventListener("visibilitychange", () => document.hidden || this.connection.send());
   }
 
@@ -46,7 +48,7 @@ export class Desk {
 
   /** The document on the screen, or null. */
   get shown() {
-    return this.cache?.has(this.#selected) ? this.#selected : null;
+    return this.cache?.has(this.#selected) && !this.connection.lostAccess ? this.#selected : null;
   }
 
   get isWaiting() {
@@ -62,7 +64,7 @@ export class Desk {
   }
 
   #startDraft(key) {
-    const { note = "", passage = "", subtopics = [] } = this.state.answers.get(key) ?? {};
+    const { note = "", passage = "", subtopics = [] } = this.state.answers.get(key) ?? keptDrafts.get(this.state.topic, key) ?? {};
     this.#drafts.set(key, { note, passage, subtopics: [...subtopics] });
   }
 
@@ -83,6 +85,7 @@ export class Desk {
     this.#replaced.push({ document, answer: this.state.answers.get(document) });
     this.#submit({ document, note, passage, ...fields });
     this.#drafts.delete(document);
+    keptDrafts.remove(this.state.topic, document);
     this.revisited = null;
     this.#renderAndSync();
   }
@@ -90,7 +93,10 @@ export class Desk {
   /** Sets the note or the passage. On a judged document it is saved at once. */
   updateDraft(fields) {
     Object.assign(this.draft, fields);
-    if (this.revisited === null) return this.render();
+    if (this.revisited === null) {
+      keptDrafts.set(this.state.topic, this.shown, this.draft);
+      return this.render();
+    }
     this.#submit({ ...this.state.answers.get(this.revisited), ...fields });
     this.#renderAndSync();
   }
@@ -101,7 +107,10 @@ export class Desk {
     const { document } = this.lastAnswer;
     const replaced = this.#replaced.pop();
     const answer = replaced?.document === document ? replaced.answer : undefined;
-    if (!answer) this.#startDraft(document);
+    if (!answer) {
+      this.#startDraft(document);
+      keptDrafts.set(this.state.topic, document, this.#drafts.get(document));
+    }
     this.#submit(answer ?? { document, answer: "undo" });
     this.revisited = answer ? document : null;
     this.#renderAndSync();

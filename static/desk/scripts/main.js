@@ -4,11 +4,13 @@ import { moveFocus, openDialog, openHistory, openNote, watchDialogs } from "./di
 import { find } from "./dom.js";
 import { chosenPassage, jump } from "./highlights.js";
 import { clickByKey, listenForKeys } from "./keys.js";
+import { adoptLegacyOutboxes } from "./legacy-outboxes.js";
 import { render, showHint, shownArticle } from "./render.js";
 import { editScanTerms, watchScanTerms } from "./scan-terms.js";
 import { nameAnswer, setup } from "./setup.js";
 import { toggleSubtopicByKey, watchSubtopics } from "./subtopics.js";
 
+await adoptLegacyOutboxes();
 const desk = new Desk(render);
 const SCALES = setup.scales;
 
@@ -78,7 +80,7 @@ const BETWEEN_TOPICS = { Enter: () => desk.takeTopic() };
 /** Runs the action that a key has now. Returns whether it has one. */
 function runAction(key) {
   const current = desk.shown !== null ? ON_A_DOCUMENT : !desk.isWaiting && BETWEEN_TOPICS;
-  const action = { ...ALWAYS, ...(desk.state && ON_A_TOPIC), ...current }[key];
+  const action = { ...ALWAYS, ...(desk.state && !desk.connection.lostAccess && ON_A_TOPIC), ...current }[key];
   action?.();
   return Boolean(action);
 }

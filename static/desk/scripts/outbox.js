@@ -1,20 +1,9 @@
 // Answers wait here until the server has acknowledged them. All tabs of one person share it.
 import { setup } from "./setup.js";
+import { Store } from "./storage.js";
 
-// One item per answer, so that two tabs never overwrite each other. The keys and the entries' fields
-// are a stored format: a new version must send what an older one left.
-const PREFIX = `outbox:${setup.owner}:`;
-// Entries that localStorage refused. They are lost when the tab closes.
-const inMemory = new Map();
-
-function readStored() {
-  try {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
-    return keys.map((key) => JSON.parse(localStorage.getItem(key))).filter(Boolean);
-  } catch {
-    return [];
-  }
-}
+// The keys and the entries' fields are a stored format: a new version must send what an older one left.
+const store = new Store(`outbox:${setup.owner}:`);
 
 function newId() {
   // crypto.randomUUID is missing on a site without HTTPS.
@@ -22,40 +11,30 @@ function newId() {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+const byTurn = (a, b) => a.turn - b.turn;
+
 export const outbox = {
   /** The unsent entries, oldest first: `turn` is their sequence number. */
   get entries() {
-    return [...readStored(), ...inMemory.values()].sort((a, b) => a.turn - b.turn);
-  },
-
-  get isAtRisk() {
-    return inMemory.size > 0;
+    return store.values.sort(byTurn);
   },
 
   add(answer) {
     const entry = { ...answer, submission_id: newId(), turn: (this.entries.at(-1)?.turn ?? 0) + 1 };
-    try {
-      localStorage.setItem(PREFIX + entry.submission_id, JSON.stringify(entry));
-    } catch {
-      inMemory.set(entry.submission_id, entry);
-    }
+    store.set(entry.submission_id, entry);
     return entry;
   },
 
+  /** Puts another outbox's entries before all of this one's. */
+  prepend(entries) {
+    let turn = (this.entries[0]?.turn ?? 1) - entries.length;
+    for (const entry of [...entries].sort(byTurn)) store.set(entry.submission_id, { ...entry, turn: turn++ });
+  },
+
   remove(entries) {
-    for (const { submission_id: id } of entries) {
-      if (!inMemory.delete(id)) localStorage.removeItem(PREFIX + id);
-    }
+    for (const entry of entries) store.remove(entry.submission_id);
   },
 
   /** Calls `listener` with each entry that another tab adds, and with null when it removes one. */
-  watchOtherTabs(listener) {
-    addEventListener("storage", ({ key, newValue }) => {
-      if (key?.startsWith(PREFIX)) listener(JSON.parse(newValue));
-    });
-  },
+  watchOtherTabs: (listener) => store.watchOtherTabs(listener),
 };
-
-addEventListener("beforeunload", (event) => {
-  if (outbox.isAtRisk) event.preventDefault();
-});

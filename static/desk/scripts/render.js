@@ -5,9 +5,17 @@ import { outbox } from "./outbox.js";
 import { prepareHighlights } from "./scan-terms.js";
 import { nameAnswer } from "./setup.js";
 import { renderStatusPanel } from "./status-panel.js";
+import { isWorkAtRisk } from "./storage.js";
 import { renderSubtopics } from "./subtopics.js";
 
-const SAVE_LABELS = { saved: "Saved", saving: "Saving", offline: "Offline", "signed-out": "Signed out" };
+const SAVE_LABELS = {
+  saved: "Saved",
+  saving: "Saving",
+  offline: "Offline",
+  "server-error": "Server error",
+  "signed-out": "Signed out",
+  "no-access": "No access",
+};
 const container = find("#document");
 
 export const shownArticle = () => container.firstElementChild;
@@ -30,8 +38,8 @@ export function showHint(text) {
   setText(find("#answer-hint"), text);
 }
 
-function renderTopic({ state }) {
-  find("#topic").hidden = !state;
+function renderTopic({ state, connection }) {
+  find("#topic").hidden = !state || Boolean(connection.lostAccess);
   if (!state) return;
   for (const field of document.querySelectorAll("#topic [data-field]")) {
     setText(field, state.topic[field.dataset.field]);
@@ -92,10 +100,10 @@ function renderSaving({ connection: { failure } }) {
   const unsent = outbox.entries.length;
   const status = failure ?? (unsent ? "saving" : "saved");
   find("#saving").dataset.state = status;
+  find("#saving").classList.toggle("failed", Boolean(failure));
   setText(find("#saving"), SAVE_LABELS[status] + (failure && unsent ? `, ${unsent} to send` : ""));
-  find("#offline").hidden = failure !== "offline";
-  find("#signed-out").hidden = failure !== "signed-out";
-  find("#no-storage").hidden = !(failure && outbox.isAtRisk);
+  for (const notice of document.querySelectorAll("[data-failure]")) notice.hidden = notice.id !== failure;
+  find("#no-storage").hidden = !(failure && isWorkAtRisk());
 }
 
 function renderRejections({ rejections }) {

@@ -1,5 +1,6 @@
 // The panel that takes the document's place when there is none to show.
 import { find, make } from "./dom.js";
+import { outbox } from "./outbox.js";
 import { nameAnswer } from "./setup.js";
 
 const panel = find("#status-panel");
@@ -16,15 +17,26 @@ function countAnswers({ answers }) {
   return [...counts].map(([name, count]) => `${name}: ${count}`).join(" · ");
 }
 
+const WAITS = {
+  offline: { heading: "Waiting for the connection", advice: "Judging continues automatically when the connection returns." },
+  "server-error": { heading: "Waiting for the server", advice: "Judging continues automatically when the server works again." },
+  "signed-out": { heading: "You are signed out", advice: "Judging continues automatically when you have signed in again." },
+};
+
 function describeWait({ noTopic, connection }) {
-  if (connection.failure) {
-    return { heading: "Waiting for the connection", advice: "Judging continues automatically when the connection returns." };
-  }
+  if (connection.failure) return WAITS[connection.failure];
   return noTopic?.code === "preparing" ? noTopic : { heading: "Please wait", advice: "The next document is loading." };
+}
+
+function describeLostAccess({ heading, advice }) {
+  const count = outbox.entries.length;
+  const unsent = count === 1 ? "Your last answer was" : `Your last ${count} answers were`;
+  return { heading, advice: count ? `${advice} ${unsent} not stored, and will be sent only if your access returns.` : advice };
 }
 
 function describeStatus(desk) {
   const { state, noTopic } = desk;
+  if (desk.connection.lostAccess) return { status: "no-access", ...describeLostAccess(desk.connection.lostAccess) };
   if (desk.isWaiting) return { status: "waiting", ...describeWait(desk) };
   if (state?.isUnassigned) {
     return {
@@ -46,6 +58,7 @@ function describeStatus(desk) {
 
 const BUTTONS = {
   waiting: () => [],
+  "no-access": () => [],
   ready: () => [startButton("Start judging")],
   unassigned: () => [startButton("Next topic")],
   finished: () => [startButton("Next topic"), button("u", "U", "Undo"), button("h", "H", "History")],
@@ -61,7 +74,7 @@ export function renderStatusPanel(desk) {
   if (!status) return panel.replaceChildren();
   panel.dataset.status = status;
   panel.replaceChildren(
-    make(desk.state ? "h2" : "h1", { id: "status-heading" }, heading),
+    make(find("#topic").hidden ? "h1" : "h2", { id: "status-heading" }, heading),
     make("p", {}, advice),
     make("div", { class: "row" }, ...BUTTONS[status]()),
   );

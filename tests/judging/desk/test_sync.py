@@ -5,7 +5,7 @@ from uuid import uuid4
 import pytest
 from django.urls import reverse
 
-from judging.desk.sync import outbox_owner
+from judging.desk.outboxes import outbox_owner
 from judging.models import Judgment
 
 

@@ -1,0 +1,62 @@
+"""Telling an assessor that they were removed or their campaign deleted, which no sign-in mends."""
+
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django.shortcuts import render
+
+from judging.accounts.access import View, member_view, members_of
+from judging.desk.protocol import LostAccess
+from judging.models import Member
+
+REMOVED = LostAccess(
+    heading="You were removed from this campaign",
+    advice="An organiser ended your access. If you did not expect that, ask them.",
+)
+DELETED = LostAccess(
+    heading="This campaign was deleted",
+    advice="There is nothing more to judge. If you did not expect that, ask its organiser.",
+)
+
+
+def assessor_view(view: View) -> View:
+    """Like `member_view`, but tell those who have used the desk why they no longer can."""
+
+    @member_view
+    @wraps(view)
+    def remembering(request: HttpRequest, member: Member, **arguments: Any) -> HttpResponseBase:
+        # A removed member's links are deleted, and with them all trace of who was signed in.
+        key = session_key(member.campaign_id)
+        if request.session.get(key) != member.pk:
+            request.session[key] = member.pk
+        return view(request, member, **arguments)
+
+    @wraps(view)
+    def checked(request: HttpRequest, campaign_id: int, **arguments: Any) -> HttpResponseBase:
+        lost = find_lost_access(request, campaign_id)
+        if lost is None:
+            return remembering(request, campaign_id, **arguments)
+        if request.content_type == "application/json":
+            return JsonResponse({"lost_access": lost.model_dump()}, status=403)
+        return render(request, "desk/lost_access.html", lost.model_dump(), status=403)
+
+    return checked
+
+
+def find_lost_access(request: HttpRequest, campaign_id: int) -> LostAccess | None:
+    member_id = request.session.get(session_key(campaign_id))
+    if member_id is None:
+        return None
+    in_live_campaign = Member.objects.filter(pk=member_id, campaign__deleted_at=None)
+    is_removed = in_live_campaign.values_list("is_removed", flat=True).first()
+    if is_removed is None:
+        return DELETED
+    # Somebody else may have signed in since.
+    if is_removed and all(member.campaign_id != campaign_id for member in members_of(request)):
+        return REMOVED
+    return None
+
+
+def session_key(campaign_id: int) -> str:
+    return f"desk-member-{campaign_id}"
