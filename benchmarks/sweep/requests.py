@@ -160,6 +160,7 @@ def visits(scene: Scene) -> dict[str, Visit]:
         "desk-subtopics": Visit("assessor", form=subtopic, given={"kind": "diversity"}),
         "choose-query": Visit("newcomer", given=develops),
         "write-topic": Visit("assessor", given=develops),
+        "give-back-query": Visit("assessor", form={}, given=develops),
         "delete-campaign": Visit(form={"name": scene.campaign.name}),
         "undelete-campaign": Visit(form={}, given={"deleted_at": timezone.now()}),
         "top-up": Visit(form={"judgments": 100}),

@@ -14,6 +14,7 @@ from judging.desk.protocol import (
     TopicStatement,
 )
 from judging.desk.rendering import render_document
+from judging.desk.write_ups import link_write_up, may_write
 from judging.models import Assignment, Campaign, Document
 
 SNIPPET_LENGTH = 120
@@ -34,6 +35,7 @@ def build_assignment_state(
     return AssignmentState(
         assignment=assignment.pk,
         topic=TopicStatement.model_validate(log.topic),
+        edit_url=link_write_up(assignment) if may_write(assignment) else "",
         status=find_status(assignment),
         done=prefetch.done,
         total=prefetch.done if assignment.is_complete else prefetch.total,

@@ -1,14 +1,16 @@
-"""Topic development, as in the Million Query track: choose a query, then write its topic."""
+"""Choosing a query to develop into a topic, as in the Million Query track."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.utils import timezone
 
 from judging.assignments import leases
 from judging.assignments.dispatch import started_assignments
 from judging.budget.spending import may_open_topic
 from judging.campaigns.lookup import lock_campaign
+from judging.desk.write_ups import erase_write_up, find_author, lock_latest_assignment
 from judging.models import Assignment, Campaign, Member, Overhead, Topic
 from judging.selection.availability import selected_topics, undeveloped_topics
 from judging.selection.plans import plan_topic
@@ -18,12 +20,6 @@ from qrelay.sampling.seeds import topic_rng
 OFFER_SIZE = 10
 
 Category = tuple[tuple[str, str], ...]
-
-
-def needs_description(assignment: Assignment) -> bool:
-    """Say whether the assessor must write the topic's description and narrative first."""
-    is_wanted = assignment.assessor.campaign.develops_topics and not assignment.is_second_opinion
-    return is_wanted and not assignment.topic.description
 
 
 def offer_queries(assessor: Member, skipped: Sequence[int] = ()) -> list[Topic]:
@@ -89,15 +85,27 @@ def choose_query(assessor: Member, topic_id: int) -> Assignment:
     return assignment
 
 
+def may_give_back(assignment: Assignment) -> bool:
+    """Say whether the assessor chose this query, still holds it, and nobody has judged for it."""
+    topic, assessor = assignment.topic, assignment.assessor
+    is_leased = assignment.expires_at is not None and assignment.ended_at is None
+    return (
+        assessor.campaign.develops_topics
+        and is_leased
+        and (not topic.description or find_author(topic) == assessor.pk)
+        and not topic.judgments.exclude(assessor=None).exists()
+    )
+
+
 @transaction.atomic
-def write_topic(
-    assignment: Assignment, description: str, narrative: str, active_seconds: float
-) -> None:
-    """Store a topic's text once, and assign the time spent choosing and writing to the topic."""
-    assignment = leases.lock_assignment(assignment.assessor, assignment.pk)
-    assessor, topic = assignment.assessor, assignment.topic
-    undeveloped = Topic.objects.filter(pk=topic.pk, description="")
-    if undeveloped.update(description=description, narrative=narrative):
-        assessor.overheads.create(step=Overhead.Step.TOPIC, active_seconds=active_seconds)
-        assessor.overheads.filter(topic=None).update(topic=topic)
-        leases.renew(assignment)
+def give_back_query(assignment: Assignment) -> None:
+    """Undo the choice of a query, so that it is offered again with no description."""
+    assignment = lock_latest_assignment(assignment)
+    if assignment.ended_at and not assignment.is_complete:
+        return
+    if not may_give_back(assignment):
+        raise InputError("Only a query that you chose and have not judged for can be given back.")
+    if assignment.topic.description:
+        erase_write_up(assignment.topic)
+    assignment.ended_at = timezone.now()
+    assignment.save(update_fields=["ended_at"])

@@ -93,6 +93,8 @@ class AssignmentState(BaseModel):
 
     assignment: int
     topic: TopicStatement
+    # Where to correct the topic's description and narrative, if this assessor may.
+    edit_url: str = ""
     status: AssignmentStatus
     done: int
     # Zero until the worker has planned the topic.

@@ -6,11 +6,11 @@ from pydantic import ValidationError
 from judging.assignments.assignment_log import AssignmentLog, open_assignment_log
 from judging.assignments.dispatch import started_assignments, take_topic
 from judging.desk.assignment_state import build_assignment_state
-from judging.desk.development import needs_description
 from judging.desk.no_topic import CHOOSING, explain_no_topic
 from judging.desk.prefetch import offer_documents
 from judging.desk.protocol import OutboxEntry, Rejection, SyncReply, SyncRequest
 from judging.desk.submissions import Submission, append_judgment
+from judging.desk.write_ups import link_write_up, needs_description
 from judging.models import Assignment, Member
 from qrelay.errors import InputError
 
@@ -78,8 +78,7 @@ def show_next_topic(assessor: Member) -> SyncReply:
 def show_assignment(assignment: Assignment) -> SyncReply:
     """Reply with an assignment's whole state, or with the page on which to write its topic."""
     if needs_description(assignment) and not assignment.is_complete:
-        ids = [assignment.assessor.campaign_id, assignment.pk]
-        return SyncReply(redirect=reverse("write-topic", args=ids))
+        return SyncReply(redirect=link_write_up(assignment))
     with open_assignment_log(assignment.assessor, assignment.pk) as log:
         prefetch = offer_documents(log)
     return SyncReply(state=build_assignment_state(log, prefetch))

@@ -9,6 +9,9 @@ in_campaign = [
     path("desk/subtopics/", desk.subtopics, name="desk-subtopics"),
     path("desk/choose/", development.choose_query, name="choose-query"),
     path("desk/write/<int:assignment_id>/", development.write_topic, name="write-topic"),
+    path(
+        "desk/give-back/<int:assignment_id>/", development.give_back_query, name="give-back-query"
+    ),
 ]
 
 urlpatterns = [path("campaigns/<int:campaign_id>/", include(in_campaign))]

@@ -27,7 +27,7 @@ PAGES = [
     (SIGNED_IN, "home"),
     ({"owner"}, "new-campaign"),
     (MEMBERS, "account desk desk-sync desk-claim desk-subtopics choose-query"),
-    ({"assessor"}, "write-topic"),
+    ({"assessor"}, "write-topic give-back-query"),
     (ORGANISERS, "settings files import-progress delete-campaign undelete-campaign"),
     (ORGANISERS, "people audit-log tokens revoke-token new-link promote demote revoke remove"),
     (ORGANISERS, "assignments release-topic"),

@@ -1,15 +1,18 @@
 """The pages on which an assessor chooses a query and writes its topic."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
-from judging.accounts.access import member_view
-from judging.desk import development
+from judging.desk import development, write_ups
 from judging.desk.forms import QueryChoiceForm, TopicStatementForm
 from judging.desk.no_topic import CHOOSING, explain_no_topic
-from judging.models import Member, Overhead, Topic
+from judging.desk.outboxes import outbox_owner
+from judging.desk.views.lost_access import assessor_view
+from judging.models import Assignment, Member, Overhead, Topic
 from qrelay.errors import InputError
 
 # How many of the queries that an assessor skipped are kept out of their next offers.
@@ -38,7 +41,7 @@ class OfferHistory:
 
 
 @never_cache
-@member_view
+@assessor_view
 def choose_query(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         return submit_choice(request, member)
@@ -72,13 +75,43 @@ def submit_choice(request: HttpRequest, member: Member) -> HttpResponse:
     return redirect("desk" if has_chosen else "choose-query", member.campaign_id)
 
 
-@member_view
+@never_cache
+@assessor_view
 def write_topic(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponse:
-    assignment = get_object_or_404(member.assignments, pk=assignment_id)
-    if not development.needs_description(assignment):
-        return redirect("desk", member.campaign_id)
-    form = TopicStatementForm(request.POST or None)
-    if form.is_valid():
-        development.write_topic(assignment, **form.cleaned_data)
-        return redirect("desk", member.campaign_id)
-    return render(request, "desk/write.html", {"topic": assignment.topic, "form": form})
+    """Show or store a write-up. A refused one comes back with status 400, and is not lost."""
+    assignment = find_assignment(member, assignment_id)
+    topic, refusal = assignment.topic, ""
+    # Text that the assessor may not change is not theirs to read here either.
+    initial = vars(topic) if write_ups.may_write(assignment) else None
+    form = TopicStatementForm(request.POST or None, initial=initial)
+    try:
+        if form.is_valid():
+            write_ups.write_topic(assignment, **form.cleaned_data)
+            return redirect("desk", member.campaign_id)
+        write_ups.check_may_write(assignment)
+    except InputError as error:
+        refusal = str(error)
+    context = {
+        "assignment": assignment,
+        "topic": topic,
+        "form": form,
+        "refusal": refusal,
+        "may_give_back": development.may_give_back(assignment),
+        "setup": {"owner": outbox_owner(member), "csrf_cookie": settings.CSRF_COOKIE_NAME},
+    }
+    return render(request, "desk/write.html", context, status=400 if form.is_bound else 200)
+
+
+@require_POST
+@assessor_view
+def give_back_query(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponse:
+    try:
+        development.give_back_query(find_assignment(member, assignment_id))
+    except InputError as error:
+        messages.warning(request, str(error))
+        return redirect("write-topic", member.campaign_id, assignment_id)
+    return redirect("choose-query", member.campaign_id)
+
+
+def find_assignment(member: Member, assignment_id: int) -> Assignment:
+    return write_ups.find_latest_assignment(get_object_or_404(member.assignments, pk=assignment_id))

@@ -6,8 +6,8 @@ const documentsOf = (tree) => [tree.document, ...childrenOf(tree).flatMap(docume
 
 export class AssignmentState {
   /** Takes the server's `AssignmentState`: see judging/desk/protocol.py. */
-  constructor({ assignment, topic, status, done, total, tree, fallback, answers }) {
-    Object.assign(this, { assignment, topic, status, done, total, tree, fallback });
+  constructor({ assignment, topic, edit_url: editUrl, status, done, total, tree, fallback, answers }) {
+    Object.assign(this, { assignment, topic, editUrl, status, done, total, tree, fallback });
     this.answers = new Map(answers.map((answer) => [answer.document, answer]));
   }
 

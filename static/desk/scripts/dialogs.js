@@ -1,12 +1,13 @@
 // The desk's dialogs.
 import { find, make } from "./dom.js";
 import { isGraded, isRelevant, nameAnswer } from "./setup.js";
+import { nameSubtopics } from "./subtopics.js";
 
 export const openDialog = (name) => find(`dialog#${name}`)?.showModal();
 
-function historyRow(answer, snippets) {
+function historyRow(state, answer, snippets) {
   const tone = isRelevant(answer) ? "success" : isGraded(answer) ? "" : "warning";
-  const comments = [answer.reason, answer.note].filter(Boolean).join(" · ");
+  const comments = [nameSubtopics(state, answer), answer.reason, answer.note].filter(Boolean).join(" · ");
   const button = make(
     "button",
     { name: "key", value: answer.document },
@@ -18,7 +19,7 @@ function historyRow(answer, snippets) {
 }
 
 export function openHistory({ state, cache }) {
-  const rows = [...state.answers.values()].reverse().map((answer) => historyRow(answer, cache.snippets));
+  const rows = [...state.answers.values()].reverse().map((answer) => historyRow(state, answer, cache.snippets));
   find("#history ol").replaceChildren(...rows);
   find("#history .hint").textContent = rows.length ? "Select a document to read it again or to change your answer." : "You have not judged a document yet.";
   openDialog("history");

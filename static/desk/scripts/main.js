@@ -8,7 +8,8 @@ import { adoptLegacyOutboxes } from "./legacy-outboxes.js";
 import { render, showHint, shownArticle } from "./render.js";
 import { editScanTerms, watchScanTerms } from "./scan-terms.js";
 import { nameAnswer, setup } from "./setup.js";
-import { toggleSubtopicByKey, watchSubtopics } from "./subtopics.js";
+import { findSubtopicProblem, toggleSubtopicByKey, watchSubtopics } from "./subtopics.js";
+import { sendSubmittedWriteUps } from "./write-ups.js";
 
 await adoptLegacyOutboxes();
 const desk = new Desk(render);
@@ -25,9 +26,8 @@ function answer(fields) {
 
 function giveGrade(grade, scale = SCALES.find((name) => desk.draft[name] === undefined)) {
   const { draft } = desk;
-  if (grade === 0 && draft.subtopics.length) {
-    return showHint("A document that covers a subtopic needs a higher grade. Choose one, or unselect the subtopic.");
-  }
+  const problem = findSubtopicProblem(desk.state, { answer: "grade", grade, subtopics: draft.subtopics });
+  if (problem) return showHint(problem);
   draft[scale] = grade;
   find(`[data-scale="${scale}"] [data-grade="${grade}"]`).animate({ opacity: [0.3, 1] }, 300);
   if (SCALES.some((name) => draft[name] === undefined)) return desk.render();
@@ -114,5 +114,6 @@ find("#rejections button").addEventListener("click", () => {
 
 watchDialogs(desk, answer);
 watchScanTerms(desk);
-watchSubtopics(desk);
+watchSubtopics(desk, showHint);
 desk.open(setup.initial);
+sendSubmittedWriteUps(() => desk.connection.send());

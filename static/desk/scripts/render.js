@@ -44,6 +44,8 @@ function renderTopic({ state, connection }) {
   for (const field of document.querySelectorAll("#topic [data-field]")) {
     setText(field, state.topic[field.dataset.field]);
   }
+  find("#edit-topic").hidden = !state.editUrl;
+  find("#edit-topic a").href = state.editUrl ?? "";
   if (!state.total) return setText(find("#count"), "");
   setText(find("#count"), `${state.done} of ${state.total}`);
   Object.assign(find("#progress"), { max: state.total, value: state.done });

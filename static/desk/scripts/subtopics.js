@@ -1,6 +1,7 @@
 // Selecting the subtopics that a document covers, and adding subtopics.
 import { post } from "./connection.js";
 import { find, make } from "./dom.js";
+import { isGraded, isRelevant } from "./setup.js";
 
 // The alphabet, without the desk's other keys.
 const LETTERS = "abcdefilmoqrtvwyz";
@@ -25,10 +26,38 @@ export function renderSubtopics(desk) {
   }
 }
 
+/** Names the subtopics of an answer, for the history. */
+export function nameSubtopics({ topic }, answer) {
+  if (!list || !topic.subtopics.length) return "";
+  const covered = topic.subtopics.filter(({ id }) => answer.subtopics?.includes(id));
+  return covered.map(({ text }) => text).join(", ") || (isRelevant(answer) ? "No subtopic" : "");
+}
+
 export function toggleSubtopicByKey(key) {
   const box = list?.querySelector(`[data-letter="${CSS.escape(key)}"]`);
   box?.click();
   return Boolean(box);
+}
+
+/** Says why an answer does not fit its subtopics, or returns "" if it does. */
+export function findSubtopicProblem({ topic }, answer) {
+  if (answer.subtopics.length && !(isGraded(answer) && answer.grade)) {
+    return "A document that covers a subtopic needs a higher grade. Choose one, or unselect the subtopic.";
+  }
+  if (list && topic.subtopics.length && isRelevant(answer) && !answer.subtopics.length) {
+    return "A relevant document needs a subtopic. Select one, press + to add one, or choose a lower grade.";
+  }
+  return "";
+}
+
+/** Sets the shown document's subtopics. On a judged document they are saved at once, if they fit its grade. */
+function select(desk, subtopics, showHint) {
+  const given = desk.state.answers.get(desk.shown);
+  const problem = given && findSubtopicProblem(desk.state, { ...given, subtopics });
+  showHint(problem ? `This change is not saved yet. ${problem}` : "");
+  if (!problem) return desk.updateDraft({ subtopics });
+  desk.draft.subtopics = subtopics;
+  desk.render();
 }
 
 async function send(form, assignment) {
@@ -40,23 +69,26 @@ async function send(form, assignment) {
   }
 }
 
-export function watchSubtopics(desk) {
+export function watchSubtopics(desk, showHint) {
   if (!list) return;
   list.addEventListener("change", () => {
-    desk.draft.subtopics = [...list.querySelectorAll(":checked")].map((box) => box.value);
+    select(desk, [...list.querySelectorAll(":checked")].map((box) => box.value), showHint);
   });
   const form = find("#subtopic form[action]");
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    const { subtopics, error = "" } = await send(form, desk.state.assignment);
+    const { shown, state: { assignment } } = desk;
+    const text = form.elements.text.value.trim().toLowerCase();
+    const { subtopics, error = "" } = await send(form, assignment);
     find("#subtopic .errorlist").textContent = error;
     if (error) return;
-    const known = new Set(desk.state.topic.subtopics.map(({ id }) => id));
-    desk.state.topic.subtopics = subtopics;
-    // The assessor found the new subtopic in the shown document, so that document covers it.
-    desk.draft.subtopics.push(...subtopics.slice(-1).map(({ id }) => id).filter((id) => !known.has(id)));
     form.reset();
     find("#subtopic").close();
-    desk.render();
+    if (desk.state?.assignment !== assignment) return;
+    desk.state.topic.subtopics = subtopics;
+    const added = subtopics.find((known) => known.text.toLowerCase() === text) ?? subtopics.at(-1);
+    // The assessor found the subtopic in that document, so the document covers it.
+    if (desk.shown === shown) select(desk, [...new Set([...desk.draft.subtopics, added.id])], showHint);
+    else desk.render();
   });
 }

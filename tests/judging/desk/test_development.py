@@ -4,9 +4,7 @@ import pytest
 from django.urls import reverse
 
 from judging.assignments.dispatch import take_topic
-from judging.desk.development import choose_query, offer_queries, write_topic
-from judging.desk.prefetch import next_document
-from judging.jobs.background import run_due_jobs
+from judging.desk.development import choose_query, offer_queries
 from qrelay.errors import InputError
 from tests.support.track import write_track
 
@@ -45,18 +43,6 @@ def test_two_assessors_cannot_choose_the_same_query(campaign, add_member):
 
     with pytest.raises(InputError, match="just taken"):
         choose_query(add_member(campaign, "bob"), topic.pk)
-
-
-def test_a_written_topic_is_not_overwritten(campaign, add_member):
-    assignment = choose_query(add_member(campaign), campaign.topics.first().pk)
-
-    for description in ("First", "Again"):
-        write_topic(assignment, description, "Narrative", 60)
-    run_due_jobs(queue="picks")
-
-    assert campaign.topics.first().description == "First"
-    assert assignment.assessor.overheads.count() == 1
-    assert next_document(assignment)
 
 
 def test_choosing_and_writing_are_timed_and_assigned_to_the_topic(client, campaign, add_member):

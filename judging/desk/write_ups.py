@@ -1,0 +1,81 @@
+"""A topic's write-up: the description and narrative that the assessor who holds it writes."""
+
+from django.db import transaction
+from django.urls import reverse
+
+from judging.assignments import leases
+from judging.models import Assignment, Overhead, Topic
+from qrelay.errors import InputError
+
+
+def needs_description(assignment: Assignment) -> bool:
+    """Say whether the assessor must write the topic's description and narrative first."""
+    is_wanted = assignment.assessor.campaign.develops_topics and not assignment.is_second_opinion
+    return is_wanted and not assignment.topic.description
+
+
+def link_write_up(assignment: Assignment) -> str:
+    return reverse("write-topic", args=[assignment.assessor.campaign_id, assignment.pk])
+
+
+def find_author(topic: Topic) -> int | None:
+    """Find the id of the assessor who last wrote the topic. An organiser's text has none."""
+    written = topic.overheads.filter(step=Overhead.Step.TOPIC).order_by("pk")
+    return written.values_list("assessor", flat=True).last()
+
+
+def holds_topic(assignment: Assignment) -> bool:
+    """Say whether this is the topic's latest first-opinion assignment, open or completed."""
+    has_ended_early = assignment.ended_at and not assignment.is_complete
+    if has_ended_early or assignment.is_second_opinion or assignment.assessor.is_excluded:
+        return False
+    later = assignment.topic.assignments.filter(is_second_opinion=False, pk__gt=assignment.pk)
+    return not later.exists()
+
+
+def may_write(assignment: Assignment) -> bool:
+    """Say whether the assessor may write or correct the topic. An organiser's text is fixed."""
+    if not assignment.assessor.campaign.develops_topics:
+        return False
+    is_editable = needs_description(assignment) or find_author(assignment.topic) is not None
+    return is_editable and holds_topic(assignment)
+
+
+def check_may_write(assignment: Assignment) -> None:
+    if not holds_topic(assignment):
+        raise InputError("This topic is no longer assigned to you, so your text cannot be saved.")
+    if not may_write(assignment):
+        raise InputError("The organiser provides this topic’s text, so yours cannot be saved.")
+
+
+def find_latest_assignment(assignment: Assignment) -> Assignment:
+    """Find the assessor's latest assignment on the topic. An old page may name an earlier one."""
+    return assignment.assessor.assignments.filter(topic=assignment.topic_id).latest("pk")
+
+
+def lock_latest_assignment(assignment: Assignment) -> Assignment:
+    return leases.lock_assignment(assignment.assessor, find_latest_assignment(assignment).pk)
+
+
+@transaction.atomic
+def write_topic(
+    assignment: Assignment, description: str, narrative: str, active_seconds: float
+) -> None:
+    """Store or correct a topic's text, and assign the time spent choosing and writing to it."""
+    assignment = lock_latest_assignment(assignment)
+    assessor, topic = assignment.assessor, assignment.topic
+    # A resend, even if the topic has gone to somebody else since.
+    if (topic.description, topic.narrative) == (description, narrative):
+        return
+    check_may_write(assignment)
+    topic.description, topic.narrative = description, narrative
+    topic.save(update_fields=["description", "narrative"])
+    assessor.overheads.create(step=Overhead.Step.TOPIC, active_seconds=active_seconds)
+    assessor.overheads.filter(topic=None).update(topic=topic)
+    leases.renew(assignment)
+
+
+def erase_write_up(topic: Topic) -> None:
+    """Make the topic a bare query again. The time spent on it goes to its author's next topic."""
+    Topic.objects.filter(pk=topic.pk).update(description="", narrative="")
+    topic.overheads.update(topic=None)
