@@ -6,6 +6,7 @@ from itertools import compress
 
 from evaluation.cost.time_entries import read_time_entries
 from evaluation.scores.campaign_data import CampaignData
+from judging.log.current import EXCLUDED
 from qrelay.data.topics import sort_topics
 from qrelay.formats.writers import csv_lines
 
@@ -28,7 +29,7 @@ LOG_COLUMNS = {
     "passage": "passage",
     "origin": "origin",
     "active_seconds": "active_seconds",
-    "set_aside": "assessor__is_excluded",
+    "set_aside": "is_excluded",
     "simulated": "assessor__is_simulated",
     "submission_id": "submission_id",
 }
@@ -87,7 +88,8 @@ def write_timings(data: CampaignData) -> Rows:
 @as_csv
 def write_log(data: CampaignData) -> Rows:
     yield LOG_COLUMNS
-    for row in data.log.order_by("pk").values(*LOG_COLUMNS.values()).iterator():
+    log = data.log.annotate(is_excluded=EXCLUDED).order_by("pk")
+    for row in log.values(*LOG_COLUMNS.values()).iterator():
         row["created_at"] = row["created_at"].isoformat(timespec="milliseconds")
         row["subtopics"] = " ".join(row["subtopics"])
         yield [row[field] for field in LOG_COLUMNS.values()]

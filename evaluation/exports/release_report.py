@@ -14,7 +14,7 @@ from evaluation.quality.report import count_cannot_judge, measure_opinion_agreem
 from evaluation.scores.campaign_data import CampaignData
 from evaluation.scores.ranking_plot import plot_ranking
 from judging.kinds import kind_of
-from judging.log.current import JudgmentRole
+from judging.log.current import EXCLUDED, JudgmentRole
 from judging.models import Campaign, Import
 from qrelay.releases.release import Release
 from qrelay.releases.reusability import measure_reusability
@@ -101,7 +101,7 @@ def list_judging_omissions(data: CampaignData) -> Iterator[str]:
     unjudged = sum(int(state.unjudged.sum()) for state in data.states)
     textless = sum(len(topic.pool.textless) for topic in data.estimates.topics)
     ungraded_answers = count_cannot_judge(data.current_by_topic.values())
-    excluded = data.log.filter(assessor__is_excluded=True).count()
+    excluded = data.log.filter(EXCLUDED).count()
     checks = data.log.filter(role=JudgmentRole.GOLD_CHECK).count()
     reasons = [
         (ungraded[False], "topic", "not selected for judging"),

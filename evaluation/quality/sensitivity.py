@@ -8,7 +8,7 @@ import numpy as np
 from evaluation.scores.campaign_data import CampaignData
 from evaluation.scores.estimates import estimate_topics
 from evaluation.scores.tables import ScoreTable, ScoringMethod
-from judging.log.current import CurrentJudgments, JudgmentRole
+from judging.log.current import JudgmentRole
 from judging.log.topic_states import load_topic_states
 from qrelay.analysis.correlation import kendall_tau
 from qrelay.analysis.stopping import EQUIVALENT_TAU
@@ -72,15 +72,11 @@ def compare_rankings(data: CampaignData, topic_ids: Collection[int]) -> Sensitiv
 def score_with_role(data: CampaignData, topic_ids: Collection[int], trusted: str) -> ScoreTable:
     """Compute the headline's score table from the opinions of the `trusted` role."""
     campaign = data.campaign
-    current_by_topic = {pk: drop_adjudications(data.current_by_topic[pk]) for pk in topic_ids}
+    current_by_topic = {
+        pk: data.current_by_topic[pk].without(JudgmentRole.ADJUDICATION) for pk in topic_ids
+    }
     topics = campaign.topics.filter(pk__in=topic_ids).order_by("pk")
     topics_with_states = list(load_topic_states(campaign, topics, trusted, current_by_topic))
     return estimate_topics(
         campaign, topics_with_states, current_by_topic, trusted, max_tables=1
     ).tables[0]
-
-
-def drop_adjudications(current: CurrentJudgments) -> CurrentJudgments:
-    return CurrentJudgments(
-        entry for entry in current.latest.values() if entry.role != JudgmentRole.ADJUDICATION
-    )

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
+from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q
 
-from judging.assignments.leases import lock_assignment
-from judging.log.current import CurrentJudgments, JudgmentRole, LogEntry
+from judging.assignments.leases import holds_topic, lock_assignment
+from judging.log.current import EXCLUDED, CurrentJudgments, JudgmentRole, LogEntry
 from judging.models import Assignment, Gold, Judgment, Member
 from judging.selection.plans import plan_topic
 
@@ -28,6 +30,14 @@ class OwnAnswer(NamedTuple):
     comments: Comments
 
 
+class UndoStep(NamedTuple):
+    """An entry of the assessor's that Undo can take back."""
+
+    submission_id: UUID
+    document: str
+    replaced: OwnAnswer | None
+
+
 class AssignmentLog:
     """The judgments that assessors made on an assignment's topic, kept in step with appends."""
 
@@ -35,15 +45,20 @@ class AssignmentLog:
         self.assignment = assignment
         self.topic = assignment.topic
         self.role = assignment.role
-        # The entries of all assessors who are not excluded.
+        # The entries that are not excluded.
         self.entries: list[LogEntry] = []
         # By document, in the order in which they were first given.
         self.own_answers: dict[str, OwnAnswer] = {}
+        # By submission id, oldest first.
+        self.undo_steps: dict[UUID, UndoStep] = {}
         self.has_new_entries = False
-        log = Judgment.objects.filter(topic=self.topic, assessor__isnull=False).order_by("pk")
-        fields = ("assessor__is_excluded", *Comments._fields, *LogEntry._fields)
-        for is_excluded, reason, note, passage, *entry in log.values_list(*fields):
-            self._apply(LogEntry(*entry), Comments(reason, note, passage), is_excluded)
+        log = Judgment.objects.filter(topic=self.topic).annotate(is_excluded=EXCLUDED)
+        # Imported grades may be thousands. They matter only where they replace a "cannot judge".
+        unjudgeable = log.filter(answer=Judgment.Answer.CANNOT_JUDGE).values("document")
+        log = log.filter(Q(assessor__isnull=False) | Q(document__in=unjudgeable)).order_by("pk")
+        fields = ("is_excluded", "submission_id", "undoes", *Comments._fields, *LogEntry._fields)
+        for is_excluded, pk, undoes, reason, note, passage, *entry in log.values_list(*fields):
+            self._apply(LogEntry(*entry), Comments(reason, note, passage), is_excluded, pk, undoes)
 
     @cached_property
     def gold(self) -> list[str]:
@@ -62,22 +77,41 @@ class AssignmentLog:
         """Save a new judgment as this assessor's, on this topic."""
         assessor = self.assignment.assessor
         judgment.topic, judgment.assessor = self.topic, assessor
+        judgment.is_late = not holds_topic(self.assignment)
         judgment.save()
         entry = LogEntry(*(getattr(judgment, name) for name in LogEntry._fields))
         comments = Comments(judgment.reason, judgment.note, judgment.passage)
-        self._apply(entry, comments, assessor.is_excluded)
+        self._apply(entry, comments, assessor.is_excluded, judgment.submission_id, judgment.undoes)
         self.has_new_entries = True
 
-    def _apply(self, entry: LogEntry, comments: Comments, is_excluded: bool) -> None:
+    def undo_steps_for(self, document: str) -> list[UUID]:
+        return [pk for pk, step in self.undo_steps.items() if step.document == document]
+
+    def _apply(
+        self,
+        entry: LogEntry,
+        comments: Comments,
+        is_excluded: bool,
+        submission_id: UUID,
+        undoes: UUID | None,
+    ) -> None:
         if not is_excluded:
             self.entries.append(entry)
         is_own = entry.assessor_id == self.assignment.assessor_id
         if not is_own or entry.role not in (self.role, JudgmentRole.GOLD_CHECK):
             return
+        document = entry.document
         if entry.answer == Judgment.Answer.UNDO:
-            self.own_answers.pop(entry.document, None)
+            self.own_answers.pop(document, None)
+            for pk in self.undo_steps_for(document):
+                del self.undo_steps[pk]
+            return
+        if undoes:
+            self.undo_steps.pop(undoes, None)
         else:
-            self.own_answers[entry.document] = OwnAnswer(entry, comments)
+            replaced = self.own_answers.get(document)
+            self.undo_steps[submission_id] = UndoStep(submission_id, document, replaced)
+        self.own_answers[document] = OwnAnswer(entry, comments)
 
 
 @contextmanager

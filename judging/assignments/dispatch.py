@@ -9,7 +9,7 @@ from judging.assignments.worklist import Worklist
 from judging.budget.spending import may_open_topic
 from judging.campaigns.lookup import lock_campaign
 from judging.models import Assignment, Campaign, Member, Topic
-from judging.selection.availability import available_second_opinions, available_topics
+from judging.selection.availability import available_first_opinions, available_second_opinions
 from judging.selection.plans import prepare_topics
 from qrelay.errors import InputError
 
@@ -53,10 +53,11 @@ def take_available_topic(assessor: Member) -> Assignment | None:
         return taken
     if campaign.status != Campaign.Status.OPEN:
         return None
-    planned = available_topics(campaign).filter(stored_plan__isnull=False)
+    available = available_first_opinions(assessor)
+    planned = available.filter(stored_plan__isnull=False)
     assignment = lease_first_of(available_second_opinions(assessor), assessor, True)
     assignment = assignment or lease_first_of(planned, assessor, False)
-    if assignment is None and available_topics(campaign).exists():
+    if assignment is None and available.exists():
         prepare_topics.request(campaign.pk)
     return assignment
 

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from judging.models import Assignment, Member, Topic
@@ -29,6 +29,15 @@ def lock_assignment(assessor: Member, assignment_id: int) -> Assignment:
 
 def open_assignments(topic: Topic, is_second_opinion: bool) -> QuerySet[Assignment]:
     return topic.assignments.filter(is_second_opinion=is_second_opinion, ended_at=None)
+
+
+def holds_topic(assignment: Assignment) -> bool:
+    """Say whether an assignment is open, or is complete and nobody else has had the topic since."""
+    if not assignment.is_complete:
+        return assignment.ended_at is None
+    since = Q(ended_at=None) | Q(ended_at__gt=assignment.ended_at)
+    others = assignment.topic.assignments.exclude(assessor=assignment.assessor_id)
+    return not others.filter(since, is_second_opinion=assignment.is_second_opinion).exists()
 
 
 def lease(topic: Topic, assessor: Member, is_second_opinion: bool = False) -> Assignment | None:

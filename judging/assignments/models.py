@@ -26,6 +26,8 @@ class Assignment(TrackedModel):
     # Set when it is completed, taken back, or taken over after it expired.
     ended_at = models.DateTimeField(null=True, blank=True)
     is_complete = models.BooleanField(default=False)
+    # Its assessor is not given the topic again, unless an organiser assigns it.
+    is_taken_back = models.BooleanField(default=False)
     # The documents that its assessor was sent. Answers for them are accepted however late.
     offered = TypedJSONField(list[str], default=list)
 

@@ -1,7 +1,7 @@
 """The sources of an assignment's documents: a strategy's plan, or the first opinion."""
 
 from collections.abc import Mapping
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from judging.log.current import CurrentJudgments, JudgmentRole
 from qrelay.strategies.plans import Plan
@@ -10,21 +10,15 @@ from qrelay.strategies.plans import Plan
 Answers = Mapping[str, int | None]
 
 
-class Pick(NamedTuple):
-    """The next document, or None if the source has no more."""
-
-    document: str | None
-    # Grades still to give, this one included.
-    remaining: int
-
-
 class DocumentSource(Protocol):
     """Chooses an assignment's documents, one at a time."""
 
     # The answers that are stored already.
     answers: Answers
+    # The grades still to give.
+    owed: int
 
-    def pick(self, hypothetical: Answers) -> Pick:
+    def pick(self, hypothetical: Answers) -> str | None:
         """Pick the document that would be next if the `hypothetical` answers were stored too."""
 
 
@@ -38,16 +32,12 @@ class PlanSource:
         official = current.official()
         self.answers: Answers = {document: official[document].grade for document in current.asked}
         self.known = self.by_position(self.answers)
+        self.owed = plan.count_owed(self.known)
 
-    def pick(self, hypothetical: Answers) -> Pick:
-        # The reserve shows whether the pool ends before the target, which only progress needs.
-        reserve = 0 if hypothetical else self.plan.target
-        upcoming = self.plan.upcoming(self.known | self.by_position(hypothetical), reserve)
-        if upcoming.document is None:
-            return Pick(None, 0)
-        return Pick(
-            self.pool[upcoming.document], min(upcoming.remaining, 1 + len(upcoming.reserve))
-        )
+    def pick(self, hypothetical: Answers) -> str | None:
+        answers = self.known | self.by_position(hypothetical)
+        document = self.plan.upcoming(answers, reserve=0).document
+        return None if document is None else self.pool[document]
 
     def by_position(self, answers: Answers) -> dict[int, int | None]:
         return {self.positions[document]: grade for document, grade in answers.items()}
@@ -60,12 +50,8 @@ class SecondOpinionSource:
         self.answers: Answers = {
             key: entry.grade for key, entry in current.of(JudgmentRole.SECOND).items()
         }
-        graded = (
-            key for key, entry in current.of(JudgmentRole.FIRST).items() if entry.grade is not None
-        )
-        skipped = {*self.answers, *gold}
-        self.unjudged = [document for document in graded if document not in skipped]
+        self.unjudged = current.lacking_second_opinion(gold)
+        self.owed = len(self.unjudged)
 
-    def pick(self, hypothetical: Answers) -> Pick:
-        unjudged = [document for document in self.unjudged if document not in hypothetical]
-        return Pick(unjudged[0] if unjudged else None, len(unjudged))
+    def pick(self, hypothetical: Answers) -> str | None:
+        return next((key for key in self.unjudged if key not in hypothetical), None)

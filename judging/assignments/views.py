@@ -13,14 +13,14 @@ from django.views.decorators.http import require_POST
 from judging.accounts.access import organiser_view
 from judging.assignments.forms import AssignForm
 from judging.assignments.manual import assign_topics, release_topic
-from judging.budget.spending import count_grades
-from judging.log.current import read_current_judgments
+from judging.log.owed import Progress, read_progress
 from judging.models import Assignment, Campaign, Judgment, Member
 from judging.selection.availability import (
     available_topics,
     selected_topics,
     topics_owed_second_opinion,
     undeveloped_topics,
+    waiting_after_take_back,
 )
 from qrelay.errors import InputError
 
@@ -32,8 +32,7 @@ class AssignmentRow:
     """An open assignment and its progress."""
 
     assignment: Assignment
-    done: int
-    total: int
+    progress: Progress
     last_judged_at: datetime | None
 
     @property
@@ -57,6 +56,7 @@ def assignments(request: HttpRequest, member: Member) -> HttpResponse:
         "form": form,
         "rows": describe_open_assignments(campaign),
         "next_topics": available[:NEXT_TOPICS_SHOWN],
+        "taken_back": waiting_after_take_back(campaign).select_related("topic", "assessor"),
         "available_count": available.count() + undeveloped_topics(campaign).count(),
         "finished_count": selected_topics(campaign).exclude(finished_at=None).count(),
         "second_opinion_count": topics_owed_second_opinion(campaign).count(),
@@ -69,25 +69,30 @@ def assignments(request: HttpRequest, member: Member) -> HttpResponse:
 def release(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponse:
     in_campaign = Assignment.objects.filter(topic__campaign=member.campaign)
     assignment = get_object_or_404(in_campaign, pk=assignment_id)
-    release_topic(assignment)
-    message = f"Took topic {assignment.topic} back from {assignment.assessor}"
-    member.audit(message)
-    messages.success(request, f"{message}. Its judgments are kept.")
+    try:
+        release_topic(assignment)
+    except InputError as error:
+        messages.warning(request, str(error))
+    else:
+        message = f"Took topic {assignment.topic} back from {assignment.assessor}"
+        member.audit(message)
+        messages.success(request, f"{message}. Its judgments are kept for the next assessor.")
     return redirect("assignments", member.campaign_id)
 
 
 def describe_open_assignments(campaign: Campaign) -> list[AssignmentRow]:
-    held = Assignment.objects.filter(topic__campaign=campaign, ended_at=None)
-    log = Judgment.objects.filter(topic__in=held.values("topic"))
-    current_by_topic = read_current_judgments(log)
+    opened = Assignment.objects.filter(topic__campaign=campaign, ended_at=None)
+    held = list(opened.select_related("topic", "assessor").order_by("assessor__name", "pk"))
+    topics = campaign.topics.filter(pk__in=[assignment.topic_id for assignment in held])
+    log = Judgment.objects.filter(topic__in=topics)
+    progress = read_progress(topics)
     latest = log.values_list("topic", "assessor").annotate(Max("created_at"))
     judged_at = {(topic, assessor): moment for topic, assessor, moment in latest}
     return [
         AssignmentRow(
             assignment,
-            done=count_grades(current_by_topic[assignment.topic_id], assignment.role),
-            total=assignment.topic.target + assignment.topic.top_up,
+            progress[assignment.topic_id, assignment.role],
             last_judged_at=judged_at.get((assignment.topic_id, assignment.assessor_id)),
         )
-        for assignment in held.select_related("topic", "assessor").order_by("assessor__name", "pk")
+        for assignment in held
     ]

@@ -23,7 +23,7 @@ class Worklist:
         own_entries = (own.entry for own in log.own_answers.values())
         own_roles = [entry.role for entry in own_entries if entry.grade is not None]
         self.graded = count_graded(source.answers)
-        self.current_document, remaining = source.pick({})
+        self.current_document, remaining = source.pick({}), source.owed
         # An assessor who continues a topic skips the gold in the part that others judged.
         by_others = self.graded - own_roles.count(log.role)
         self.gold = {
@@ -58,7 +58,7 @@ class Worklist:
         picked = {
             document: grade for document, grade in hypothetical.items() if document not in self.gold
         }
-        document = self.source.pick(picked).document if picked else self.current_document
+        document = self.source.pick(picked) if picked else self.current_document
         if document is None:
             return None
         reached = self.graded + count_graded(picked)

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.db import transaction
 
-from judging.corrections.entries import replan, withdraw
-from judging.log.current import JudgmentRole, read_topic_judgments
+from judging.log.current import JudgmentRole
 from judging.models import Member, Topic
+from judging.selection.plans import plan_topic
 
 
 @transaction.atomic
@@ -15,12 +15,10 @@ def adjudicate(organiser: Member, topic: Topic, document: str, **grades: Any) ->
 
     `grades` holds fields of a `Judgment`.
     """
-    if earlier := read_topic_judgments(topic.pk).of(JudgmentRole.ADJUDICATION).get(document):
-        withdraw(earlier, f"Adjudicated again by {organiser}")
     topic.judgments.create(
         document=document, assessor=organiser, role=JudgmentRole.ADJUDICATION, **grades
     )
     organiser.audit(
         f"Adjudicated document {document} of topic {topic} with grade {grades['grade']}"
     )
-    replan(organiser.campaign, [topic.pk])
+    plan_topic.request(topic.pk)

@@ -4,11 +4,12 @@ from collections import defaultdict
 
 from django.db import transaction
 
-from judging.budget.spending import count_grades
-from judging.corrections.entries import Answer, replan, withdraw
 from judging.log.current import JudgmentRole, read_current_judgments, read_topic_judgments
-from judging.models import Campaign, Judgment, Member, Topic
+from judging.models import Assignment, Campaign, Judgment, Member
+from judging.selection.plans import plan_topic
 from qrelay.wording import count_of
+
+Answer = Judgment.Answer
 
 
 def cannot_judge_answers(campaign: Campaign) -> list[Judgment]:
@@ -31,17 +32,22 @@ def cannot_judge_answers(campaign: Campaign) -> list[Judgment]:
 
 @transaction.atomic
 def return_to_pool(organiser: Member, answers: list[Judgment]) -> None:
-    """Make the documents unjudged again, so that the strategy can ask for them."""
+    """Withdraw every "cannot judge" for these answers' documents, which are then owed again."""
     by_topic = defaultdict(set)
     for answer in answers:
-        by_topic[answer.topic].add(answer.document)
-    for topic, documents in by_topic.items():
-        current = read_topic_judgments(topic.pk)
-        for entry in current.latest.values():
+        by_topic[answer.topic_id].add(answer.document)
+    # The desk's lock. Without it, a grade given at this moment could be the one withdrawn.
+    list(Assignment.objects.filter(topic__in=by_topic).order_by("pk").select_for_update())
+    for topic_id, documents in by_topic.items():
+        for entry in read_topic_judgments(topic_id).latest.values():
             if entry.document in documents and entry.grade is None:
-                withdraw(entry, f"Returned to the pool by {organiser}")
-        # Others were judged in their place, and a sample ends at its first draw with no answer.
-        needed = count_grades(current, JudgmentRole.FIRST) + len(documents) - topic.top_up
-        Topic.objects.filter(pk=topic.pk, target__lt=needed).update(target=needed)
+                Judgment.objects.create(
+                    topic_id=topic_id,
+                    document=entry.document,
+                    assessor_id=entry.assessor_id,
+                    role=entry.role,
+                    answer=Answer.UNDO,
+                    reason=f"Returned to the pool by {organiser}",
+                )
     organiser.audit(f"Returned {count_of(len(answers), 'document')} to the pool")
-    replan(organiser.campaign, (topic.pk for topic in by_topic))
+    plan_topic.request_each(by_topic)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from judging.budget.spending import may_open_topic
 from judging.models import Campaign, Member
 from judging.selection.availability import (
+    available_first_opinions,
     available_second_opinions,
-    available_topics,
+    not_taken_from,
     topics_owed_second_opinion,
     undeveloped_topics,
     unfinished_topics,
@@ -56,8 +57,8 @@ def explain_no_topic(assessor: Member) -> NoTopicReason:
         (reason, topic)
         for reason, topics in [
             (PREPARING, available_second_opinions(assessor)),
-            (PREPARING, available_topics(campaign)),
-            (CHOOSING, undeveloped_topics(campaign)),
+            (PREPARING, available_first_opinions(assessor)),
+            (CHOOSING, undeveloped_topics(campaign).filter(not_taken_from(assessor))),
         ]
         if (topic := topics.first())
     ]

@@ -7,10 +7,12 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from judging.assignments import leases
 from judging.assignments.assignment_log import AssignmentLog, open_assignment_log
+from judging.assignments.worklist import Worklist
 from judging.campaigns.limits import LONGEST_TEXT
 from judging.kinds import kind_of
 from judging.log.current import JudgmentRole
 from judging.models import Assignment, Campaign, Judgment, Topic
+from judging.selection.plans import load_plan
 from qrelay.errors import InputError
 from qrelay.wording import name_some, shorten
 
@@ -40,6 +42,8 @@ class Submission(BaseModel):
     note: Text = ""
     passage: Text = ""
     active_seconds: Seconds = 0
+    # From the desk's Undo: the submission id of the answer that this one takes back.
+    undoes: UUID | None = None
 
 
 def record_judgment(assignment: Assignment, submission: Submission) -> Judgment:
@@ -58,16 +62,23 @@ def append_judgment(log: AssignmentLog, submission: Submission) -> Judgment:
             f"Document {shorten(document)} was not given to you for topic {log.topic}."
         )
     check_answer(log.topic, submission)
+    if submission.undoes and log.undo_steps_for(document)[-1:] != [submission.undoes]:
+        raise InputError("The answer that you undid has changed since, so it stays as it is now.")
     role = decide_role(log, document)
     if role == JudgmentRole.FIRST and submission.answer == Answer.GRADE:
         check_target(log, document)
 
     judgment = Judgment(role=role, **submission.model_dump())
     log.append(judgment)
-    if assignment.is_complete and submission.answer != Answer.GRADE:
+    if assignment.is_complete and submission.answer != Answer.GRADE and has_work_left(log):
         leases.reopen(assignment)
     leases.renew(assignment)
     return judgment
+
+
+def has_work_left(log: AssignmentLog) -> bool:
+    worklist = Worklist.load(log)
+    return not (log.assignment.assessor.is_excluded or (worklist and worklist.is_finished))
 
 
 def find_resent(assignment: Assignment, submission: Submission) -> Judgment | None:
@@ -114,7 +125,8 @@ def check_grades(campaign: Campaign, submission: Submission) -> None:
 def check_target(log: AssignmentLog, document: str) -> None:
     """Reject a grade beyond the topic's target.
 
-    Only the assessor's own grades count, so another person's work never causes a rejection.
+    Only the assessor's own grades count, so another person's work never causes a rejection. A
+    document that was answered before, or that the topic requires, may always be graded.
     """
     topic = log.topic
     graded = {
@@ -124,5 +136,10 @@ def check_target(log: AssignmentLog, document: str) -> None:
     }
     # A browser that is ahead of the server may show a strategy's pick in place of a gold document.
     skipped_gold = sum(key not in log.own_answers for key in log.gold)
-    if document not in graded and len(graded) >= topic.target + topic.top_up + skipped_gold:
+    if len(graded) < topic.target + topic.top_up + skipped_gold:
+        return
+    if topic.judgments.filter(document=document, assessor__isnull=False).exists():
+        return
+    plan = load_plan(topic)
+    if not plan or topic.pool.documents.index(document) not in plan.required:
         raise InputError(f"Topic {topic} already has all the grades that it needs.")

@@ -14,7 +14,7 @@ from judging.imports.grades import read_known_grades, store_known_grades
 from judging.imports.progress import with_progress
 from judging.imports.runs import gather_runs
 from judging.models import Import, Run, StoredPlan, Topic, TopicPool, TopicRuns, Upload
-from judging.selection.plans import plan_topic
+from judging.selection.plans import is_plan_outdated, plan_topic
 from judging.topics.pools import add_to_pool, inspect_documents, load_rankings
 from qrelay.data.rankings import GatheredRankings, TopicRankings
 from qrelay.wording import count_of, name_some
@@ -86,6 +86,6 @@ def refresh_plans(batch: Import, graded: set[int], *, pools_changed: bool) -> No
     for topic in batch.campaign.topics.filter(pk__in=planned):
         if pools_changed:
             inspect_documents(topic)
-        if topic.pk in graded:
+        if topic.pk in graded or (pools_changed and is_plan_outdated(topic)):
             with transaction.atomic():
                 plan_topic.request(topic.pk)

@@ -48,6 +48,10 @@ class Judgment(TrackedModel):
     passage = models.TextField(blank=True)
     # The file that an imported grade came from.
     origin = models.TextField(blank=True)
+    # Its assessor no longer held the topic when it arrived.
+    is_late = models.BooleanField(default=False)
+    # The submission id of the entry that this one takes back, if the assessor pressed Undo.
+    undoes = models.UUIDField(null=True)
     active_seconds = models.FloatField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -59,6 +59,7 @@ def build_topic_state(
         machine_labels=load_machine_labels(stored),
         duplicates=None if stored.duplicates is None else np.array(stored.duplicates, np.intp),
         unjudgeable=tuple(position for position in answers if position not in graded),
+        returned=tuple(positions[document] for document in current.returned),
     )
 
 

@@ -32,7 +32,8 @@ def selected_topics(campaign: Campaign) -> QuerySet[Topic]:
 
 
 def unfinished_topics(campaign: Campaign) -> QuerySet[Topic]:
-    return selected_topics(campaign).filter(finished_at=None)
+    """Select the topics that are owed judgments. One that is begun is, even if not selected."""
+    return campaign.topics.filter(Q(is_selected=True) | Exists(first_opinions()), finished_at=None)
 
 
 def available_topics(campaign: Campaign) -> QuerySet[Topic]:
@@ -67,6 +68,25 @@ def topics_owed_second_opinion(campaign: Campaign) -> QuerySet[Topic]:
     )
 
 
+def not_taken_from(assessor: Member, is_second_opinion: bool = False) -> Q:
+    """Test that no organiser took the outer query's topic back from this assessor."""
+    own = assignments().filter(assessor=assessor, is_second_opinion=is_second_opinion)
+    return ~Q(Exists(own.filter(is_taken_back=True)))
+
+
+def available_first_opinions(assessor: Member) -> QuerySet[Topic]:
+    return available_topics(assessor.campaign).filter(not_taken_from(assessor))
+
+
 def available_second_opinions(assessor: Member) -> QuerySet[Topic]:
-    topics = topics_owed_second_opinion(assessor.campaign)
+    topics = topics_owed_second_opinion(assessor.campaign).filter(not_taken_from(assessor, True))
     return topics.filter(~held(True), ~Exists(first_opinions().filter(assessor=assessor)))
+
+
+def waiting_after_take_back(campaign: Campaign) -> QuerySet[Assignment]:
+    """Select the assignments that were taken back, and whose topics nobody has taken up."""
+    first = unfinished_topics(campaign).filter(~held(False))
+    second = topics_owed_second_opinion(campaign).filter(~held(True))
+    is_waiting = Q(is_second_opinion=False, topic__in=first)
+    is_waiting |= Q(is_second_opinion=True, topic__in=second)
+    return Assignment.objects.filter(is_waiting, is_taken_back=True).order_by("pk")

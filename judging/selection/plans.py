@@ -9,6 +9,7 @@ from judging.models import Assignment, Campaign, StoredPlan, Topic, TopicPool
 from judging.selection.availability import available_topics
 from judging.selection.strategy_state import learn, load_strategy_state, stale_strategies
 from judging.topics.pools import inspect_documents
+from qrelay.sampling.owed import find_owed
 from qrelay.sampling.sample import Sample
 from qrelay.sampling.seeds import topic_rng
 from qrelay.strategies import STRATEGIES
@@ -21,6 +22,13 @@ SPARE_TOPICS = 40
 
 def load_plan(topic: Topic) -> Plan | None:
     return StoredPlan.objects.filter(topic=topic).values_list("plan", flat=True).first()
+
+
+def is_plan_outdated(topic: Topic) -> bool:
+    """Say whether a topic's plan would ask for more or less than the topic is owed."""
+    [(_, state)] = load_topic_states(topic.campaign, Topic.objects.filter(pk=topic.pk))
+    plan = load_plan(topic)
+    return plan is None or plan.count_owed(state.answers) != find_owed(state).grades
 
 
 @background("plan_topic", queue="picks")

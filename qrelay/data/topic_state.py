@@ -35,6 +35,8 @@ class TopicState:
     # Documents that have no text, or were answered "cannot judge". Their relevance is unknown,
     # and they are not asked for again.
     unjudgeable: tuple[int, ...] = ()
+    # Documents whose "cannot judge" was withdrawn. They are asked for again, even past the target.
+    returned: tuple[int, ...] = ()
 
     @classmethod
     def blank(cls, topic: str, pool: Pool, *, min_grade: int = 1, target: int = 0) -> Self:

@@ -1,13 +1,14 @@
 """The picks that the worker stores for a topic, so that the desk never waits for it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from qrelay.data.topic_state import TopicState
+from qrelay.sampling.owed import find_owed
 from qrelay.strategies.depth import order_by_depth
 from qrelay.strategies.strategy import Strategy, StrategyState
 
@@ -53,22 +54,32 @@ class Plan:
     reserve: list[int]
     # For each document that has duplicates, the first document of its group.
     duplicate_groups: dict[int, int]
+    # The documents that need an answer even if the target is met.
+    required: list[int] = field(default_factory=list)
 
     def upcoming(self, answers: Answers, reserve: int = 4) -> NextPicks:
-        """Find the next picks after any answers. An undone document is asked for again first."""
-        remaining = max(0, self.target - sum(grade is not None for grade in answers.values()))
+        """Find the next picks after any answers. Undone and required documents come first."""
         by_group = {self._group(document): grade for document, grade in answers.items()}
         undone = [document for document in self.asked if self._group(document) not in by_group]
+        required = [document for document in self.required if self._group(document) not in by_group]
+        graded = sum(grade is not None for grade in answers.values())
+        remaining = max(self.target - graded, len(required))
         tree = self._prune(self.tree, by_group)
         planned = [tree.document] if tree else []
-        queue = self._take_unanswered(chain(undone, planned, self.reserve), by_group, reserve + 1)
+        in_order = chain(undone, required, planned, self.reserve)
+        queue = self._take_unanswered(in_order, by_group, reserve + 1)
         if not remaining or not queue:
             return NextPicks(None, None, None, [], 0)
-        if undone or not tree:
+        if undone or required or not tree:
             tree = PickTree(queue[0])
         return NextPicks(
             tree.document, tree.if_relevant, tree.if_not_relevant, queue[1:], remaining
         )
+
+    def count_owed(self, answers: Answers) -> int:
+        """Count the grades still to ask for, which are fewer than `remaining` if the pool ends."""
+        upcoming = self.upcoming(answers, self.target + len(self.required))
+        return min(upcoming.remaining, 1 + len(upcoming.reserve))
 
     def _prune(self, tree: PickTree | None, by_group: Answers) -> PickTree | None:
         """Replace each answered pick of a tree with the subtree for its answer."""
@@ -127,8 +138,8 @@ def make_plan(
     )
     picks = strategy.pick(topic, strategy_state, seed=seed, count=topic.remaining + SPARE_DOCUMENTS)
     reserve = _fill_reserve(topic, picks + (previous.reserve if previous else []))
-    groups = _group_duplicates(topic)
-    return Plan(topic.target, topic.min_grade, list(topic.asked), tree, reserve, groups)
+    groups, required = _group_duplicates(topic), find_owed(topic).required
+    return Plan(topic.target, topic.min_grade, list(topic.asked), tree, reserve, groups, required)
 
 
 def _remaining_tree(plan: Plan | None, topic: TopicState) -> PickTree | None:

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from qrelay.strategies.plans import Plan
 from tests.support.site import Site
 
-PLANS = "SELECT plan FROM judging_storedplan ORDER BY topic_id"
+PLANS = "SELECT plan FROM {} ORDER BY topic_id"
 
 
 def list_nodes(tree):
@@ -20,9 +20,10 @@ def test_every_plan_keeps_its_picks_and_can_finish_its_topic(tmp_path):
     with Site(tmp_path / "site") as site:
         data = Path(__file__).parent / "0.1.0-in-progress" / "data"
         shutil.copytree(data, site.folder, dirs_exist_ok=True)
-        before = [json.loads(plan) for (plan,) in site.query(PLANS)]
+        before = [json.loads(plan) for (plan,) in site.query(PLANS.format("judging_queue"))]
         site.run("export", "million", "--format", "prels")
-        after = [TypeAdapter(Plan).validate_json(plan) for (plan,) in site.query(PLANS)]
+        stored = site.query(PLANS.format("judging_storedplan"))
+        after = [TypeAdapter(Plan).validate_json(plan) for (plan,) in stored]
 
     assert any(0 < len(plan.asked) < plan.target for plan in after)
     for old, plan in zip(before, after, strict=True):
