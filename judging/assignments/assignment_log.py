@@ -30,10 +30,9 @@ class OwnAnswer(NamedTuple):
     comments: Comments
 
 
-class UndoStep(NamedTuple):
-    """An entry of the assessor's that Undo can take back."""
+class Edit(NamedTuple):
+    """An answer, a change or a note of the assessor's, and the answer that it replaced."""
 
-    submission_id: UUID
     document: str
     replaced: OwnAnswer | None
 
@@ -49,8 +48,8 @@ class AssignmentLog:
         self.entries: list[LogEntry] = []
         # By document, in the order in which they were first given.
         self.own_answers: dict[str, OwnAnswer] = {}
-        # By submission id, oldest first.
-        self.undo_steps: dict[UUID, UndoStep] = {}
+        # What Undo can take back: by submission id, oldest first.
+        self.edits: dict[UUID, Edit] = {}
         self.has_new_entries = False
         log = Judgment.objects.filter(topic=self.topic).annotate(is_excluded=EXCLUDED)
         # Imported grades may be thousands. They matter only where they replace a "cannot judge".
@@ -84,8 +83,8 @@ class AssignmentLog:
         self._apply(entry, comments, assessor.is_excluded, judgment.submission_id, judgment.undoes)
         self.has_new_entries = True
 
-    def undo_steps_for(self, document: str) -> list[UUID]:
-        return [pk for pk, step in self.undo_steps.items() if step.document == document]
+    def edits_of(self, document: str) -> list[UUID]:
+        return [pk for pk, edit in self.edits.items() if edit.document == document]
 
     def _apply(
         self,
@@ -103,14 +102,13 @@ class AssignmentLog:
         document = entry.document
         if entry.answer == Judgment.Answer.UNDO:
             self.own_answers.pop(document, None)
-            for pk in self.undo_steps_for(document):
-                del self.undo_steps[pk]
+            for pk in self.edits_of(document):
+                del self.edits[pk]
             return
         if undoes:
-            self.undo_steps.pop(undoes, None)
+            self.edits.pop(undoes, None)
         else:
-            replaced = self.own_answers.get(document)
-            self.undo_steps[submission_id] = UndoStep(submission_id, document, replaced)
+            self.edits[submission_id] = Edit(document, self.own_answers.get(document))
         self.own_answers[document] = OwnAnswer(entry, comments)
 
 

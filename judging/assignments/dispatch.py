@@ -1,7 +1,9 @@
 """Choosing the topic that an assessor judges next."""
 
+from operator import attrgetter
+
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from judging.assignments import leases
 from judging.assignments.assignment_log import AssignmentLog, open_assignment_log
@@ -25,6 +27,16 @@ def started_assignments(assessor: Member) -> QuerySet[Assignment]:
     """Select the open assignments, except those from an organiser that were never opened."""
     assignments = assessor.assignments.filter(ended_at=None).order_by("pk")
     return assignments.filter(Q(expires_at__isnull=False) | ~Q(offered=[]))
+
+
+def worked_assignments(assessor: Member) -> list[Assignment]:
+    """List one assignment for each topic that the assessor has answered in, the latest first."""
+    answered = set(assessor.judgments.values_list("topic", "role").distinct())
+    # A topic may have come to them several times. The assignment that ended last is its latest.
+    latest_last = assessor.assignments.order_by(F("ended_at").asc(nulls_last=True), "pk")
+    latest = {(each.topic_id, each.role): each for each in latest_last.select_related("topic")}
+    worked = (assignment for key, assignment in latest.items() if key in answered)
+    return sorted(worked, key=attrgetter("pk"), reverse=True)
 
 
 def resume_assignment(assessor: Member) -> Assignment | None:

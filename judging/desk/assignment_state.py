@@ -12,6 +12,7 @@ from judging.desk.protocol import (
     RenderedDocument,
     StoredAnswer,
     TopicStatement,
+    UndoStep,
 )
 from judging.desk.rendering import render_document
 from judging.desk.write_ups import link_write_up, may_write
@@ -20,6 +21,8 @@ from judging.models import Assignment, Campaign, Document
 SNIPPET_LENGTH = 120
 # Beyond this many characters, documents that are not needed at once wait for a later reply.
 MAX_REPLY_LENGTH = 60_000
+# Undo goes further back than this, since each reply brings earlier steps.
+UNDO_STEPS_SENT = 30
 
 
 def build_assignment_state(
@@ -42,6 +45,7 @@ def build_assignment_state(
         tree=prefetch.tree,
         fallback=prefetch.fallback,
         answers=[describe_answer(answer) for answer in log.own_answers.values()],
+        undo_steps=describe_undo_steps(log),
         documents=read_documents(campaign, urgent, later),
         # A browser with anything cached got them with its first state, and makes later ones itself.
         snippets={} if cached else read_snippets(campaign, log.own_answers),
@@ -66,6 +70,17 @@ def describe_answer(own: OwnAnswer) -> StoredAnswer:
         note=comments.note,
         passage=comments.passage,
     )
+
+
+def describe_undo_steps(log: AssignmentLog) -> list[UndoStep]:
+    return [
+        UndoStep(
+            submission_id=submission_id.hex,
+            document=document,
+            replaced=describe_answer(replaced) if replaced else None,
+        )
+        for submission_id, (document, replaced) in list(log.edits.items())[-UNDO_STEPS_SENT:]
+    ]
 
 
 def read_documents(

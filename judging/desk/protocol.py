@@ -33,6 +33,8 @@ class SyncRequest(BaseModel):
     # The assignment on the screen, whose state the reply carries.
     assignment: int | None = None
     wants_topic: bool = False
+    # An idle desk asks whether the assignment is still open. If so, the reply is empty.
+    is_heartbeat: bool = False
     # Documents that the browser has already.
     cached: list[str] = []
     # Documents that it needs now, such as one opened from the history.
@@ -75,6 +77,14 @@ class StoredAnswer(BaseModel):
     passage: str = ""
 
 
+class UndoStep(BaseModel):
+    """An answer or a change that Undo can take back, and the answer that it would restore."""
+
+    submission_id: str
+    document: str
+    replaced: StoredAnswer | None = None
+
+
 class RenderedDocument(BaseModel):
     """A document as safe HTML."""
 
@@ -102,6 +112,8 @@ class AssignmentState(BaseModel):
     tree: PrefetchTree | None = None
     fallback: list[str]
     answers: list[StoredAnswer]
+    # The latest last.
+    undo_steps: list[UndoStep]
     # Only those that the browser has not cached.
     documents: list[RenderedDocument]
     # For the history list: each answered document's title or first words.
@@ -152,6 +164,7 @@ class PageSetup(BaseModel):
     owner: str
     sync_url: str
     claim_url: str
+    topics_url: str
     csrf_cookie: str
     grade_labels: list[str]
     min_grade: int

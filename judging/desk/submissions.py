@@ -62,7 +62,7 @@ def append_judgment(log: AssignmentLog, submission: Submission) -> Judgment:
             f"Document {shorten(document)} was not given to you for topic {log.topic}."
         )
     check_answer(log.topic, submission)
-    if submission.undoes and log.undo_steps_for(document)[-1:] != [submission.undoes]:
+    if submission.undoes and log.edits_of(document)[-1:] != [submission.undoes]:
         raise InputError("The answer that you undid has changed since, so it stays as it is now.")
     role = decide_role(log, document)
     if role == JudgmentRole.FIRST and submission.answer == Answer.GRADE:

@@ -4,7 +4,7 @@ from django.urls import reverse
 from pydantic import ValidationError
 
 from judging.assignments.assignment_log import AssignmentLog, open_assignment_log
-from judging.assignments.dispatch import started_assignments, take_topic
+from judging.assignments.dispatch import started_assignments, take_topic, worked_assignments
 from judging.desk.assignment_state import build_assignment_state
 from judging.desk.no_topic import CHOOSING, explain_no_topic
 from judging.desk.prefetch import offer_documents
@@ -15,8 +15,14 @@ from judging.models import Assignment, Member
 from qrelay.errors import InputError
 
 
-def open_desk(assessor: Member) -> SyncReply:
-    """Build the state that the page starts with. Opening the page takes no topic."""
+def open_desk(assessor: Member, chosen: str | None = None) -> SyncReply:
+    """Build the state that the page starts with. Opening the page takes no topic.
+
+    `chosen` is the id, as a link gives it, of an earlier assignment to go back to.
+    """
+    for earlier in worked_assignments(assessor) if chosen else ():
+        if str(earlier.pk) == chosen:
+            return show_assignment(earlier)
     if assignment := started_assignments(assessor).first():
         return show_assignment(assignment)
     latest = assessor.assignments.order_by("pk").last()
@@ -27,6 +33,9 @@ def open_desk(assessor: Member) -> SyncReply:
 
 def sync_outbox(assessor: Member, request: SyncRequest) -> SyncReply:
     """Store or reject every entry, in one transaction per assignment, and say what comes next."""
+    is_idle = request.is_heartbeat and not request.entries and not request.wants_topic
+    if is_idle and assessor.assignments.filter(pk=request.assignment, ended_at=None).exists():
+        return SyncReply()
     rejections, state = [], None
     for pk in dict.fromkeys([*(entry.assignment for entry in request.entries), request.assignment]):
         if pk is None:
@@ -77,7 +86,7 @@ def show_next_topic(assessor: Member) -> SyncReply:
 
 def show_assignment(assignment: Assignment) -> SyncReply:
     """Reply with an assignment's whole state, or with the page on which to write its topic."""
-    if needs_description(assignment) and not assignment.is_complete:
+    if needs_description(assignment) and not assignment.ended_at:
         return SyncReply(redirect=link_write_up(assignment))
     with open_assignment_log(assignment.assessor, assignment.pk) as log:
         prefetch = offer_documents(log)

@@ -26,7 +26,7 @@ PAGES = [
     (EVERYONE, "api:api-root api:openapi-json api:openapi-view"),
     (SIGNED_IN, "home"),
     ({"owner"}, "new-campaign"),
-    (MEMBERS, "account desk desk-sync desk-claim desk-subtopics choose-query"),
+    (MEMBERS, "account desk desk-sync desk-claim desk-subtopics desk-topics choose-query"),
     ({"assessor"}, "write-topic give-back-query"),
     (ORGANISERS, "settings files import-progress delete-campaign undelete-campaign"),
     (ORGANISERS, "people audit-log tokens revoke-token new-link promote demote revoke remove"),

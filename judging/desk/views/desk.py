@@ -45,7 +45,7 @@ CANNOT_JUDGE_REASONS = (
 @ensure_csrf_cookie
 @assessor_view
 def desk(request: HttpRequest, member: Member) -> HttpResponse:
-    initial = open_desk(member)
+    initial = open_desk(member, request.GET.get("assignment"))
     if initial.redirect:
         return redirect(initial.redirect)
     campaign, kind = member.campaign, kind_of(member.campaign)
@@ -53,6 +53,7 @@ def desk(request: HttpRequest, member: Member) -> HttpResponse:
         owner=outbox_owner(member),
         sync_url=reverse("desk-sync", args=[campaign.pk]),
         claim_url=reverse("desk-claim", args=[campaign.pk]),
+        topics_url=reverse("desk-topics", args=[campaign.pk]),
         csrf_cookie=settings.CSRF_COOKIE_NAME,
         grade_labels=campaign.grade_labels,
         min_grade=campaign.min_grade,

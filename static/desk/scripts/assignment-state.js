@@ -6,8 +6,8 @@ const documentsOf = (tree) => [tree.document, ...childrenOf(tree).flatMap(docume
 
 export class AssignmentState {
   /** Takes the server's `AssignmentState`: see judging/desk/protocol.py. */
-  constructor({ assignment, topic, edit_url: editUrl, status, done, total, tree, fallback, answers }) {
-    Object.assign(this, { assignment, topic, editUrl, status, done, total, tree, fallback });
+  constructor({ assignment, topic, edit_url: editUrl, status, done, total, tree, fallback, answers, undo_steps: undoSteps }) {
+    Object.assign(this, { assignment, topic, editUrl, status, done, total, tree, fallback, undoSteps });
     this.answers = new Map(answers.map((answer) => [answer.document, answer]));
   }
 
@@ -35,8 +35,9 @@ export class AssignmentState {
   }
 
   /** Applies an outbox entry. One that the server has already counted changes nothing. */
-  apply(entry) {
+  apply({ undoes, ...entry }) {
     if (entry.assignment !== this.assignment) return;
+    this.#updateUndoSteps(entry, undoes);
     this.done += isGraded(entry) - isGraded(this.answers.get(entry.document));
     if (entry.answer === "undo") {
       this.answers.delete(entry.document);
@@ -51,6 +52,14 @@ export class AssignmentState {
   makeCurrent(key) {
     if (this.answers.has(key) || this.tree?.document === key) return;
     this.tree = { document: key, if_not_relevant: this.tree, if_relevant: this.tree };
+  }
+
+  #updateUndoSteps({ submission_id: id, document, answer }, undoes) {
+    if (answer === "undo") this.undoSteps = this.undoSteps.filter((step) => step.document !== document);
+    else if (undoes) this.undoSteps = this.undoSteps.filter((step) => step.submission_id !== undoes);
+    else if (!this.undoSteps.some((step) => step.submission_id === id)) {
+      this.undoSteps.push({ submission_id: id, document, replaced: this.answers.get(document) });
+    }
   }
 
   #skipAnswered() {

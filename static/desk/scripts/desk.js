@@ -8,6 +8,8 @@ import { takeSeconds } from "./timing.js";
 
 const FIRST_POLL_MS = 200;
 const MAX_POLL_MS = 3000;
+// How long an idle desk waits before it asks whether the topic is still its own.
+const HEARTBEAT_MS = 2000;
 // How many judged documents stay cached, so that undo works offline.
 const CACHED_HISTORY = 8;
 
@@ -21,15 +23,19 @@ export class Desk {
   rejections = [];
   #pollMs = FIRST_POLL_MS;
   #drafts = new Map();
-  // What each of this tab's answers replaced.
-  #replaced = [];
+  // The document whose answer was undone last. It can be answered again even if the topic does not need it.
+  #undone = null;
+  #heartbeat;
+  #isHeartbeat = false;
 
   constructor(render) {
     this.render = () => render(this);
     this.connection = new Connection(() => this.#buildRequest(), (reply, request) => this.#handleReply(reply, request));
     outbox.watchOtherTabs((entry) => {
-      if (entry) this.state?.apply(entry);
-      else if (!document.hidden) this.connection.sendIn(50);
+      if (entry) {
+        this.state?.apply(entry);
+        this.#drafts.delete(entry.document);
+      } else if (!document.hidden) this.connection.sendIn(50);
       this.render();
     });
     keptDrafts.watchOtherTabs((key) => this.#drafts.delete(key) && this.render());
@@ -43,7 +49,8 @@ export class Desk {
 
   /** The document that should be shown, even if it is not cached yet. */
   get #selected() {
-    return this.wantsTopic ? null : (this.revisited ?? this.state?.currentDocument ?? null);
+    if (this.wantsTopic || !this.state) return null;
+    return this.revisited ?? (this.state.answers.has(this.#undone) ? null : this.#undone) ?? this.state.currentDocument;
   }
 
   /** The document on the screen, or null. */
@@ -70,19 +77,19 @@ export class Desk {
 
   /** The answer that undo would take back. */
   get lastAnswer() {
-    const { answers } = this.state;
-    return answers.get(this.#replaced.at(-1)?.document) ?? [...answers.values()].at(-1);
+    return this.state.answers.get(this.state.undoSteps.at(-1)?.document);
   }
 
   takeTopic() {
     this.wantsTopic = true;
+    // The address may name an earlier topic, which a reload would open again.
+    history.replaceState(null, "", location.pathname);
     this.#renderAndSync();
   }
 
   answer(fields) {
     const document = this.shown;
     const { note, passage } = this.draft;
-    this.#replaced.push({ document, answer: this.state.answers.get(document) });
     this.#submit({ document, note, passage, ...fields });
     this.#drafts.delete(document);
     keptDrafts.remove(this.state.topic, document);
@@ -101,18 +108,21 @@ export class Desk {
     this.#renderAndSync();
   }
 
-  /** Restores a changed answer, or withdraws a first one. Returns false if there is nothing to undo. */
+  /** Takes back the latest answer, change or note. Returns false if there is nothing to undo. */
   undo() {
-    if (!this.state?.answers.size || this.wantsTopic || this.state.isUnassigned) return false;
-    const { document } = this.lastAnswer;
-    const replaced = this.#replaced.pop();
-    const answer = replaced?.document === document ? replaced.answer : undefined;
-    if (!answer) {
+    if (!this.state?.undoSteps.length || this.wantsTopic || this.state.isUnassigned) return false;
+    const { submission_id: undoes, document, replaced } = this.state.undoSteps.at(-1);
+    if (replaced) {
+      this.#submit({ ...replaced, undoes });
+      this.#drafts.delete(document);
+    } else {
+      // The note, passage and subtopics wait for the next answer.
       this.#startDraft(document);
       keptDrafts.set(this.state.topic, document, this.#drafts.get(document));
+      this.#submit({ document, answer: "undo", undoes });
+      this.#undone = document;
     }
-    this.#submit(answer ?? { document, answer: "undo" });
-    this.revisited = answer ? document : null;
+    this.revisited = replaced ? document : null;
     this.#renderAndSync();
     return true;
   }
@@ -144,7 +154,18 @@ export class Desk {
   #buildRequest() {
     if (this.wantsTopic) return { wants_topic: true };
     const requested = this.#selected === null ? [] : [this.#selected];
-    return { assignment: this.state?.assignment, cached: this.cache?.keys, requested };
+    return { assignment: this.state?.assignment, cached: this.cache?.keys, requested, is_heartbeat: this.#isHeartbeat };
+  }
+
+  #scheduleHeartbeat() {
+    clearTimeout(this.#heartbeat);
+    if (this.state?.status !== "open" || this.isWaiting || this.connection.failure) return;
+    this.#heartbeat = setTimeout(() => {
+      if (document.hidden) return;
+      this.#isHeartbeat = true;
+      this.connection.send();
+      this.#isHeartbeat = false;
+    }, HEARTBEAT_MS);
   }
 
   #handleReply(reply, request) {
@@ -157,6 +178,7 @@ export class Desk {
       if (this.isWaiting) this.connection.sendIn(this.#pollMs);
       this.#pollMs = this.isWaiting ? Math.min(1.5 * this.#pollMs, MAX_POLL_MS) : FIRST_POLL_MS;
     }
+    this.#scheduleHeartbeat();
     this.render();
   }
 
@@ -164,6 +186,7 @@ export class Desk {
     const isNew = received.assignment !== this.state?.assignment;
     const current = isNew ? null : this.state.currentDocument;
     if (isNew) this.#clear();
+    else if (received.status === "unassigned" && !this.state.isUnassigned) this.revisited = this.#undone = null;
     this.state = new AssignmentState(received);
     for (const entry of outbox.entries) this.state.apply(entry);
     // A new plan must not replace the document that the assessor is reading.
@@ -171,13 +194,13 @@ export class Desk {
     if (!this.state.answers.has(this.revisited)) this.revisited = null;
     this.cache.add(received);
     const judged = [...this.state.answers.keys()].slice(-CACHED_HISTORY);
-    this.cache.keepOnly([...this.state.prefetchedDocuments, ...judged, this.revisited]);
+    this.cache.keepOnly([...this.state.prefetchedDocuments, ...judged, this.#selected]);
   }
 
   #clear() {
     Object.assign(this, { noTopic: null, cache: new DocumentCache(), revisited: null });
     this.#drafts.clear();
-    this.#replaced = [];
+    this.#undone = null;
     takeSeconds();
   }
 }

@@ -1,7 +1,7 @@
 // The panel that takes the document's place when there is none to show.
 import { find, make } from "./dom.js";
 import { outbox } from "./outbox.js";
-import { nameAnswer } from "./setup.js";
+import { nameAnswer, setup } from "./setup.js";
 
 const panel = find("#status-panel");
 let rendered = null;
@@ -9,6 +9,7 @@ let rendered = null;
 const button = (key, keyLabel, label, attributes = {}) =>
   make("button", { "data-key": key, ...attributes }, make("kbd", {}, keyLabel), ` ${label}`);
 const startButton = (label) => button("Enter", "Enter", label, { class: "primary", "data-start": "" });
+const topicsLink = () => make("a", { class: "button", href: setup.topics_url }, "Your topics");
 
 function countAnswers({ answers }) {
   const counts = new Map();
@@ -59,10 +60,10 @@ function describeStatus(desk) {
 const BUTTONS = {
   waiting: () => [],
   "no-access": () => [],
-  ready: () => [startButton("Start judging")],
-  unassigned: () => [startButton("Next topic")],
-  finished: () => [startButton("Next topic"), button("u", "U", "Undo"), button("h", "H", "History")],
-  "no-topic": () => [button("Enter", "Enter", "Check again")],
+  ready: () => [startButton("Start judging"), topicsLink()],
+  unassigned: () => [startButton("Next topic"), button("h", "H", "History"), topicsLink()],
+  finished: () => [startButton("Next topic"), button("u", "U", "Undo"), button("h", "H", "History"), topicsLink()],
+  "no-topic": () => [button("Enter", "Enter", "Check again"), topicsLink()],
 };
 
 export function renderStatusPanel(desk) {

@@ -5,6 +5,7 @@ from uuid import uuid4
 import pytest
 from django.urls import reverse
 
+from judging.assignments.manual import assign_topic
 from judging.desk.outboxes import outbox_owner
 from judging.models import Judgment
 
@@ -155,3 +156,39 @@ def test_an_added_subtopic_gets_the_next_number_once(client, send, campaign, add
         reply = client.post(address, {"assignment": assignment, "text": text}).json()
 
     assert reply["subtopics"] == [{"id": "4", "text": "Prices"}, {"id": "5", "text": "History"}]
+
+
+def test_a_heartbeat_gets_the_state_only_once_the_topic_has_gone(send, campaign, add_member):
+    ann = add_member(campaign, "ann")
+    heartbeat = {"assignment": take(send, ann)["assignment"], "is_heartbeat": True}
+    assert send(ann, **heartbeat).json() == {}
+
+    assign_topic(ann.assignments.get().topic, add_member(campaign, "bob"))
+
+    assert send(ann, **heartbeat).json()["state"]["status"] == "unassigned"
+
+
+def test_an_undo_from_a_stale_desk_leaves_a_newer_answer_alone(send, campaign, add_member):
+    ann = add_member(campaign)
+    state = take(send, ann)
+    given, changed = entry(state), entry(state, grade=3)
+    undo = entry(state, answer="undo", grade=None, undoes=given["submission_id"])
+
+    reply = send(ann, entries=[given, changed, undo], assignment=state["assignment"]).json()
+
+    assert "has changed since" in reply["rejections"][0]["reason"]
+    assert [answer["grade"] for answer in reply["state"]["answers"]] == [3]
+
+
+def test_only_ones_own_earlier_topics_open(client, campaign, add_member, judge):
+    ann, bob = add_member(campaign, "ann"), add_member(campaign, "bob")
+    judge(ann, 9)
+    earlier, current = ann.assignments.order_by("pk")
+
+    def open_as(assessor, chosen):
+        client.force_login(assessor.user)
+        page = client.get(reverse("desk", args=[campaign.pk]), {"assignment": chosen})
+        return page.context["setup"]["initial"].get("state", {}).get("assignment")
+
+    assert (open_as(ann, earlier.pk), open_as(ann, "x")) == (earlier.pk, current.pk)
+    assert open_as(bob, earlier.pk) is None
