@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import IntegrityError, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from judging.models import Assignment, Member, Topic
@@ -32,12 +32,13 @@ def open_assignments(topic: Topic, is_second_opinion: bool) -> QuerySet[Assignme
 
 
 def holds_topic(assignment: Assignment) -> bool:
-    """Say whether an assignment is open, or is complete and nobody else has had the topic since."""
-    if not assignment.is_complete:
-        return assignment.ended_at is None
-    since = Q(ended_at=None) | Q(ended_at__gt=assignment.ended_at)
-    others = assignment.topic.assignments.exclude(assessor=assignment.assessor_id)
-    return not others.filter(since, is_second_opinion=assignment.is_second_opinion).exists()
+    """Say whether the assessor has the topic, or completed it and nobody else has had it since."""
+    if assignment.ended_at is None:
+        return True
+    in_role = assignment.topic.assignments.filter(is_second_opinion=assignment.is_second_opinion)
+    latest = in_role.latest(F("ended_at").asc(nulls_last=True), "pk")
+    was_lost = latest.ended_at is not None and not latest.is_complete
+    return latest.assessor_id == assignment.assessor_id and not was_lost
 
 
 def lease(topic: Topic, assessor: Member, is_second_opinion: bool = False) -> Assignment | None:
