@@ -9,8 +9,9 @@ from django.template.loader import render_to_string
 from evaluation.cost.time_entries import read_time_entries, sum_effort
 from evaluation.exports.completed_qrels import find_leading_kind
 from evaluation.exports.formats import Export
+from evaluation.quality.agreement import compare_answers, compare_parts, has_several_parts
 from evaluation.quality.opinions import pair_opinions
-from evaluation.quality.report import count_cannot_judge, measure_opinion_agreement
+from evaluation.quality.report import count_cannot_judge
 from evaluation.scores.campaign_data import CampaignData
 from evaluation.scores.ranking_plot import plot_ranking
 from judging.kinds import kind_of
@@ -46,7 +47,8 @@ def render_report(data: CampaignData, release: Release, exports: Sequence[Export
         "counts": count_work(data),
         "hours": sum_effort(time_entries).hours,
         "grades": count_by_grade(data),
-        "agreement": measure_opinion_agreement(campaign, pairs),
+        "agreement": compare_answers(campaign, pairs),
+        "parts": compare_parts(campaign, pairs) if has_several_parts(campaign) else [],
         "unadjudicated": sum(pair.is_open for pair in pairs),
         "late_runs": [run.name for run in estimates.runs if run.is_late],
         "simulated": count_simulated(data),

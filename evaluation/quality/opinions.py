@@ -1,6 +1,6 @@
 """Documents that two assessors graded."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from judging.log.current import CurrentJudgments, JudgmentRole, LogEntry
@@ -26,12 +26,18 @@ class OpinionPair(NamedTuple):
         return self.differs and self.adjudication is None
 
     def differs_on_relevance(self, min_grade: int) -> bool:
-        """Say whether exactly one of the two opinions calls the document relevant."""
-        return self.first.is_relevant(min_grade) != self.second.is_relevant(min_grade)
+        """Say whether only one opinion finds the document relevant to some query or subtopic."""
+        return extract_relevance(self.first, min_grade) != extract_relevance(self.second, min_grade)
 
 
-def extract_grades(entry: LogEntry) -> tuple[object, ...]:
-    return entry.grade, entry.first_query_grade, set(entry.subtopics)
+def extract_grades(entry: LogEntry) -> Hashable:
+    return entry.grade, entry.first_query_grade, frozenset(entry.subtopics)
+
+
+def extract_relevance(entry: LogEntry, min_grade: int) -> Hashable:
+    """Reduce an answer to binary relevance: to its query, to a first query and to subtopics."""
+    to_first_query = (entry.first_query_grade or 0) >= min_grade
+    return entry.is_relevant(min_grade), to_first_query, frozenset(entry.subtopics)
 
 
 def pair_opinions(current: CurrentJudgments) -> Iterator[OpinionPair]:

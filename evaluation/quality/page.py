@@ -3,16 +3,24 @@
 from collections.abc import Mapping
 from operator import attrgetter, itemgetter
 
+from django.utils.text import slugify
+
 from evaluation.caching.reports import CachedReport
 from evaluation.charts.chart import GREY, Axis, Chart, Series
 from evaluation.charts.tables import COUNT, SCORE, SHARE, Column, DataTable
 from evaluation.pages.rendering import Context
+from evaluation.quality.agreement import SUBTOPICS, PartAgreement, has_several_parts
 from evaluation.quality.assessors import AssessorStats
 from evaluation.quality.report import PairAgreement, QualitySummary
 from evaluation.quality.sensitivity import Sensitivity
 from judging.models import Campaign, Member
 
 COEFFICIENT = ".2f"
+KAPPAS = (
+    Column("Kappa", attrgetter("stats.kappa"), COEFFICIENT),
+    Column("Kappa (binary)", attrgetter("stats.binary_kappa"), COEFFICIENT),
+)
+ALPHA = Column("Alpha", attrgetter("stats.alpha"), COEFFICIENT)
 
 
 def build_quality_page(campaign: Campaign, cached: CachedReport[QualitySummary]) -> Context:
@@ -22,9 +30,11 @@ def build_quality_page(campaign: Campaign, cached: CachedReport[QualitySummary])
         "quality": quality,
         "flagged": [member.name for member in flagged if not member.is_excluded],
         "assessors": tabulate_assessors(quality, members),
-        "agreement": tabulate_agreement(quality, members),
-        "confusion": tabulate_confusion(quality, campaign),
+        "agreement": tabulate_agreement(quality, members, campaign),
+        "confusions": [tabulate_confusion(part, campaign) for part in quality.by_part],
     }
+    if has_several_parts(campaign):
+        context["parts"] = tabulate_parts(quality.by_part)
     if quality.sensitivity:
         context["rankings"] = tabulate_rankings(quality.sensitivity)
         context["chart"] = plot_rankings(quality.sensitivity)
@@ -59,29 +69,45 @@ def tabulate_assessors(quality: QualitySummary, members: Mapping[int, Member]) -
     return DataTable("assessors", "Assessors", columns, all_stats)
 
 
-def tabulate_agreement(quality: QualitySummary, members: Mapping[int, Member]) -> DataTable:
+def tabulate_agreement(
+    quality: QualitySummary, members: Mapping[int, Member], campaign: Campaign
+) -> DataTable:
     def names(agreement: PairAgreement) -> str:
         return " and ".join(sorted(members[pk].name for pk in agreement.assessor_ids)) or "All"
 
+    is_one_grade = not has_several_parts(campaign)
     columns = [
         Column("Assessors", names),
-        Column("Documents", attrgetter("documents"), COUNT),
-        Column("Same grade", attrgetter("same_grade"), SHARE),
-        Column("Kappa", attrgetter("kappa"), COEFFICIENT),
-        Column("Kappa (binary)", attrgetter("binary_kappa"), COEFFICIENT),
-        Column("Alpha", attrgetter("alpha"), COEFFICIENT),
+        Column("Documents", attrgetter("stats.compared"), COUNT),
+        Column("Same grade" if is_one_grade else "Same answer", attrgetter("stats.same"), SHARE),
+        *KAPPAS,
+        *([ALPHA] if is_one_grade else []),
     ]
-    return DataTable("agreement", "Agreement", columns, [*quality.by_pair, quality.overall])
+    rows = [*quality.by_pair, PairAgreement((), quality.overall)]
+    return DataTable("agreement", "Agreement", columns, rows)
 
 
-def tabulate_confusion(quality: QualitySummary, campaign: Campaign) -> DataTable:
-    grades = name_grades(campaign)
+def tabulate_parts(parts: list[PartAgreement]) -> DataTable:
+    columns = [
+        Column("Part", attrgetter("label")),
+        Column("Decisions", attrgetter("stats.compared"), COUNT),
+        Column("Same", attrgetter("stats.same"), SHARE),
+        *KAPPAS,
+        ALPHA,
+    ]
+    return DataTable("agreement-by-part", "Agreement on each part of the answer", columns, parts)
+
+
+def tabulate_confusion(part: PartAgreement, campaign: Campaign) -> DataTable:
+    grades = ["Not covered", "Covered"] if part.field == SUBTOPICS else name_grades(campaign)
     columns = [
         Column("First opinion", itemgetter(0)),
         *(Column(grade, itemgetter(index), COUNT) for index, grade in enumerate(grades, 1)),
     ]
-    rows = [(grade, *counts) for grade, counts in zip(grades, quality.confusion, strict=True)]
-    return DataTable("confusion", "Confusion matrix", columns, rows)
+    rows = [(grade, *counts) for grade, counts in zip(grades, part.confusion, strict=True)]
+    name = "confusion" if part.field == "grade" else f"confusion-{slugify(part.label)}"
+    suffix = f": {part.label.lower()}" if has_several_parts(campaign) else ""
+    return DataTable(name, f"Confusion matrix{suffix}", columns, rows)
 
 
 def tabulate_rankings(sensitivity: Sensitivity) -> DataTable:

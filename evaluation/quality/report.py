@@ -6,24 +6,25 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from evaluation.caching.reports import Report
+from evaluation.quality.agreement import (
+    AgreementStats,
+    PartAgreement,
+    compare_answers,
+    compare_parts,
+)
 from evaluation.quality.assessors import AssessorStats, assess_assessors
 from evaluation.quality.opinions import OpinionPair, pair_opinions
 from evaluation.quality.sensitivity import Sensitivity, compare_rankings
 from evaluation.scores.campaign_data import CampaignData
 from judging.log.current import CurrentJudgments
 from judging.models import Campaign
-from qrelay.analysis.agreement import Agreement, measure_agreement
 
 
 class PairAgreement(NamedTuple):
-    """The agreement statistics of one pair of assessors, or of all of them."""
+    """The agreement statistics of one pair of assessors."""
 
     assessor_ids: tuple[int, ...]
-    documents: int
-    same_grade: float | None
-    kappa: float | None
-    binary_kappa: float | None
-    alpha: float | None
+    stats: AgreementStats
 
 
 class TopicDisagreements(NamedTuple):
@@ -38,10 +39,9 @@ class TopicDisagreements(NamedTuple):
 class QualitySummary(NamedTuple):
     """The content of the quality report."""
 
-    overall: PairAgreement
+    overall: AgreementStats
     by_pair: list[PairAgreement]
-    # Rows are first opinions, columns second ones.
-    confusion: list[list[int]]
+    by_part: list[PartAgreement]
     disagreements: list[TopicDisagreements]
     adjudicated: int
     sensitivity: Sensitivity | None
@@ -63,14 +63,13 @@ def report_quality(campaign: Campaign) -> QualitySummary:
     by_topic = {pk: list(pair_opinions(current)) for pk, current in current_by_topic.items()}
     by_topic = {pk: pairs for pk, pairs in by_topic.items() if pairs}
     pairs = [pair for pairs in by_topic.values() for pair in pairs]
-    overall = measure_opinion_agreement(campaign, pairs)
     return QualitySummary(
-        overall=summarise_agreement((), overall),
+        overall=compare_answers(campaign, pairs),
         by_pair=[
-            summarise_agreement(ids, measure_opinion_agreement(campaign, some))
+            PairAgreement(ids, compare_answers(campaign, some))
             for ids, some in group_by_assessors(pairs).items()
         ],
-        confusion=overall.confusion.tolist(),
+        by_part=compare_parts(campaign, pairs),
         disagreements=count_disagreements(by_topic, campaign.min_grade),
         adjudicated=sum(pair.adjudication is not None for pair in pairs),
         sensitivity=compare_rankings(data, by_topic.keys()),
@@ -82,21 +81,6 @@ def report_quality(campaign: Campaign) -> QualitySummary:
 def count_cannot_judge(current_by_topic: Iterable[CurrentJudgments]) -> int:
     return sum(
         entry.grade is None for each in current_by_topic for entry in each.official().values()
-    )
-
-
-def measure_opinion_agreement(campaign: Campaign, pairs: Sequence[OpinionPair]) -> Agreement:
-    return measure_agreement(
-        [pair.first.grade for pair in pairs],
-        [pair.second.grade for pair in pairs],
-        min_grade=campaign.min_grade,
-        scale=range(len(campaign.grade_labels)),
-    )
-
-
-def summarise_agreement(assessor_ids: tuple[int, ...], agreement: Agreement) -> PairAgreement:
-    return PairAgreement(
-        assessor_ids, *(getattr(agreement, name) for name in PairAgreement._fields[1:])
     )
 
 

@@ -1,6 +1,7 @@
 """Inter-assessor agreement on the documents that two assessors both judged."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -54,11 +55,20 @@ def measure_agreement(
 
 def cohens_kappa(confusion: NDArray[np.int64]) -> float | None:
     """Compute unweighted kappa, the agreement corrected for chance (Cohen, 1960)."""
-    total = confusion.sum()
     expected = confusion.sum(axis=0) @ confusion.sum(axis=1)
-    if expected == total**2:
-        return None
-    return float((total * confusion.trace() - expected) / (total**2 - expected))
+    return _correct_for_chance(int(confusion.sum()), int(confusion.trace()), int(expected))
+
+
+def kappa_of_labels(first: Sequence[Hashable], second: Sequence[Hashable]) -> float | None:
+    """Compute Cohen's kappa of nominal labels, which may be too many for a confusion matrix."""
+    agreed = sum(one == other for one, other in zip(first, second, strict=True))
+    counts = Counter(second)
+    return _correct_for_chance(len(first), agreed, sum(counts[label] for label in first))
+
+
+def _correct_for_chance(total: int, agreed: int, expected: int) -> float | None:
+    """Compute kappa from counts. `expected` is the sum of the products of the marginal counts."""
+    return None if expected == total**2 else (total * agreed - expected) / (total**2 - expected)
 
 
 def krippendorffs_alpha(confusion: NDArray[np.int64]) -> float | None:

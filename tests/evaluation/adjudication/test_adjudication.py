@@ -22,7 +22,7 @@ def test_the_queue_leads_through_every_disagreement(double_judged, organise, exp
     assert "end of the queue" in page.text
     assert grades_in(export(double_judged, "qrels")) == [0, 3, 3, 3]
     quality = report_quality(double_judged)
-    assert (quality.unadjudicated, quality.adjudicated, quality.overall.same_grade) == (0, 2, 0.5)
+    assert (quality.unadjudicated, quality.adjudicated, quality.overall.same) == (0, 2, 0.5)
 
 
 def test_the_queue_can_keep_to_disagreements_on_relevance(double_judged, organise):

@@ -132,6 +132,6 @@ def test_two_researchers_agree_as_counted_from_their_files(collections, make_cam
 
     quality = report_quality(campaign)
 
-    assert quality.overall.documents == len(pairs) > 100
+    assert quality.overall.compared == len(pairs) > 100
     assert quality.unadjudicated == sum(one != other for *_, one, other in pairs)
     assert quality.sensitivity.tau > 0
