@@ -1,5 +1,7 @@
 """The desk of diversity campaigns, of sessions and of topic development, and with no topic."""
 
+import json
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -8,6 +10,8 @@ from qrelay.formats import read_qrels
 from tests.support.desk import Desk, judging_site, serious_violations
 from tests.support.track import write_run, write_track
 
+WITH_SUBTOPICS = "document, grade, judgment.subtopics"
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
@@ -15,9 +19,10 @@ def site(tmp_path_factory):
         yield site
 
 
-def set_campaign(site, develops_topics=False, status="open"):
-    sql = "UPDATE judging_campaign SET develops_topics = ?, status = ? WHERE name = 'trial'"
-    site.query(sql, develops_topics, status)
+def set_campaign(site, develops_topics=False, status="open", kind="adhoc"):
+    fields = "develops_topics = ?, status = ?, kind = ?"
+    sql = f"UPDATE judging_campaign SET {fields} WHERE name = 'trial'"
+    site.query(sql, develops_topics, status, kind)
 
 
 def start_judging(site, page, kind, topics, runs, documents):
@@ -60,6 +65,29 @@ def test_a_diversity_campaign_goes_from_files_to_subtopic_qrels(site, page, tmp_
     assert covered == {("1", third), ("2", first), ("3", third)}
 
 
+def test_subtopics_are_selected_from_the_history_and_a_relevant_grade_needs_one(site, page):
+    set_campaign(site, kind="diversity")
+    desk = Desk(site, page).sign_in().start()
+    hint = page.locator("#answer-hint")
+    (relevant, _), (other, _) = desk.grade(2, 0)
+    desk.press("+")
+    page.keyboard.type("Prices")
+    desk.press("Enter")
+    expect(page.get_by_label("Prices")).to_be_checked()
+
+    desk.press("a", "1")
+    expect(hint).to_contain_text("needs a subtopic")
+    desk.press("ArrowLeft", "a")
+    expect(hint).to_contain_text("not saved yet")
+    desk.press("h")
+    expect(page.locator("#history")).to_contain_text("No subtopic")
+    page.click(f"#history [value='{relevant}']")
+    desk.press("a")
+
+    saved = [(key, grade, json.loads(ids)) for key, grade, ids in desk.saved(WITH_SUBTOPICS)]
+    assert saved == [(relevant, 2, []), (other, 0, []), (relevant, 2, ["1"])]
+
+
 def test_a_session_campaign_goes_from_files_to_a_grade_for_each_query(site, page, tmp_path):
     track = write_track(tmp_path, topics=1)
     topics = tmp_path / "sessions.csv"
@@ -97,6 +125,9 @@ def test_an_assessor_chooses_a_query_and_writes_its_topic(site, page):
     with page.expect_navigation():
         desk.press("r")
     desk.press("4")
+    page.get_by_role("button", name="Choose another query").click()
+    page.wait_for_url("**/choose/")
+    desk.press("4")
     page.get_by_label("Description").fill("Which mills still work?")
     page.get_by_label("Narrative").fill("Ruins do not count.")
     desk.start()
@@ -104,7 +135,56 @@ def test_an_assessor_chooses_a_query_and_writes_its_topic(site, page):
     expect(page.get_by_text("Ruins do not count.")).to_be_visible()
     assert desk.grade(1)[0] == desk.saved()[-1]
     timed = site.query("SELECT step FROM judging_overhead WHERE active_seconds > 0 ORDER BY id")
-    assert [step for (step,) in timed] == ["refresh", "view", "refresh", "last_view", "topic"]
+    assert [step for (step,) in timed] == [
+        "refresh",
+        "view",
+        *["refresh", "last_view"] * 2,
+        "topic",
+    ]
+
+
+def open_write_up(site, page):
+    set_campaign(site, develops_topics=True)
+    desk = Desk(site, page).sign_in()
+    page.click("[data-start]")
+    page.click(".offer button")
+    page.get_by_label("Description").fill("Which mills still work?")
+    page.get_by_label("Narrative").fill("Ruins do not count.")
+    return desk
+
+
+def test_a_write_up_survives_a_reload_and_a_lost_connection(site, page):
+    desk = open_write_up(site, page)
+    page.reload()
+    page.context.set_offline(True)
+    page.click("[data-start]")
+    expect(page.get_by_text("No connection")).to_be_visible()
+    assert serious_violations(page) == []
+    page.context.set_offline(False)
+    expect(desk.article).to_be_visible()
+    expect(page.get_by_text("Ruins do not count.")).to_be_visible()
+    desk_url = page.url
+
+    page.get_by_role("link", name="Correct the description").click()
+    page.get_by_label("Narrative").fill("Ruins count too.")
+    page.context.set_offline(True)
+    page.click("[data-start]")
+    expect(page.get_by_text("No connection")).to_be_visible()
+    page.goto("about:blank")
+    page.context.set_offline(False)
+    page.goto(desk_url)
+
+    expect(page.get_by_text("Ruins count too.")).to_be_visible()
+
+
+def test_a_write_up_that_is_refused_stays_on_the_page(site, page):
+    open_write_up(site, page)
+    site.query("UPDATE judging_assignment SET ended_at = created_at")
+
+    page.click("[data-start]")
+
+    expect(page.get_by_text("no longer assigned to you")).to_be_visible()
+    expect(page.get_by_label("Narrative")).to_have_value("Ruins do not count.")
 
 
 def test_a_topic_opens_by_itself_once_it_is_ready(site, page):
