@@ -1,7 +1,7 @@
 """Template tags that every page may use."""
 
 from django import template
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 
 from judging.kinds import kind_of
 from judging.kinds.measures import find_ad_hoc_measure, name_measure
@@ -19,6 +19,13 @@ def tab(context: template.RequestContext, label: str, address: str, exact: bool 
     is_current = bool(address) and (path == address if exact else path.startswith(address))
     state = "page" if is_current else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', address, state, label)
+
+
+@register.simple_tag(takes_context=True)
+def query_fields(context: template.RequestContext, *left_out: str) -> str:
+    """Render the query string as hidden fields, so that a GET form keeps the page's choices."""
+    kept = (field for field in context.request.GET.items() if field[0] not in left_out)
+    return format_html_join("", '<input type="hidden" name="{}" value="{}">', kept)
 
 
 @register.filter
