@@ -3,7 +3,7 @@
 const FAILURES = {
   unreachable: "The server does not answer, so this page may be out of date. It will update when the server is back.",
   error: "The server answered with an error, so this page may be out of date. It keeps trying.",
-  refused: "You are signed out or no longer have access, so this page may be out of date. Reload it.",
+  refused: "You no longer have access to this campaign, so this page is not updated.",
 };
 
 function showFailure(failure) {
@@ -40,10 +40,8 @@ let restorePlace = null;
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (!isUpdate(detail)) return;
-  const { target, xhr, pathInfo } = detail;
-  const isRedirected = new URL(xhr.responseURL).pathname !== new URL(pathInfo.requestPath, location).pathname;
-  if (isRedirected || detail.isError) {
-    detail.shouldSwap = false;
+  const { target, xhr } = detail;
+  if (detail.isError) {
     showFailure(xhr.status >= 500 ? "error" : "refused");
   } else if (target.id === "live") {
     // A click or a drag would be lost. The next poll asks for the update again.

@@ -12,7 +12,7 @@ from judging.budget.spending import may_open_topic
 from judging.campaigns.lookup import lock_campaign
 from judging.desk.write_ups import erase_write_up, find_author, lock_latest_assignment
 from judging.models import Assignment, Campaign, Member, Overhead, Topic
-from judging.selection.availability import selected_topics, undeveloped_topics
+from judging.selection.availability import available_queries, selected_topics, undeveloped_topics
 from judging.selection.plans import plan_topic
 from qrelay.errors import InputError
 from qrelay.sampling.seeds import topic_rng
@@ -44,7 +44,7 @@ def offer_queries(assessor: Member, skipped: Sequence[int] = ()) -> list[Topic]:
 
 def group_by_category(assessor: Member, skipped: Sequence[int]) -> dict[Category, deque[int]]:
     """Group the undeveloped queries, shuffled per assessor so that two seldom choose the same."""
-    queries = list(undeveloped_topics(assessor.campaign).values_list("pk", "categories"))
+    queries = list(available_queries(assessor).values_list("pk", "categories"))
     order = topic_rng(assessor.campaign.seed, f"offers to {assessor.pk}").permutation(len(queries))
     skipped_at = {pk: index for index, pk in enumerate(skipped)}
     shuffled = sorted(
@@ -74,7 +74,7 @@ def choose_query(assessor: Member, topic_id: int) -> Assignment:
         return taken
     if campaign.status != Campaign.Status.OPEN or assessor.is_excluded:
         raise InputError("No new topic can be opened now.")
-    topic = undeveloped_topics(campaign).filter(pk=topic_id).first()
+    topic = available_queries(assessor).filter(pk=topic_id).first()
     if topic and not may_open_topic(campaign, topic, assessor):
         raise InputError("The budget is too small for that query. Choose another.")
     assignment = topic and leases.lease(topic, assessor)

@@ -6,10 +6,9 @@ from judging.budget.spending import may_open_topic
 from judging.models import Campaign, Member
 from judging.selection.availability import (
     available_first_opinions,
+    available_queries,
     available_second_opinions,
-    not_taken_from,
     topics_owed_second_opinion,
-    undeveloped_topics,
     unfinished_topics,
 )
 
@@ -58,7 +57,7 @@ def explain_no_topic(assessor: Member) -> NoTopicReason:
         for reason, topics in [
             (PREPARING, available_second_opinions(assessor)),
             (PREPARING, available_first_opinions(assessor)),
-            (CHOOSING, undeveloped_topics(campaign).filter(not_taken_from(assessor))),
+            (CHOOSING, available_queries(assessor)),
         ]
         if (topic := topics.first())
     ]

@@ -24,13 +24,9 @@ def find_author(topic: Topic) -> int | None:
     return written.values_list("assessor", flat=True).last()
 
 
-def holds_topic(assignment: Assignment) -> bool:
-    """Say whether this is the topic's latest first-opinion assignment, open or completed."""
-    has_ended_early = assignment.ended_at and not assignment.is_complete
-    if has_ended_early or assignment.is_second_opinion or assignment.assessor.is_excluded:
-        return False
-    later = assignment.topic.assignments.filter(is_second_opinion=False, pk__gt=assignment.pk)
-    return not later.exists()
+def holds_first_opinion(assignment: Assignment) -> bool:
+    is_eligible = not assignment.is_second_opinion and not assignment.assessor.is_excluded
+    return is_eligible and leases.holds_topic(assignment)
 
 
 def may_write(assignment: Assignment) -> bool:
@@ -38,11 +34,11 @@ def may_write(assignment: Assignment) -> bool:
     if not assignment.assessor.campaign.develops_topics:
         return False
     is_editable = needs_description(assignment) or find_author(assignment.topic) is not None
-    return is_editable and holds_topic(assignment)
+    return is_editable and holds_first_opinion(assignment)
 
 
 def check_may_write(assignment: Assignment) -> None:
-    if not holds_topic(assignment):
+    if not holds_first_opinion(assignment):
         raise InputError("This topic is no longer assigned to you, so your text cannot be saved.")
     if not may_write(assignment):
         raise InputError("The organiser provides this topic’s text, so yours cannot be saved.")

@@ -78,6 +78,10 @@ def available_first_opinions(assessor: Member) -> QuerySet[Topic]:
     return available_topics(assessor.campaign).filter(not_taken_from(assessor))
 
 
+def available_queries(assessor: Member) -> QuerySet[Topic]:
+    return undeveloped_topics(assessor.campaign).filter(not_taken_from(assessor))
+
+
 def available_second_opinions(assessor: Member) -> QuerySet[Topic]:
     topics = topics_owed_second_opinion(assessor.campaign).filter(not_taken_from(assessor, True))
     return topics.filter(~held(True), ~Exists(first_opinions().filter(assessor=assessor)))

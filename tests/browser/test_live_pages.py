@@ -34,14 +34,14 @@ def test_an_update_keeps_the_scroll_position_and_the_focus(site, page):
     link = table.get_by_role("link", name="r2")
     link.focus()
     table.evaluate("table => table.scrollLeft = 60")
-    old_table, scrolled = table.element_handle(), page.evaluate("scrollY")
+    old_table, position = table.element_handle(), table.bounding_box()
 
     site.query("INSERT INTO judging_change (campaign_id) VALUES (1)")
     old_table.wait_for_element_state("hidden", timeout=60_000)
 
     expect(link).to_be_focused()
     assert table.evaluate("table => table.scrollLeft") == 60
-    assert page.evaluate("scrollY") == scrolled > 0
+    assert table.bounding_box() == pytest.approx(position, abs=1)
 
 
 def test_find_keeps_the_order_and_show_keeps_the_measure(site, page):
@@ -54,7 +54,7 @@ def test_find_keeps_the_order_and_show_keeps_the_measure(site, page):
     page.get_by_label("Topic", exact=True).fill("2")
     page.get_by_role("button", name="Show").click()
     page.wait_for_url("**topic=2*")
-    expect(page.get_by_role("link", name="P@10")).to_have_attribute("aria-current", "true")
+    expect(page.get_by_label("Measure").locator("[aria-current=true]")).to_have_text("P@10")
 
 
 def test_a_page_says_when_it_cannot_be_updated(site, page):
@@ -67,6 +67,6 @@ def test_a_page_says_when_it_cannot_be_updated(site, page):
     site.start()
     expect(status).to_contain_text("Up to date", timeout=60_000)
 
-    page.context.clear_cookies()
+    site.query("UPDATE judging_member SET role = 'assessor'")
     expect(status).to_contain_text("no longer have access", timeout=30_000)
     expect(page.get_by_role("heading", level=1)).to_have_text("trial")

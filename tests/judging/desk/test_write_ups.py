@@ -9,6 +9,7 @@ from judging.assignments.manual import assign_topic
 from judging.desk.development import choose_query, offer_queries
 from judging.desk.sync import open_desk
 from judging.jobs.background import run_due_jobs
+from qrelay.errors import InputError
 from tests.support.answers import answer_next
 
 
@@ -143,3 +144,12 @@ def test_an_old_page_cannot_give_back_another_assessors_topic(ann, topic, add_me
 
     assert description_of(topic) == "By Bob"
     assert topic.assignments.get(ended_at=None) == bob.assignment
+
+
+def test_a_query_that_was_taken_back_is_neither_written_nor_chosen_again(ann, topic):
+    topic.assignments.update(ended_at=timezone.now(), is_taken_back=True)
+
+    assert "no longer assigned to you" in ann.write("Need").text
+    assert topic not in offer_queries(ann.member)
+    with pytest.raises(InputError):
+        choose_query(ann.member, topic.pk)
