@@ -10,7 +10,7 @@ from qrelay.formats import read_qrels
 from tests.support.desk import Desk, judging_site, serious_violations
 from tests.support.track import write_run, write_track
 
-WITH_SUBTOPICS = "document, grade, judgment.subtopics"
+WITH_SUBTOPICS = "document, grade, CAST(judgment.subtopics AS TEXT)"
 
 
 @pytest.fixture(scope="module")
