@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from evaluation.cost.time_entries import JUDGING, TimeEntry, group_by, sum_effort
 from evaluation.scores.categories import ALL_TOPICS, categorise
-from judging.budget.spending import Effort
+from judging.budget.prices import Effort
 from judging.log.current import CurrentJudgments
 from judging.models import Overhead, Topic
 from qrelay.analysis.planning import Timings
@@ -96,7 +96,7 @@ def summarise_group(topics: list[TopicCost]) -> GroupCost:
     graded = sum(topic.graded for topic in topics)
     return GroupCost(
         len(topics),
-        judging.pace if judging.judgments else None,
+        judging.pace,
         sum(topic.relevant for topic in topics) / graded if graded else None,
     )
 

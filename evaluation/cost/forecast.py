@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from judging.budget.spending import Effort, commitments, judgments_needed, topics_under_way
+from judging.budget.prices import Effort, Prices
+from judging.budget.spending import commitments, judgments_needed, may_go_on, topics_under_way
 from judging.models import Campaign, Topic
 from judging.selection.availability import held, topics_owed_second_opinion, unfinished_topics
 
 RECENT = timedelta(days=7)
+# Fewer judgments before the latest day are a trial of the desk, and show no daily pace.
+MIN_EARLIER_JUDGMENTS = 20
 
 
 class DailyEffort(NamedTuple):
@@ -29,25 +32,46 @@ class CostForecast(NamedTuple):
     final: Effort
     topics_to_open: int
     topics_past_budget: int
-    # These two are None until something is judged.
+    # The seconds per judgment that it assumes.
+    pace: float
+    # None until there has been a whole day of judging, except that `days_left` can be 0.
     judgments_per_day: float | None
     days_left: int | None
 
 
 def forecast_end(campaign: Campaign, spent: Effort, days: Sequence[DailyEffort]) -> CostForecast:
     """Forecast the total effort. Topics open in order while the budget covers the next one."""
-    committed = commitments(campaign, spent.pace)
-    rate = spent.money / spent.hours if spent.hours else campaign.hourly_rate
+    prices = Prices(campaign)
+    committed = commitments(prices)
     waiting = unfinished_topics(campaign).exclude(pk__in=topics_under_way(campaign))
     final, opened = spent + committed, 0
     for needed, is_new in list_future_assignments(campaign, waiting):
-        price = Effort.priced(needed, needed * spent.pace, rate)
+        price = prices.price(needed)
         if not (final + price).fits(campaign):
             break
         final, opened = final + price, opened + is_new
-    daily = measure_daily_pace(days)
-    days_left = math.ceil((final.judgments - spent.judgments) / daily) if daily else None
-    return CostForecast(committed, final, opened, waiting.count() - opened, daily, days_left)
+    final = cut_to_budget(campaign, spent, final)
+    daily, left = measure_daily_pace(days), final.judgments - spent.judgments
+    days_left = math.ceil(left / daily) if daily else None
+    if days and not left:
+        days_left = 0
+    past_budget = waiting.count() - opened
+    return CostForecast(committed, final, opened, past_budget, prices.pace, daily, days_left)
+
+
+def cut_to_budget(campaign: Campaign, spent: Effort, final: Effort) -> Effort:
+    """Cut the work to come where a budget of hours or money will stop it."""
+    unit = campaign.budget_unit
+    if campaign.budget is None or unit == Campaign.Unit.JUDGMENTS or final.fits(campaign):
+        return final
+    if not may_go_on(campaign):
+        return spent
+    share = (campaign.budget - spent.amount(unit)) / (final.amount(unit) - spent.amount(unit))
+    return spent + Effort(
+        int(share * (final.judgments - spent.judgments)),
+        share * (final.hours - spent.hours),
+        share * (final.money - spent.money),
+    )
 
 
 def list_future_assignments(
@@ -68,10 +92,15 @@ def list_future_assignments(
 
 
 def measure_daily_pace(days: Sequence[DailyEffort]) -> float | None:
-    """Measure the judgments per calendar day over the last week of work, days off included."""
+    """Measure the judgments per day. The latest day may be unfinished, so it can only raise it."""
     worked = [day for day in days if day.effort.judgments]
-    if not worked:
+    if sum(day.effort.judgments for day in worked[:-1]) < MIN_EARLIER_JUDGMENTS:
         return None
+    return max(average_last_week(worked), average_last_week(worked[:-1]))
+
+
+def average_last_week(worked: Sequence[DailyEffort]) -> float:
+    """Average the judgments per calendar day over the last week of work, days off included."""
     span = min(RECENT, worked[-1].date - worked[0].date + timedelta(days=1))
     recent = (day for day in worked if day.date > worked[-1].date - span)
     return sum(day.effort.judgments for day in recent) / span.days

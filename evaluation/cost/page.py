@@ -5,13 +5,14 @@ from datetime import timedelta
 from operator import attrgetter
 from typing import Any
 
+from django.urls import reverse
 from django.utils import timezone
 
 from evaluation.caching.reports import CachedReport
 from evaluation.charts.chart import GREY, Axis, Chart, Series
 from evaluation.charts.tables import COUNT, SHARE, Column, DataTable
 from evaluation.cost.categories import CategoryCost
-from evaluation.cost.report import CostShare, CostSummary
+from evaluation.cost.report import CostShare, CostSummary, TopicShare
 from evaluation.cost.wording import format_amount, format_effort
 from evaluation.pages.rendering import Context
 from judging.models import Campaign, Overhead
@@ -26,6 +27,7 @@ def build_cost_page(campaign: Campaign, cached: CachedReport[CostSummary]) -> Co
     if cost.curve:
         context["chart"] = plot_spending(campaign, cost)
         context["shares"] = tabulate_shares(campaign, cost)
+        context["topics"] = tabulate_topics(campaign, cost)
         context["days"] = tabulate_days(campaign, cost)
         context["overhead"] = tabulate_overhead(cost.categories)
         context["by_category"] = tabulate_categories(cost.categories)
@@ -54,16 +56,13 @@ def summarise_cost(campaign: Campaign, cost: CostSummary) -> Context:
 
 
 def build_effort_columns(campaign: Campaign, cost: CostSummary) -> list[Column]:
-    def pace(row: Any) -> float | None:
-        return row.effort.pace if row.effort.judgments else None
-
     def share_of_budget(row: Any) -> float:
         return row.effort.amount(campaign.budget_unit) / campaign.budget
 
     columns = [
         Column("Judgments", attrgetter("effort.judgments"), COUNT),
         Column("Hours", attrgetter("effort.hours"), AMOUNT),
-        Column("Seconds per judgment", pace, SECONDS),
+        Column("Seconds per judgment", attrgetter("effort.pace"), SECONDS),
     ]
     if cost.spent.money:
         columns.append(Column(campaign.currency, attrgetter("effort.money"), AMOUNT))
@@ -88,6 +87,18 @@ def tabulate_shares(campaign: Campaign, cost: CostSummary) -> list[DataTable]:
         ),
         DataTable("cost-by-target", "Cost by target", [target, *columns], [*cost.by_target, total]),
     ]
+
+
+def tabulate_topics(campaign: Campaign, cost: CostSummary) -> DataTable:
+    def link(topic: TopicShare) -> str:
+        return reverse("topic", args=[campaign.pk, topic.id]) if topic.id else ""
+
+    columns = [
+        Column("Topic", attrgetter("key"), link=link),
+        Column("Query", attrgetter("query")),
+        *build_effort_columns(campaign, cost),
+    ]
+    return DataTable("cost-by-topic", "Cost by topic", columns, cost.by_topic)
 
 
 def tabulate_days(campaign: Campaign, cost: CostSummary) -> DataTable:

@@ -11,11 +11,12 @@ from evaluation.cost.forecast import CostForecast, DailyEffort, forecast_end
 from evaluation.cost.time_entries import TimeEntry, group_by, read_time_entries, sum_effort
 from evaluation.cost.wording import describe_cost
 from evaluation.scores.campaign_data import CampaignData
-from judging.budget.spending import Effort
+from judging.budget.prices import Effort
 from judging.models import Campaign, Topic
 from qrelay.analysis.planning import Timings
 
 CURVE_POINTS = 200
+NO_TOPIC = "No topic"
 
 
 class CostShare(NamedTuple):
@@ -23,6 +24,16 @@ class CostShare(NamedTuple):
 
     name: str
     topics: int
+    effort: Effort
+
+
+class TopicShare(NamedTuple):
+    """The effort spent on one topic, from choosing its query to its second opinion."""
+
+    # None for time spent on offered queries of which none was chosen.
+    id: int | None
+    key: str
+    query: str
     effort: Effort
 
 
@@ -41,6 +52,8 @@ class CostSummary(NamedTuple):
     forecast: CostForecast
     by_assessor: list[CostShare]
     by_target: list[CostShare]
+    # The costliest first.
+    by_topic: list[TopicShare]
     days: list[DailyEffort]
     curve: list[SpendingPoint]
     categories: list[CategoryCost]
@@ -68,6 +81,7 @@ def report_cost(campaign: Campaign) -> CostSummary:
             summarise_share(name, by_name[name]) for name in sorted(by_name, key=str.casefold)
         ],
         by_target=split_by_target(topics, time_entries),
+        by_topic=split_by_topic(topics, time_entries),
         days=days,
         curve=list(build_spending_curve(time_entries)),
         categories=categories,
@@ -80,7 +94,7 @@ def read_topics_with_initial_targets(campaign: Campaign) -> list[Topic]:
 
     A target grows when documents return to the pool, but the topic must stay in its group.
     """
-    topics = list(campaign.topics.only("campaign", "target", "categories"))
+    topics = list(campaign.topics.only("campaign", "key", "query", "target", "categories"))
     for topic in topics:
         topic.target = max((t for t in campaign.targets if t <= topic.target), default=topic.target)
     return topics
@@ -95,7 +109,14 @@ def summarise_share(name: str, entries: Sequence[TimeEntry]) -> CostShare:
 def split_by_target(topics: Sequence[Topic], time_entries: Sequence[TimeEntry]) -> list[CostShare]:
     targets: dict[int | None, int] = {topic.pk: topic.target for topic in topics}
     groups = group_by(time_entries, lambda entry: targets.get(entry.topic_id, 0))
-    return [summarise_share(str(target or "No topic"), groups[target]) for target in sorted(groups)]
+    return [summarise_share(str(target or NO_TOPIC), groups[target]) for target in sorted(groups)]
+
+
+def split_by_topic(topics: Sequence[Topic], time_entries: Sequence[TimeEntry]) -> list[TopicShare]:
+    names = {None: (NO_TOPIC, "")} | {topic.pk: (topic.key, topic.query) for topic in topics}
+    groups = group_by(time_entries, attrgetter("topic_id"))
+    shares = (TopicShare(pk, *names[pk], sum_effort(entries)) for pk, entries in groups.items())
+    return sorted(shares, key=attrgetter("effort.money", "effort.hours"), reverse=True)
 
 
 def build_spending_curve(time_entries: Sequence[TimeEntry]) -> Iterator[SpendingPoint]:

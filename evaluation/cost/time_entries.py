@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from evaluation.scores.campaign_data import CampaignData
-from judging.budget.spending import Effort, hourly_rate
+from judging.budget.prices import Effort, hourly_rate
 from judging.budget.totals import OPINION
 from judging.models import Overhead
 
@@ -32,7 +32,7 @@ class TimeEntry(NamedTuple):
 
 
 def read_time_entries(data: CampaignData) -> list[TimeEntry]:
-    """Read all entries, oldest first. Their sum equals `judging.budget.spending.spending`."""
+    """Read all entries, oldest first. Their sum equals `Prices.spent`."""
     campaign = data.campaign
     unpriced = [*read_judging_times(data), *read_overhead_times(data)]
     rates = {member.pk: hourly_rate(campaign, member) for member in campaign.members.all()}

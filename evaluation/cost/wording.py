@@ -1,7 +1,7 @@
 """Amounts of effort, and the campaign's cost, as text."""
 
 from evaluation.cost.forecast import CostForecast
-from judging.budget.spending import Effort
+from judging.budget.prices import Effort
 from judging.models import Campaign
 from qrelay.wording import count_of
 

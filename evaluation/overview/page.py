@@ -1,7 +1,8 @@
 """The overview: whether the result is reliable, what it has cost and what to judge next."""
 
+from evaluation.cost.conclusion import conclude_cost
 from evaluation.cost.report import COST
-from evaluation.overview.conclusions import conclude_cost, conclude_next_step
+from evaluation.overview.advice import advise
 from evaluation.pages.rendering import Context
 from evaluation.reliability.conclusion import conclude_reliability
 from evaluation.results.dashboard import Dashboard
@@ -19,7 +20,7 @@ def build_overview_page(dashboard: Dashboard) -> Context:
     page: Context = {
         "reliable": conclude_reliability(results),
         "cost": conclude_cost(campaign, cost.content if cost else None),
-        "next_step": conclude_next_step(results, is_paused, past_budget),
+        "next_step": advise(results, is_paused, past_budget),
         "simulated": campaign.members.filter(is_simulated=True, is_excluded=False),
     }
     if results.methods:

@@ -40,7 +40,7 @@ def conclude_from_signal(signal: StopSignal, results: CampaignResults) -> Conclu
     )
     if not signal.stop:
         return Conclusion("Not yet", f"{confidence}. The goal is {signal.confidence:.0%}.", "warn")
-    if holds_on_other_topics(signal, len(results.topics)):
+    if holds_on_other_topics(results):
         return Conclusion("Yes", f"{confidence}. Other topics would agree.", "good")
     if results.progress.unfinished:
         return Conclusion(
@@ -51,9 +51,10 @@ def conclude_from_signal(signal: StopSignal, results: CampaignResults) -> Conclu
     )
 
 
-def holds_on_other_topics(signal: StopSignal, topic_count: int) -> bool:
+def holds_on_other_topics(results: CampaignResults) -> bool:
     """Say whether other topics would give an equivalent ranking."""
     # Too few topics can agree with each other by accident.
-    if signal.topics is None or topic_count < MIN_TOPICS:
+    signal = results.signal
+    if signal is None or signal.topics is None or len(results.topics) < MIN_TOPICS:
         return False
     return signal.topics.probability >= signal.confidence

@@ -4,8 +4,10 @@ from evaluation.charts.chart import Axis, Chart, Series
 from evaluation.charts.tables import COUNT, Column, DataTable
 from evaluation.cost.report import read_measured_timings
 from evaluation.pages.rendering import Context
+from evaluation.reliability.forms import PlanningForm, PlanningInputs
 from evaluation.results.dashboard import Dashboard
-from evaluation.scores.estimates import choose_estimators
+from judging.budget.prices import Prices
+from judging.selection.estimators import choose_estimators
 from qrelay.analysis.planning import (
     MIN_TOPICS,
     PUBLISHED_TIMINGS,
@@ -19,30 +21,40 @@ from qrelay.analysis.reliability import STABILITY_GOAL
 
 def build_planning_page(dashboard: Dashboard) -> Context:
     campaign, results = dashboard.campaign, dashboard.results
-    available = results.progress.planned + results.progress.left_out
     timings = read_measured_timings(campaign)
+    own = PlanningInputs(
+        topics=results.progress.planned + results.progress.left_out,
+        timings=timings or PUBLISHED_TIMINGS,
+        hourly_rate=Prices(campaign).hourly_rate,
+        goal=STABILITY_GOAL,
+    )
+    form = PlanningForm(dashboard.query, own)
+    inputs = form.read_inputs()
     plan = plan_judging(
         results.variances or typical_variances(choose_estimators(campaign)[0]),
-        timings or PUBLISHED_TIMINGS,
+        inputs.timings,
         targets=sorted({*TARGETS, *campaign.targets}),
-        topics_available=available,
+        goal=inputs.goal,
+        topics_available=inputs.topics,
     )
     page: Context = {
+        "form": form,
+        "inputs": inputs,
         "plan": plan,
         "measured_timings": timings,
-        "available": available,
-        "goal": STABILITY_GOAL,
         "min_topics": MIN_TOPICS,
     }
     if plan.allocations:
-        page["cheapest_of_all"] = min(plan.allocations, key=lambda allocation: allocation.hours)
-        page["allocations"] = tabulate_allocations(dashboard, plan, available)
+        cheapest_of_all = min(plan.allocations, key=lambda allocation: allocation.hours)
+        page["cheapest_of_all"] = cheapest_of_all
+        page["price"] = (plan.cheapest or cheapest_of_all).hours * inputs.hourly_rate
+        page["allocations"] = tabulate_allocations(plan, inputs, campaign.currency)
         page["hours_plot"] = plot_hours(plan)
     return page
 
 
-def tabulate_allocations(dashboard: Dashboard, plan: JudgingPlan, available: int) -> DataTable:
-    campaign = dashboard.campaign
+def tabulate_allocations(plan: JudgingPlan, inputs: PlanningInputs, currency: str) -> DataTable:
+    available = inputs.topics
     columns = [
         Column("Judgments per topic", lambda allocation: allocation.target, COUNT),
         Column(
@@ -54,10 +66,8 @@ def tabulate_allocations(dashboard: Dashboard, plan: JudgingPlan, available: int
         Column("Total judgments", lambda allocation: allocation.judgments, COUNT),
         Column("Hours", lambda allocation: allocation.hours, ",.1f"),
     ]
-    if rate := campaign.hourly_rate:
-        columns.append(
-            Column(campaign.currency, lambda allocation: allocation.hours * rate, ",.0f")
-        )
+    if rate := inputs.hourly_rate:
+        columns.append(Column(currency, lambda allocation: allocation.hours * rate, ",.0f"))
     return DataTable("allocations", "Cost of each allocation", columns, plan.allocations)
 
 

@@ -13,7 +13,7 @@ from evaluation.scores.estimates import CampaignEstimates, estimate_campaign
 from evaluation.scores.kind_measures import to_library_results
 from evaluation.scores.tables import MODEL, ScoreTable, ScoringMethod
 from judging.kinds import kind_of
-from judging.models import Campaign, Topic
+from judging.models import Campaign, Run, Topic
 from qrelay.analysis.hardness_study import Correlation
 from qrelay.analysis.planning import Variances, measure_variances
 from qrelay.analysis.stopping import StopSignal, stop_signal
@@ -31,6 +31,8 @@ class RunSummary(NamedTuple):
     is_late: bool
     # The share of its top ranks, down to the cutoff, that nobody has graded.
     unjudged: float | None
+    # The part of that share which assessors could still grade.
+    judgeable: float
 
 
 class TopicSummary(NamedTuple):
@@ -83,11 +85,10 @@ def read_score_table(cached: CachedReport[CampaignResults], method: ScoringMetho
 def analyse_estimates(campaign: Campaign, estimates: CampaignEstimates) -> CampaignResults:
     """Summarise the runs and topics, and analyse the headline's score table."""
     runs, topics, states, tables = estimates
-    unjudged = measure_unjudged_shares(states, len(runs), campaign.cutoff)
     results = CampaignResults(
         campaign.cutoff,
         measure_progress(campaign),
-        [RunSummary(run.position, run.name, run.is_late, unjudged[run.position]) for run in runs],
+        describe_runs(runs, states, campaign.cutoff),
         list(map(describe_topic, topics, states)),
         [table.method for table in tables],
     )
@@ -127,17 +128,27 @@ def describe_topic(topic: Topic, state: TopicState) -> TopicSummary:
     return TopicSummary(topic.pk, topic.key, topic.hardness, judged, relevant)
 
 
-def measure_unjudged_shares(
-    states: Sequence[TopicState], run_count: int, cutoff: int
-) -> list[float | None]:
+def describe_runs(
+    runs: Sequence[Run], states: Sequence[TopicState], cutoff: int
+) -> list[RunSummary]:
     """Measure each run's unjudged share of its top `cutoff`. None if it retrieved nothing."""
-    listed, judged = np.zeros((2, run_count))
+    listed, judged, judgeable = np.zeros((3, len(runs)))
     for topic in states:
         listed += np.minimum(topic.pool.ranks.max(axis=1, initial=0), cutoff)
-        ranks = topic.pool.ranks[:, topic.judged]
-        judged += ((ranks > 0) & (ranks <= cutoff)).sum(axis=1)
-    pairs = zip(judged.tolist(), listed.tolist(), strict=True)
-    return [1 - some / total if total else None for some, total in pairs]
+        is_top = (topic.pool.ranks > 0) & (topic.pool.ranks <= cutoff)
+        judged += is_top[:, topic.judged].sum(axis=1)
+        judgeable += is_top[:, topic.unjudged].sum(axis=1)
+    counts = zip(runs, listed.tolist(), judged.tolist(), judgeable.tolist(), strict=True)
+    return [
+        RunSummary(
+            run.position,
+            run.name,
+            run.is_late,
+            unjudged=1 - some / total if total else None,
+            judgeable=left / max(total, 1),
+        )
+        for run, total, some, left in counts
+    ]
 
 
 ESTIMATES = Report("estimates", CampaignResults, report_estimates)

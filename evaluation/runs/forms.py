@@ -15,9 +15,10 @@ class TopUpForm(ActionForm):
     judgments = forms.IntegerField(min_value=1, max_value=MAX_COUNT, initial=100)
 
     def apply(self, campaign: Campaign) -> str:
-        count = self.cleaned_data["judgments"]
-        top_up(campaign, count)
-        return f"Requested a top-up of {count_of(count, 'judgment')}"
+        asked = self.cleaned_data["judgments"]
+        count = top_up(campaign, asked)
+        outcome = f"Requested a top-up of {count_of(count, 'judgment')}"
+        return outcome if count == asked else f"{outcome}, all that the finished topics have left"
 
 
 class CutoffForm(ActionForm):

@@ -18,7 +18,10 @@ from judging.models import Member
 @organiser_view
 def list_runs(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
-    forms = {"top_up": TopUpForm(), "cutoff": CutoffForm({"cutoff": campaign.cutoff})}
+    forms = {
+        "top_up": TopUpForm(initial=request.GET.dict()),
+        "cutoff": CutoffForm({"cutoff": campaign.cutoff}),
+    }
     context = read_results_context(request, campaign, build_runs_page)
     return render_page(request, campaign, "runs/list.html", context | forms)
 

@@ -21,6 +21,7 @@ from judging.log.current import CurrentJudgments, JudgmentRole, read_current_jud
 from judging.log.graded import GradedTopic, graded_entries, judged_topics
 from judging.log.topic_states import load_topic_states
 from judging.models import Campaign, Judgment, Run, Topic
+from judging.selection.estimators import choose_estimators
 from qrelay.data.qrels import TopicTarget
 from qrelay.data.topic_state import TopicState
 from qrelay.estimators import ESTIMATORS
@@ -28,9 +29,7 @@ from qrelay.estimators.estimate import Estimate
 from qrelay.estimators.model import estimate_many
 from qrelay.estimators.statap import find_valid_topics
 from qrelay.estimators.weights import find_reached_target, target_weights
-from qrelay.measures import parse_measure
 from qrelay.relevance import fit_relevance
-from qrelay.strategies import STRATEGIES
 
 # A measure, and each topic's weight in its mean.
 WeightedMeasure = tuple[str, NDArray[np.float64]]
@@ -132,19 +131,6 @@ def choose_measures(campaign: Campaign) -> list[str]:
     usual = [*means_of_ap, f"P@{campaign.cutoff}", f"nDCG@{campaign.cutoff}"]
     own = find_ad_hoc_measure(campaign)
     return usual if own == DEFAULT_MEASURE else list(dict.fromkeys([own, *usual]))
-
-
-def choose_estimators(campaign: Campaign, has_late_runs: bool = False) -> list[str]:
-    """List the estimators that suit the campaign, best first.
-
-    Only the model suits late runs. It leads too if statAP lacks the measure or is biased for it:
-    statAP leaves out the samples with nothing relevant, which inflates a measure such as P@k.
-    """
-    names = list(dict.fromkeys([*STRATEGIES[campaign.strategy].estimators, MODEL]))
-    method = ScoringMethod(choose_measures(campaign)[0], STATAP)
-    definition = parse_measure(method.topic_measure).definition
-    suits_statap = method.is_supported and definition.divides_by_relevant and not has_late_runs
-    return names if suits_statap else sorted(names, key=lambda name: name != MODEL)
 
 
 def apply_estimator(

@@ -8,6 +8,7 @@ from evaluation.results.columns import build_run_column, index_by_position
 from evaluation.results.dashboard import Dashboard
 from evaluation.scores.tables import WEIGHTED_MAP, ScoreTable
 from evaluation.topics.list_page import NOT_STARTED, describe_state
+from judging.budget.spending import topics_under_way
 from judging.kinds import kind_of
 from judging.log.current import read_topic_judgments
 from judging.models import Campaign, Topic
@@ -19,7 +20,7 @@ def build_topic_page(dashboard: Dashboard, topic: Topic) -> Context:
     page: Context = {
         "summary": NOT_STARTED if row is None else judged_topics[row],
         "categories": list(topic.categories.items()),
-        "state": describe_state(topic, row is not None),
+        "state": describe_state(topic, topics_under_way(dashboard.campaign).contains(topic)),
     }
     if row is not None:
         page["scores"] = tabulate_runs(dashboard, row)

@@ -4,7 +4,7 @@ from django import forms
 
 from evaluation.pages.forms import MAX_COUNT, ActionForm
 from judging.models import Campaign
-from judging.selection.topic_subsets import RULES, select_topics
+from judging.selection.topic_subsets import RULES, select_topics, untouched_topics
 from qrelay.wording import count_of
 
 
@@ -19,4 +19,8 @@ class SelectionForm(ActionForm):
     def apply(self, campaign: Campaign) -> str:
         count = select_topics(campaign, **self.cleaned_data)
         label, _ = RULES[self.cleaned_data["rule"]]
-        return f"Selected {count_of(count, 'topic')} still to judge: {label.lower()}"
+        left_out = untouched_topics(campaign).filter(is_selected=False).count()
+        outcome = f"Selected {count_of(count, 'topic')} still to judge"
+        if count and left_out:
+            outcome += f" ({label.lower()})"
+        return f"{outcome}, and left out {left_out:,}" if left_out else outcome

@@ -7,6 +7,7 @@ from evaluation.charts.tables import COUNT, SCORE, Column, DataTable
 from evaluation.pages.rendering import Context
 from evaluation.results.dashboard import Dashboard
 from evaluation.results.report import TopicSummary
+from judging.budget.spending import topics_under_way
 from judging.models import Topic
 
 ORDERS = {
@@ -33,6 +34,7 @@ def build_topics_page(dashboard: Dashboard) -> Context:
 
 def tabulate_topics(dashboard: Dashboard, order: str) -> DataTable:
     results = dashboard.results
+    under_way = set(topics_under_way(dashboard.campaign).values_list("pk", flat=True))
     summaries = {topic.id: topic for topic in results.topics}
     topics = dashboard.campaign.topics.order_by(*ORDERS[order][1])
     if search := dashboard.read_parameter("search"):
@@ -41,7 +43,7 @@ def tabulate_topics(dashboard: Dashboard, order: str) -> DataTable:
         Column("Topic", lambda topic: topic.key, link=lambda topic: dashboard.link_topic(topic.pk)),
         Column("Query", lambda topic: topic.query),
         Column("Categories", lambda topic: ", ".join(topic.categories.values())),
-        Column("State", lambda topic: describe_state(topic, topic.pk in summaries)),
+        Column("State", lambda topic: describe_state(topic, topic.pk in under_way)),
         Column("Hardness", lambda topic: topic.hardness, ".2f"),
         Column("Target", lambda topic: topic.target + topic.top_up, COUNT),
         Column("Judged", lambda topic: summaries.get(topic.pk, NOT_STARTED).judged, COUNT),
@@ -61,12 +63,12 @@ def tabulate_topics(dashboard: Dashboard, order: str) -> DataTable:
     return DataTable("topics", "All topics" if not search else "Topics found", columns, topics)
 
 
-def describe_state(topic: Topic, is_started: bool) -> str:
+def describe_state(topic: Topic, is_under_way: bool) -> str:
     if topic.finished_at:
         return "Finished"
-    if not topic.is_selected:
-        return "Not selected"
-    return "In progress" if is_started else "Waiting"
+    if is_under_way:
+        return "In progress"
+    return "Waiting" if topic.is_selected else "Not selected"
 
 
 def plot_hardness(dashboard: Dashboard) -> Chart:

@@ -1,46 +1,17 @@
-"""What a campaign has spent, what it is committed to, and whether another topic may open."""
+"""What a campaign is committed to, and whether more work fits into its budget."""
 
-from dataclasses import dataclass
+from bisect import bisect_left
 from typing import Any
 
-from django.db.models import Exists, F, Func, IntegerField, OuterRef, QuerySet, Sum
+from django.db.models import Exists, F, Func, IntegerField, OuterRef, QuerySet
 from django.db.models.functions import Least
 
-from judging.budget.totals import total_log
+from judging.budget.prices import Effort, Prices
 from judging.log.current import CurrentJudgments, JudgmentRole, read_current_judgments
-from judging.models import Assignment, Campaign, Judgment, Member, Overhead, Topic
-from qrelay.analysis.planning import PUBLISHED_TIMINGS
+from judging.models import Assignment, Campaign, Judgment, Member, Topic
 
-
-@dataclass(frozen=True)
-class Effort:
-    """An amount of work, in each unit that a budget can have."""
-
-    judgments: int = 0
-    hours: float = 0
-    money: float = 0
-
-    @classmethod
-    def priced(cls, judgments: int, seconds: float, hourly_rate: float) -> "Effort":
-        return cls(judgments, seconds / 3600, seconds / 3600 * hourly_rate)
-
-    def __add__(self, other: "Effort") -> "Effort":
-        return Effort(
-            self.judgments + other.judgments, self.hours + other.hours, self.money + other.money
-        )
-
-    def amount(self, unit: str) -> float:
-        return getattr(self, unit)
-
-    def fits(self, campaign: Campaign) -> bool:
-        return campaign.budget is None or self.amount(campaign.budget_unit) <= campaign.budget
-
-    @property
-    def pace(self) -> float:
-        """Seconds per judgment. With no judgment yet, use the slowest published timing."""
-        if not self.judgments:
-            return max(PUBLISHED_TIMINGS.judgment.values())
-        return self.hours * 3600 / self.judgments
+# The judgments held back for each open desk: the one on show, and one in case that takes long.
+MARGIN_JUDGMENTS = 2
 
 
 class ArrayLength(Func):
@@ -51,22 +22,6 @@ class ArrayLength(Func):
 
     def as_postgresql(self, compiler: Any, connection: Any) -> Any:
         return self.as_sql(compiler, connection, function="jsonb_array_length")
-
-
-def hourly_rate(campaign: Campaign, assessor: Member | None) -> float:
-    if assessor is None or assessor.hourly_rate is None:
-        return campaign.hourly_rate
-    return assessor.hourly_rate
-
-
-def spending(campaign: Campaign) -> Effort:
-    """Add up what has been spent. A changed grade counts once; excluded work counts too."""
-    totals, members = total_log(campaign), campaign.members.in_bulk()
-    overheads = Overhead.objects.filter(assessor__in=members).values_list("assessor")
-    total = Effort(totals.judgments)
-    for assessor, seconds in [*totals.seconds.items(), *overheads.annotate(Sum("active_seconds"))]:
-        total += Effort.priced(0, seconds, hourly_rate(campaign, members[assessor]))
-    return total
 
 
 def judgments_needed(topics: QuerySet[Topic]) -> dict[int, int]:
@@ -84,8 +39,9 @@ def topics_under_way(campaign: Campaign) -> QuerySet[Topic]:
     return campaign.topics.filter(Exists(held) | Exists(begun), finished_at=None)
 
 
-def commitments(campaign: Campaign, pace: float) -> Effort:
-    """Estimate the cost of finishing the topics and second opinions that are under way."""
+def commitments(prices: Prices) -> Effort:
+    """Estimate the cost of finishing the topics, second opinions and top-ups under way."""
+    campaign = prices.campaign
     held = Assignment.objects.filter(topic__campaign=campaign, ended_at=None)
     holders = {
         (
@@ -101,12 +57,10 @@ def commitments(campaign: Campaign, pace: float) -> Effort:
     topics = Topic.objects.filter(pk__in={pk for pk, _ in work})
     needed = judgments_needed(topics)
     current_by_topic = read_current_judgments(Judgment.objects.filter(topic__in=topics))
-    total = Effort()
+    total = prices.price(campaign.top_up_owed)
     for pk, role in work:
         remaining = max(0, needed[pk] - count_grades(current_by_topic[pk], role))
-        total += Effort.priced(
-            remaining, remaining * pace, hourly_rate(campaign, holders.get((pk, role)))
-        )
+        total += prices.price(remaining, holders.get((pk, role)))
     return total
 
 
@@ -117,16 +71,39 @@ def count_grades(current: CurrentJudgments, role: str) -> int:
 def may_open_topic(campaign: Campaign, topic: Topic, assessor: Member | None = None) -> bool:
     """Say whether a whole topic, or a second opinion on a finished one, fits into the budget.
 
-    A topic under way may always go on, so that it ends as a valid sample.
+    A topic under way is paid for already, and may go on for as long as any work may.
     """
-    if campaign.budget is None or topics_under_way(campaign).filter(pk=topic.pk).exists():
+    if campaign.budget is None:
+        return True
+    if not may_go_on(campaign, assessor):
+        return False
+    if topics_under_way(campaign).filter(pk=topic.pk).exists():
         return True
     needed = judgments_needed(Topic.objects.filter(pk=topic.pk))[topic.pk]
-    return has_room(campaign, needed, assessor)
+    return count_affordable(campaign, needed, assessor) == needed
 
 
-def has_room(campaign: Campaign, judgments: int, assessor: Member | None = None) -> bool:
-    """Say whether this many more judgments fit, beside what is spent and committed."""
-    spent = spending(campaign)
-    price = Effort.priced(judgments, judgments * spent.pace, hourly_rate(campaign, assessor))
-    return (spent + commitments(campaign, spent.pace) + price).fits(campaign)
+def may_go_on(campaign: Campaign, assessor: Member | None = None) -> bool:
+    """Say whether a budget of hours or money has room for the next document of every open desk.
+
+    Time can only be predicted, so a topic that fitted when it opened may have to stop early.
+    """
+    if campaign.budget is None or campaign.budget_unit == Campaign.Unit.JUDGMENTS:
+        return True
+    prices = Prices(campaign)
+    holders = campaign.members.filter(assignments__isnull=False, assignments__ended_at=None)
+    margins = (prices.price(MARGIN_JUDGMENTS, each) for each in {assessor, *holders})
+    return sum(margins, prices.spent).fits(campaign)
+
+
+def count_affordable(campaign: Campaign, most: int, assessor: Member | None = None) -> int:
+    """Count how many of `most` further judgments fit, beside what is spent and committed."""
+    if campaign.budget is None:
+        return most
+    prices = Prices(campaign)
+    taken = prices.spent + commitments(prices)
+
+    def is_too_many(count: int) -> bool:
+        return not (taken + prices.price(count, assessor)).fits(campaign)
+
+    return bisect_left(range(1, most + 1), True, key=is_too_many)

@@ -1,4 +1,4 @@
-"""Count a campaign's judgments and each assessor's time.
+"""Count each assessor's judgments and time.
 
 A topic is assigned under the write lock, which must not be held for a scan of the whole log. The
 log only grows, so the totals of its older entries are cached.
@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.core.cache import cache
-from django.db.models import Q, Sum
+from django.db.models import Count, Min, Q, Sum
 from django.utils import timezone
 
 from judging.log.current import JudgmentRole
@@ -27,17 +27,17 @@ class LogTotals(NamedTuple):
 
     # The id of the last entry that it covers.
     last: int
-    judgments: int
-    # By assessor's id.
+    # Both by assessor's id.
+    judgments: Counter[int]
     seconds: Counter[int]
 
 
 def total_log(campaign: Campaign) -> LogTotals:
     """Add up the whole log. A changed grade counts once."""
-    key = f"log-totals-{campaign.pk}-{campaign.created_at.timestamp()}"
+    key = f"assessor-totals-{campaign.pk}-{campaign.created_at.timestamp()}"
     ids = Judgment.objects.order_by("-pk").values_list("pk", flat=True)
     committed = ids.filter(created_at__lt=timezone.now() - LONGEST_COMMIT_DELAY).first() or 0
-    older = extend(campaign, cache.get(key) or LogTotals(0, 0, Counter()), committed)
+    older = extend(campaign, cache.get(key) or LogTotals(0, Counter(), Counter()), committed)
     cache.set(key, older, CACHE_SECONDS)
     return extend(campaign, older, ids.first() or 0)
 
@@ -49,7 +49,8 @@ def extend(campaign: Campaign, totals: LogTotals, last: int) -> LogTotals:
     members = list(campaign.members.values_list("pk", flat=True))
     new = Judgment.objects.filter(assessor__in=members, pk__gt=totals.last, pk__lte=last)
     opinions = Judgment.objects.filter(OPINION, topic__in=new.values("topic"))
-    distinct = opinions.values("assessor", "topic", "document").distinct()
-    gained = distinct.filter(pk__lte=last).count() - distinct.filter(pk__lte=totals.last).count()
+    firsts = opinions.values("assessor", "topic", "document").annotate(first=Min("pk"))
+    firsts = firsts.filter(first__gt=totals.last, first__lte=last).values("first")
+    gained = Counter(dict(new.filter(pk__in=firsts).values_list("assessor").annotate(Count("pk"))))
     seconds = Counter(dict(new.values_list("assessor").annotate(Sum("active_seconds"))))
     return LogTotals(last, totals.judgments + gained, totals.seconds + seconds)

@@ -10,6 +10,8 @@ from judging.selection.availability import available_topics
 from judging.selection.strategy_state import learn, load_strategy_state, stale_strategies
 from judging.topics.pools import inspect_documents
 from qrelay.sampling.owed import find_owed
+from qrelay.data.topic_state import TopicState
+from qrelay.sampling.inclusion import is_sample_complete
 from qrelay.sampling.sample import Sample
 from qrelay.sampling.seeds import topic_rng
 from qrelay.strategies import STRATEGIES
@@ -43,7 +45,7 @@ def plan_topic(topic_id: int) -> None:
     log_length = topic.judgments.count()
     [(topic, stored)] = load_topic_states(campaign, topics)
     state = STRATEGIES[campaign.strategy].record_picks(stored)
-    strategy = TOP_UP_STRATEGY if topic.top_up else campaign.strategy
+    strategy = choose_strategy(topic, state)
     is_assigned = topic.assignments.filter(ended_at=None, is_second_opinion=False).exists()
     plan = make_plan(
         STRATEGIES[strategy],
@@ -60,6 +62,13 @@ def plan_topic(topic_id: int) -> None:
         # If a judgment came meanwhile, it has requested a newer plan, which will decide.
         if topic.judgments.count() == log_length:
             mark_finished(topic, plan.upcoming(state.answers).document is None)
+
+
+def choose_strategy(topic: Topic, state: TopicState) -> str:
+    """Choose the campaign's strategy or, once any sample is whole, that of a top-up beyond it."""
+    is_past_sample = topic.top_up > (state.sample.extension if state.sample else 0)
+    is_adaptive = is_past_sample and is_sample_complete(state)
+    return TOP_UP_STRATEGY if is_adaptive else topic.campaign.strategy
 
 
 def append_picks(topic: Topic, before: Sample | None, after: Sample | None) -> None:

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from judging.budget.spending import topics_under_way
+from judging.campaigns.lookup import lock_campaign
 from judging.models import Campaign, Topic
 from judging.selection.plans import prepare_topics
 
@@ -35,7 +36,8 @@ def untouched_topics(campaign: Campaign) -> QuerySet[Topic]:
 @transaction.atomic
 def select_topics(campaign: Campaign, rule: str, count: int) -> int:
     """Select `count` topics by a rule, and return how many there were. Their order stays."""
-    untouched = untouched_topics(campaign)
+    # No assessor takes a topic meanwhile.
+    untouched = untouched_topics(lock_campaign(campaign))
     ids = np.array(untouched.order_by("hardness", "pk").values_list("pk", flat=True))
     count = min(count, len(ids))
     _, choose = RULES[rule]

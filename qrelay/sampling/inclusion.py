@@ -51,9 +51,9 @@ class Attribution(NamedTuple):
 def find_inclusion(topic: TopicState) -> Inclusion:
     """Compute the inclusion probability of each judged document.
 
-    A judgment that the sample did not call for, such as a top-up's, is left out: it was chosen in
-    the light of the sample, which already represents the document. A document pooled after the
-    draw is outside the sampling frame, and represents only itself.
+    A judgment that the sample did not call for, such as an adaptive top-up's, is left out: it was
+    chosen in the light of the sample, which already represents the document. A document pooled
+    after the draw is outside the sampling frame, and represents only itself.
     """
     methods, pi = np.full(len(topic.pool), SelectionMethod.MTC), topic.judged.astype(float)
     if (sample := topic.sample) is None:
@@ -66,10 +66,41 @@ def find_inclusion(topic: TopicState) -> Inclusion:
     if not topic.unjudged[:frame].any():
         return _census(pi, methods)
     random = documents[attribution.random_draws]
-    probabilities = np.array(sample.draw_probabilities)[attribution.random_draws]
     pi[:frame] = attribution.certain[:frame]
-    pi[random] = np.minimum(probabilities * attribution.effective_draws, 1)
+    pi[random] = _compute_inclusion(sample, attribution)
     return Inclusion(pi, methods, random)
+
+
+def _compute_inclusion(sample: Sample, attribution: Attribution) -> NDArray[np.float64]:
+    """Compute each random draw's inclusion probability: the expected share of its bucket drawn.
+
+    That is E[min(N, b)] / b, for a bucket of b documents that came up N times. N is binomial, and
+    it takes an extension for N to be likely to pass b.
+    """
+    draws = attribution.effective_draws
+    probabilities = np.array(sample.draw_probabilities)[attribution.random_draws]
+    pi = probabilities * draws
+    if sample.extension:
+        # scipy takes longer to import than most runs take to score.
+        from scipy.special import betainc
+
+        sizes = np.array(sample.bucket_sizes)[attribution.random_draws]
+        can_run_out = sizes < draws
+        b, weights = sizes[can_run_out], np.minimum(probabilities * sizes, 1)[can_run_out]
+        pi[can_run_out] *= 1 - betainc(b, draws - b, weights)
+        pi[can_run_out] += betainc(b + 1, draws - b, weights)
+    return np.minimum(pi, 1)
+
+
+def is_sample_complete(topic: TopicState) -> bool:
+    """Say whether a topic's sample, if it has one, waits for no draw and no pick of MTC's."""
+    if (sample := topic.sample) is None:
+        return True
+    attribution = attribute_judgments(topic, sample)
+    has_draws = attribution.judged_draws == sample.size
+    has_draws |= attribution.draws_used == len(sample.documents)
+    has_picks = len(attribution.mtc_judged) >= sample.mtc_size
+    return (has_draws and has_picks) or not topic.unjudged[: sample.frame_documents].any()
 
 
 def _census(pi: NDArray[np.float64], methods: NDArray[np.int_]) -> Inclusion:

@@ -75,11 +75,11 @@ def _append_picks(topic: TopicState, sample: Sample) -> Sample:
 
 def _order_by_mtc(topic: TopicState, sample: Sample, count: int) -> list[int]:
     """Run MTC on imported grades and those of its own picks, so that it ignores the sample."""
-    runs, size = sample.frame_runs, sample.frame_documents
+    size = sample.frame_documents
     hidden = topic.mark_duplicates(topic.asked) & ~topic.mark_duplicates(sample.mtc_picks)
     visible = TopicState(
         topic.topic,
-        Pool(topic.pool.documents[:size], topic.pool.ranks[:runs, :size], topic.pool.depth),
+        sample.cut_frame(topic.pool),
         np.where(hidden, UNJUDGED, topic.grades)[:size],
         topic.min_grade,
         unjudgeable=tuple(d for d in topic.unjudgeable if d < size and not hidden[d]),

@@ -8,6 +8,8 @@ import numpy as np
 from qrelay.data.pools import Pool
 from qrelay.data.topic_state import TopicState
 from qrelay.estimators.prels import build_prels
+from qrelay.sampling.extension import extend_sample
+from qrelay.sampling.seeds import topic_rng
 from qrelay.simulation import Track
 from qrelay.strategies import STRATEGIES
 
@@ -59,3 +61,8 @@ def list_prels(topic):
     prels = build_prels([topic])
     draws = prels.draws.get(topic.topic, {})
     return [Prel(d, prels.grades[topic.topic][d], *draw) for d, draw in draws.items()]
+
+
+def extend_topic(topic, count, seed=0):
+    sample = extend_sample(topic, topic.sample, count, topic_rng(seed, topic.topic, topic.target))
+    return replace(topic, sample=sample, target=topic.target + count)

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from evaluation.cost.forecast import DailyEffort, measure_daily_pace
 from evaluation.cost.report import report_cost
-from judging.budget.spending import Effort, spending
+from judging.budget.prices import Effort, Prices
 from judging.models import Judgment, Overhead
 from tests.support.answers import answer_again, answer_next
 
@@ -58,9 +58,9 @@ def test_the_report_adds_up_to_what_the_budget_enforces(make_campaign, add_membe
 
     cost = report_cost(campaign)
 
-    for parts in (cost.by_assessor, cost.by_target, cost.days):
+    for parts in (cost.by_assessor, cost.by_target, cost.by_topic, cost.days):
         total = sum((part.effort for part in parts), Effort())
-        assert astuple(total) == pytest.approx(astuple(spending(campaign)))
+        assert astuple(total) == pytest.approx(astuple(Prices(campaign).spent))
     assert astuple(cost.curve[-1].spent) == pytest.approx(astuple(cost.spent))
 
 
@@ -74,28 +74,65 @@ def test_the_forecast_comes_true(make_campaign, add_member, judge, budget, share
     while sum(judge(assessor, 4) for assessor in team):
         pass
 
-    assert forecast.final.judgments == spending(campaign).judgments
+    assert forecast.final.judgments == Prices(campaign).spent.judgments
     assert report_cost(campaign).forecast.days_left == 0
 
 
 def test_the_summary_names_spending_budget_and_finish(make_campaign, add_member):
-    campaign = make_campaign(budget=32, hourly_rate=36)
-    first, *_ = work(add_member(campaign), 8, seconds=30)
-    Judgment.objects.filter(pk=first.pk).update(created_at=timezone.now() - timedelta(days=1))
+    campaign = make_campaign(targets=[20], budget=80, hourly_rate=36)
+    *_, last = work(add_member(campaign), 21, seconds=30)
+    Judgment.objects.exclude(pk=last.pk).update(created_at=timezone.now() - timedelta(days=1))
 
     assert report_cost(campaign).sentence == (
-        "8 judgments took 4 minutes and cost 2.40 USD, 25% of the budget; expect about 9.60 USD "
-        "in total, within 6 more days, with 2 topics beyond the budget."
+        "21 judgments took 10 minutes and cost 6.30 USD, 26% of the budget; expect about 24.00 USD "
+        "in total, within 3 more days, with 2 topics beyond the budget."
     )
+
+
+@pytest.mark.parametrize("seconds", [0.2, 60])
+def test_one_grade_gives_no_date_and_hardly_moves_the_total(campaign, add_member, seconds):
+    work(add_member(campaign), 1, seconds)
+
+    cost = report_cost(campaign)
+
+    assert "day" not in cost.sentence
+    assert cost.forecast.final.hours == pytest.approx(48 * 15 / 3600, rel=0.4)
+
+
+def test_the_forecast_stops_where_a_budget_of_hours_will(make_campaign, add_member):
+    campaign = make_campaign(targets=[20], budget=0.25, budget_unit="hours")
+    work(add_member(campaign), 10, seconds=60)
+
+    final = report_cost(campaign).forecast.final
+
+    assert (final.judgments, final.hours) == (pytest.approx(15, abs=1), pytest.approx(0.25))
+
+
+def test_each_topic_has_its_cost(make_campaign, add_member, organise):
+    campaign = make_campaign(hourly_rate=36)
+    ana = add_member(campaign)
+    slow, quick = work(ana, 8, seconds=20)[0].topic, work(ana, 2, seconds=5)[0].topic
+    Overhead.objects.create(assessor=ana, topic=slow, step="topic", active_seconds=40)
+    Overhead.objects.create(assessor=ana, step="view", active_seconds=30)
+
+    rows = organise(campaign).table("cost", "cost-by-topic")
+
+    assert [(key, row["Judgments"], float(row["USD"])) for key, row in rows.items()] == [
+        (slow.key, "8", pytest.approx(2)),
+        ("No topic", "0", pytest.approx(0.3)),
+        (quick.key, "2", pytest.approx(0.1)),
+    ]
+    assert rows[slow.key]["Query"] == slow.query
 
 
 def test_the_daily_pace_is_that_of_the_last_week_with_its_days_off():
     days = [
         DailyEffort(date(2020, 3, day), Effort(count))
-        for day, count in [(1, 900), (9, 40), (15, 30)]
+        for day, count in [(1, 900), (9, 40), (15, 30), (16, 1)]
     ]
 
     assert measure_daily_pace(days) == 10
+    assert measure_daily_pace(days[:1]) is None
 
 
 def test_the_tracks_tables_split_by_category_and_target(campaign, add_member, organise):

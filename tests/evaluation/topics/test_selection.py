@@ -1,5 +1,6 @@
 import pytest
 
+from judging.assignments.dispatch import take_topic
 from judging.selection.topic_subsets import select_topics
 
 
@@ -44,3 +45,21 @@ def test_a_selection_spares_topics_that_were_started_and_can_be_undone(
     assert "Selected 4 topics" in visitor.post("topics/select/", rule="random", count=100)
     assert len(selected(graded)) == 6
     assert graded.audit_entries.filter(what__startswith="Selected").count() == 2
+
+
+def test_a_selection_leaves_out_no_topic_that_is_shown_in_progress(
+    make_campaign, track, tmp_path, add_member, visit
+):
+    qrels = tmp_path / "old.qrels"
+    qrels.write_text("".join(f"{topic} 0 D{topic}-1 1\n" for topic in track.grades))
+    campaign = make_campaign(files={"qrels": [qrels]})
+    held = take_topic(add_member(campaign)).topic
+    visitor = visit(campaign)
+
+    def list_in(state):
+        return [row["Topic"] for row in visitor.rows("topics/", "topics") if row["State"] == state]
+
+    assert list_in("In progress") == [held.key]
+    assert "and left out 5" in visitor.post("topics/select/", rule="random", count=0)
+    assert list_in("In progress") == [held.key]
+    assert len(list_in("Not selected")) == 5

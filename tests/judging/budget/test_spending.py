@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from judging.assignments.dispatch import take_topic
 from judging.assignments.manual import release_topic
-from judging.budget.spending import Effort, spending
+from judging.budget.prices import Effort, Prices
 from judging.models import Judgment, Overhead
 from tests.support.answers import answer_again, answer_next
 
@@ -40,7 +40,7 @@ def test_second_opinions_are_paid_from_the_budget(make_campaign, add_member, jud
 
     assert judge(add_member(campaign, "Ana"), 16) == 16
     assert judge(add_member(campaign, "Ben")) == 8
-    assert spending(campaign).judgments == 24
+    assert Prices(campaign).spent.judgments == 24
 
 
 def test_a_pool_smaller_than_its_target_costs_only_its_size(make_campaign, add_member):
@@ -56,7 +56,7 @@ def test_time_and_money_are_foreseen_at_the_measured_pace(make_campaign, add_mem
     while take_topic(ana):
         answer_next(ana, grade=0, active_seconds=50)
 
-    assert spending(campaign) == Effort(16, pytest.approx(800 / 3600), pytest.approx(80 / 9))
+    assert Prices(campaign).spent == Effort(16, pytest.approx(800 / 3600), pytest.approx(80 / 9))
 
 
 def test_corrections_and_overhead_take_time_but_add_no_judgment(make_campaign, add_member):
@@ -67,7 +67,7 @@ def test_corrections_and_overhead_take_time_but_add_no_judgment(make_campaign, a
     answer_next(ana, answer="cannot", reason="Empty", active_seconds=30)
     Overhead.objects.create(assessor=ana, step="view", active_seconds=40)
 
-    assert spending(campaign) == Effort(1, pytest.approx(100 / 3600), pytest.approx(1))
+    assert Prices(campaign).spent == Effort(1, pytest.approx(100 / 3600), pytest.approx(1))
 
 
 def test_spending_is_the_same_once_the_older_log_is_remembered(make_campaign, add_member, judge):
@@ -76,11 +76,11 @@ def test_spending_is_the_same_once_the_older_log_is_remembered(make_campaign, ad
     judge(add_member(make_campaign("other")), 2)
     first = answer_next(ana, grade=1, active_seconds=10)
     Judgment.objects.update(created_at=timezone.now() - timedelta(hours=1))
-    assert spending(campaign) == Effort(1, pytest.approx(10 / 3600))
+    assert Prices(campaign).spent == Effort(1, pytest.approx(10 / 3600))
 
     answer_again(first, grade=2, active_seconds=20)
     answer_next(ana, grade=0, active_seconds=30)
 
-    assert spending(campaign) == Effort(2, pytest.approx(60 / 3600))
+    assert Prices(campaign).spent == Effort(2, pytest.approx(60 / 3600))
     Judgment.objects.update(created_at=timezone.now() - timedelta(hours=1))
-    assert spending(campaign) == Effort(2, pytest.approx(60 / 3600))
+    assert Prices(campaign).spent == Effort(2, pytest.approx(60 / 3600))

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -6,19 +7,30 @@ import pytest
 from qrelay.data.pools import Pool
 from qrelay.data.qrels import UNJUDGED
 from qrelay.sampling.draw import ap_prior, cut_buckets
-from qrelay.sampling.inclusion import find_inclusion
-from tests.support.sampling import invent_topic, judge_topic, list_prels, open_topic, pool_of
+from qrelay.sampling.inclusion import find_inclusion, is_sample_complete
+from tests.support.sampling import (
+    extend_topic,
+    invent_topic,
+    judge_topic,
+    list_prels,
+    open_topic,
+    pool_of,
+)
 
 TRUTH = invent_topic(1, runs=3, documents=30, length=14)
 SIZE = len(TRUTH.pool)
 DRAWS = 1500
 
 
-def weights_over_many_samples(strategy, target, grades=TRUTH.grades, stop_after=None, **fields):
+def weights_over_many_samples(
+    strategy, target, grades=TRUTH.grades, stop_after=None, extension=0, **fields
+):
     """Draw many samples. Return samples by documents: 1/pi, or 0 for a document left out."""
     rows = []
     for seed in range(DRAWS):
         topic = open_topic(TRUTH, strategy, target, seed, **fields)
+        if extension:
+            topic = extend_topic(judge_topic(topic, strategy, grades), extension, seed)
         pi = find_inclusion(judge_topic(topic, strategy, grades, stop_after)).pi
         rows.append(np.divide(1, pi, out=np.zeros(SIZE), where=pi > 0))
     return np.array(rows)
@@ -99,7 +111,7 @@ def test_target_as_large_as_the_pool_is_a_census(strategy, target):
 
 
 @pytest.mark.parametrize("strategy", ["statap", "million-query"])
-def test_top_up_changes_no_prel_even_if_it_picks_the_next_draws(strategy):
+def test_adaptive_top_up_changes_no_prel_even_if_it_picks_the_next_draws(strategy):
     topic = judge_topic(open_topic(TRUTH, strategy, 6), strategy, TRUTH.grades)
 
     topped_up = judge_topic(replace(topic, target=10), strategy, TRUTH.grades)
@@ -131,3 +143,54 @@ def test_short_last_bucket_joins_the_one_before():
 
     assert [bucket.tolist() for bucket in buckets] == [[0, 1, 2], [3, 4, 5, 6, 7]]
     assert weights.sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize("strategy", ["statap", "million-query"])
+def test_extended_sample_counts_each_document_once_on_average(strategy):
+    """Ten draws from buckets of four often use one up."""
+    weights = weights_over_many_samples(strategy, 4, extension=6)
+
+    assert ((weights > 0).sum(axis=1) == 10).all()
+    assert weights.mean() == pytest.approx(1, abs=0.025)
+    assert weights[:, TRUTH.relevant].mean() == pytest.approx(1, abs=0.025)
+    assert weights.mean(axis=0) == pytest.approx(1, abs=0.2)
+
+
+def test_extended_inclusion_probabilities_are_those_of_every_sequence_of_draws():
+    topic = open_topic(invent_topic(3, runs=2, documents=7, length=7), "statap", 2)
+    buckets, weights = cut_buckets(topic.pool, 2)
+    documents = (*buckets[0], *buckets[1], buckets[2][0])
+    sample = replace(
+        extend_topic(topic, 3).sample,
+        documents=documents,
+        draw_probabilities=tuple((weights / [2, 2, 3])[[0, 0, 1, 1, 2]]),
+        bucket_sizes=(2, 2, 2, 2, 3),
+    )
+    grades = np.where(np.isin(np.arange(7), documents), 1, UNJUDGED).astype(np.int16)
+
+    pi = find_inclusion(replace(topic, sample=sample, grades=grades, asked=documents)).pi
+
+    expected = sum(
+        weights[list(draws)].prod() * np.minimum(np.bincount(draws, minlength=3) / [2, 2, 3], 1)
+        for draws in product(range(3), repeat=5)
+    )
+    assert pi[[bucket[0] for bucket in buckets]] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("strategy", ["statap", "million-query"])
+def test_extensions_only_append_draws_and_can_reach_a_census(strategy):
+    topic = first = judge_topic(open_topic(TRUTH, strategy, 2), strategy, TRUTH.grades)
+
+    for count in (5, SIZE - 8, 1):
+        before, topic = topic.sample, extend_topic(topic, count)
+        assert not is_sample_complete(topic)
+        assert list_prels(topic) == list_prels(replace(topic, sample=before))
+        topic = judge_topic(topic, strategy, TRUTH.grades)
+
+        assert is_sample_complete(topic)
+        assert len(list_prels(topic)) == topic.target
+        for field in ("documents", "draw_probabilities"):
+            old = getattr(before, field)
+            assert getattr(topic.sample, field)[: len(old)] == old
+    assert topic.sample.mtc_picks == first.sample.mtc_picks
+    assert [prel.pi for prel in list_prels(topic)] == [1] * SIZE
