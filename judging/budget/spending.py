@@ -7,7 +7,8 @@ from django.db.models import Exists, F, Func, IntegerField, OuterRef, QuerySet
 from django.db.models.functions import Least
 
 from judging.budget.prices import Effort, Prices
-from judging.log.current import CurrentJudgments, JudgmentRole, read_current_judgments
+from judging.log.current import JudgmentRole
+from judging.log.owed import read_progress
 from judging.models import Assignment, Campaign, Judgment, Member, Topic
 
 # The judgments held back for each open desk: the one on show, and one in case that takes long.
@@ -54,18 +55,9 @@ def commitments(prices: Prices) -> Effort:
         (pk, JudgmentRole.FIRST) for pk in topics_under_way(campaign).values_list("pk", flat=True)
     }
     work |= holders.keys()
-    topics = Topic.objects.filter(pk__in={pk for pk, _ in work})
-    needed = judgments_needed(topics)
-    current_by_topic = read_current_judgments(Judgment.objects.filter(topic__in=topics))
-    total = prices.price(campaign.top_up_owed)
-    for pk, role in work:
-        remaining = max(0, needed[pk] - count_grades(current_by_topic[pk], role))
-        total += prices.price(remaining, holders.get((pk, role)))
-    return total
-
-
-def count_grades(current: CurrentJudgments, role: str) -> int:
-    return sum(entry.grade is not None for entry in current.of(role).values())
+    progress = read_progress(Topic.objects.filter(pk__in={pk for pk, _ in work}))
+    costs = (prices.price(progress[each].owed, holders.get(each)) for each in work)
+    return sum(costs, prices.price(campaign.top_up_owed))
 
 
 def may_open_topic(campaign: Campaign, topic: Topic, assessor: Member | None = None) -> bool:

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, field
 
+from django.utils import timezone
+
 from judging.assignments import leases
 from judging.assignments.assignment_log import AssignmentLog, open_assignment_log
 from judging.assignments.sources import Answers
 from judging.assignments.worklist import Worklist
+from judging.budget.spending import may_go_on
 from judging.models import Assignment, Document
 
 # The current document and the two after it are known for every answer.
@@ -73,7 +76,10 @@ def prefetch_documents(
 def offer_documents(
     log: AssignmentLog, depth: int = TREE_DEPTH, length: int = FALLBACK_LENGTH
 ) -> Prefetch:
-    """Compute the next documents and record them as offered. With none left, end the assignment."""
+    """Compute the next documents and record them as offered.
+
+    With none left, or no time left in the budget, end the assignment.
+    """
     assignment = log.assignment
     worklist = Worklist.load(log)
     if worklist is None or assignment.assessor.is_excluded:
@@ -83,6 +89,10 @@ def offer_documents(
         return prefetch
     if worklist.is_finished:
         leases.complete(assignment)
+        return prefetch
+    if not may_go_on(log.topic.campaign, assignment.assessor):
+        assignment.ended_at = timezone.now()
+        assignment.save(update_fields=["ended_at"])
         return prefetch
     prefetch.tree = build_tree(worklist, {}, depth, assignment.topic.campaign.min_grade)
     prefetch.fallback = build_fallback(worklist, prefetch.tree, length)

@@ -9,9 +9,9 @@ from judging.models import Assignment, Campaign, StoredPlan, Topic, TopicPool
 from judging.selection.availability import available_topics
 from judging.selection.strategy_state import learn, load_strategy_state, stale_strategies
 from judging.topics.pools import inspect_documents
-from qrelay.sampling.owed import find_owed
 from qrelay.data.topic_state import TopicState
 from qrelay.sampling.inclusion import is_sample_complete
+from qrelay.sampling.owed import find_owed
 from qrelay.sampling.sample import Sample
 from qrelay.sampling.seeds import topic_rng
 from qrelay.strategies import STRATEGIES

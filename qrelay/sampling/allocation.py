@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from qrelay.data.topic_state import TopicState
+from qrelay.sampling.owed import find_owed
 
 
 def count_room(topic: TopicState) -> int:
-    """Count the judgments that a topic's pool can take beyond its target."""
+    """Count the judgments that a topic's pool can take beyond those that it is owed."""
     groups = np.arange(len(topic.pool)) if topic.duplicates is None else topic.duplicates
-    return max(0, len(np.unique(groups[topic.unjudged])) - topic.remaining)
+    return max(0, len(np.unique(groups[topic.unjudged])) - find_owed(topic).grades)
 
 
 def allocate_in_proportion(

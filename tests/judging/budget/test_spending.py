@@ -6,7 +6,11 @@ from django.utils import timezone
 from judging.assignments.dispatch import take_topic
 from judging.assignments.manual import release_topic
 from judging.budget.prices import Effort, Prices
-from judging.models import Judgment, Overhead
+from judging.budget.spending import topics_under_way
+from judging.desk.no_topic import explain_no_topic
+from judging.desk.prefetch import next_document
+from judging.desk.submissions import Submission, record_judgment
+from judging.models import Campaign, Judgment, Overhead
 from tests.support.answers import answer_again, answer_next
 
 
@@ -84,3 +88,40 @@ def test_spending_is_the_same_once_the_older_log_is_remembered(make_campaign, ad
     assert Prices(campaign).spent == Effort(2, pytest.approx(60 / 3600))
     Judgment.objects.update(created_at=timezone.now() - timedelta(hours=1))
     assert Prices(campaign).spent == Effort(2, pytest.approx(60 / 3600))
+
+
+def work_in_turns(team, seconds):
+    """Each assessor answers in turn, until the desk has a document for none of them."""
+    while shown := [(a, d) for a in map(take_topic, team) if a and (d := next_document(a))]:
+        for assignment, document in shown:
+            answer = Submission(document=document.key, grade=0, active_seconds=seconds)
+            record_judgment(assignment, answer)
+
+
+@pytest.mark.parametrize(("unit", "budget"), [("hours", 0.25), ("money", 10)])
+def test_slow_assessors_stop_within_the_budget_and_go_on_once_it_is_raised(
+    make_campaign, add_member, judge, unit, budget
+):
+    campaign = make_campaign(strategy="statap", budget=budget, budget_unit=unit, hourly_rate=40)
+    team = [add_member(campaign, name) for name in ("Ana", "Ben", "Cy")]
+
+    # The three topics fit at the published pace, and would take 1,440 of the 900 seconds.
+    work_in_turns(team, seconds=60)
+
+    assert 0.7 * budget < Prices(campaign).spent.amount(unit) <= budget
+    assert explain_no_topic(team[0]).code == "out-of-budget"
+    Campaign.objects.update(budget=1.9 * budget)
+    judge(team[0])
+    assert campaign.topics.exclude(finished_at=None).count() >= 3
+    assert not topics_under_way(campaign).exists()
+
+
+def test_a_topic_is_priced_at_its_assessors_own_pace(make_campaign, add_member):
+    campaign = make_campaign(budget=0.25, budget_unit="hours")
+    quick, slow = add_member(campaign, "Ana"), add_member(campaign, "Ben")
+    for assessor, seconds in [(quick, 2), (slow, 65)]:
+        for _ in range(8):
+            answer_next(assessor, grade=0, active_seconds=seconds)
+
+    assert take_topic(slow) is None
+    assert take_topic(quick)
