@@ -5,6 +5,7 @@ from judging.assignments.models import Assignment
 from judging.budget.models import Overhead
 from judging.campaigns.changes import Change
 from judging.campaigns.models import Campaign, Run
+from judging.idempotency.models import StoredResponse
 from judging.imports.models import Import, Upload, UploadChunk
 from judging.jobs.models import Job, Worker
 from judging.log.models import Gold, Judgment
@@ -26,6 +27,7 @@ __all__ = [
     "Overhead",
     "Run",
     "StoredPlan",
+    "StoredResponse",
     "StoredStrategyState",
     "Subtopic",
     "Topic",

@@ -58,6 +58,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "csp.middleware.CSPMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "judging.idempotency.middleware.IdempotencyMiddleware",
 ]
 
 ROOT_URLCONF = "qrelay_site.urls"

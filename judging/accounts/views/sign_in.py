@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from judging.accounts.access import is_signed_in, sign_in_account, sign_in_member, start_page
 from judging.accounts.credentials import AuthenticationError, record_use, verify
+from judging.idempotency.middleware import idempotent
 from judging.models import Credential
 
 
@@ -28,6 +29,7 @@ def sign_in_page(request: HttpRequest, error: AuthenticationError | None = None)
     return render(request, "people/sign_in.html", context, status=401 if error else 200)
 
 
+@idempotent
 @require_http_methods(["GET", "HEAD", "POST"])
 def join(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
@@ -45,6 +47,7 @@ def join(request: HttpRequest) -> HttpResponse:
     return redirect("home")
 
 
+@idempotent
 @require_POST
 def greet(request: HttpRequest) -> HttpResponse:
     """Say whose link it is, before it is used."""
@@ -54,6 +57,7 @@ def greet(request: HttpRequest) -> HttpResponse:
         return render(request, "people/_greeting.html", {"error": error})
 
 
+@idempotent
 @require_POST
 def sign_out(request: HttpRequest) -> HttpResponse:
     logout(request)

@@ -24,7 +24,13 @@ from qrelay_site.operations.backup.archive import (
 from qrelay_site.operations.backup.schema import Migrations
 
 # Django makes the first two again. A session's row would sign in whoever read the archive.
-LEFT_OUT = {"auth.permission", "contenttypes.contenttype", "sessions.session"}
+# A stored response is of use only to its session.
+LEFT_OUT = {
+    "auth.permission",
+    "contenttypes.contenttype",
+    "sessions.session",
+    "judging.storedresponse",
+}
 
 # On SQLite, `atomic` would take the write lock and stop everyone's judging.
 BEGIN_SNAPSHOT = {
