@@ -1,16 +1,19 @@
 """Who may open which pages.
 
 A sign-in link authenticates one member of one campaign, never an account, so whoever holds it
-reaches nothing else. A browser keeps one link for each campaign.
+reaches nothing else. A browser keeps one link for each campaign. An organiser who opens an
+assessor's link judges as that assessor, and keeps the organiser's pages.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
 from django.contrib.auth import login
 from django.contrib.auth.models import AnonymousUser, User
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
@@ -22,6 +25,9 @@ from judging.models import Campaign, Credential, Member
 View = Callable[..., HttpResponseBase]
 
 JUDGING_ROLES = (Member.Role.ASSESSOR, Member.Role.ORGANISER)
+# Keys of the session, each for a dictionary from a campaign's id to a link's prefix: the link
+# opened last, and the organiser's link that an assessor's replaced.
+LINKS, ORGANISER_LINKS = "links", "organiser_links"
 
 
 def active_members() -> QuerySet[Member]:
@@ -36,30 +42,58 @@ def members_of_account(user: User | AnonymousUser) -> QuerySet[Member]:
     return active_members().filter(Q(user=user) | invited)
 
 
+def members_of_links(request: HttpRequest) -> Iterator[Member]:
+    prefixes = [
+        prefix
+        for key in (LINKS, ORGANISER_LINKS)
+        for prefix in request.session.get(key, {}).values()
+    ]
+    links = Credential.objects.unrevoked().filter(prefix__in=prefixes, member__is_removed=False)
+    by_prefix = {link.prefix: link for link in links.select_related("member__campaign")}
+    for link in filter(None, map(by_prefix.get, prefixes)):
+        if link.member:
+            link.member.signed_in_with = link
+            yield link.member
+
+
 def all_members_of(request: HttpRequest) -> list[Member]:
-    """List the visitor's member in each campaign, deleted or not. A link overrides an account."""
-    links = request.session.get("links", {}).values()
-    linked = active_members().filter(credentials__prefix__in=list(links))
-    members = [*members_of_account(request.user), *linked]
-    return list({member.campaign_id: member for member in members}.values())
+    """List those whom the visitor may act as, even in deleted campaigns, by precedence."""
+    return list(dict.fromkeys([*members_of_links(request), *members_of_account(request.user)]))
 
 
 def members_of(request: HttpRequest) -> list[Member]:
-    """List the visitor's member in each campaign that is not deleted."""
+    """List those whom the visitor may act as, in the campaigns that are not deleted."""
     return [member for member in all_members_of(request) if member.campaign.deleted_at is None]
+
+
+def set_link(request: HttpRequest, key: str, campaign_id: int, link: Credential | None) -> None:
+    links = dict(request.session.get(key, {}))
+    links.pop(str(campaign_id), None)
+    request.session[key] = links | {str(campaign_id): link.prefix} if link else links
 
 
 def sign_in_member(request: HttpRequest, member: Member, link: Credential) -> None:
     request.session.cycle_key()
-    links = request.session.get("links", {})
-    request.session["links"] = links | {str(member.campaign_id): link.prefix}
+    organiser_links = (
+        each.signed_in_with
+        for each in members_of_links(request)
+        if each.campaign_id == member.campaign_id and each.is_organiser
+    )
+    kept = None if member.is_organiser else next(organiser_links, None)
+    set_link(request, ORGANISER_LINKS, member.campaign_id, kept)
+    set_link(request, LINKS, member.campaign_id, link)
+
+
+def keep_only_link(request: HttpRequest, campaign_id: int, link: Credential | None) -> None:
+    """Replace the browser's links to a campaign by this one. Given none, its account counts."""
+    set_link(request, ORGANISER_LINKS, campaign_id, None)
+    set_link(request, LINKS, campaign_id, link)
 
 
 def sign_in_account(request: HttpRequest, user: User) -> None:
     login(request, user)
-    own = {str(member.campaign_id) for member in members_of_account(user)}
-    links = request.session.get("links", {})
-    request.session["links"] = {key: link for key, link in links.items() if key not in own}
+    for member in members_of_account(user):
+        keep_only_link(request, member.campaign_id, None)
 
 
 def start_page(member: Member) -> str:
@@ -105,10 +139,11 @@ def member_view(view: View, roles: Collection[Member.Role] = JUDGING_ROLES) -> V
 
     @wraps(view)
     def checked(request: HttpRequest, campaign_id: int, **arguments: Any) -> HttpResponseBase:
-        for member in members_of(request):
-            if member.campaign_id == campaign_id and member.role in roles:
+        members = [member for member in members_of(request) if member.campaign_id == campaign_id]
+        for member in members:
+            if member.role in roles:
                 # For the page frame.
-                request.member = member  # type: ignore[attr-defined]
+                request.member, request.desk_member = member, members[0]  # type: ignore[attr-defined]
                 return view(request, member, **arguments)
         if is_signed_in(request):
             raise Http404
@@ -119,3 +154,19 @@ def member_view(view: View, roles: Collection[Member.Role] = JUDGING_ROLES) -> V
 
 def organiser_view(view: View) -> View:
     return member_view(view, [Member.Role.ORGANISER])
+
+
+@contextmanager
+def acting_as(member: Member) -> Iterator[None]:
+    """Open a transaction in which nobody else grants or withdraws access to the campaign.
+
+    Otherwise a link made during its maker's removal would escape the revocation.
+    """
+    with transaction.atomic():
+        everyone = member.campaign.members.order_by("pk").select_for_update(no_key=True)
+        roles = dict(everyone.filter(is_removed=False).values_list("pk", "role"))
+        link = member.signed_in_with
+        is_revoked = link and not Credential.objects.unrevoked().filter(pk=link.pk).exists()
+        if is_revoked or roles.get(member.pk) != member.role:
+            raise PermissionDenied
+        yield

@@ -30,22 +30,28 @@ def issue_link(
 
     The secret is the URL's fragment, which browsers send to no server and no log.
     """
-    secret = issue(Credential.Kind.LINK, holder, lifetime, maker=maker)
+    secret = issue(Credential.Kind.LINK, holder, lifetime, maker)
     return f"{site_address()}/{JOIN_PATH}#{secret}"
 
 
-def issue_token(holder: Member | User, label: str, is_machine_judge: bool = False) -> str:
-    kind = Credential.Kind.TOKEN
-    return issue(kind, holder, TOKEN_LIFETIME, label=label, is_machine_judge=is_machine_judge)
+def issue_token(
+    holder: Member | User, label: str, is_machine_judge: bool = False, maker: Member | None = None
+) -> str:
+    details = {"label": label, "is_machine_judge": is_machine_judge}
+    return issue(Credential.Kind.TOKEN, holder, TOKEN_LIFETIME, maker, **details)
 
 
-def issue(kind: str, holder: Member | User, lifetime: timedelta, **details: object) -> str:
+def issue(
+    kind: str, holder: Member | User, lifetime: timedelta, maker: Member | None, **details: object
+) -> str:
     """Create a credential and return its secret, of which only a hash is stored."""
     secret = secrets.token_hex(24)
     Credential.objects.create(
         kind=kind,
         member=holder if isinstance(holder, Member) else None,
         owner=holder if isinstance(holder, User) else None,
+        maker=maker,
+        parent=maker.signed_in_with if maker else None,
         prefix=secret[:PREFIX_LENGTH],
         digest=digest_of(secret),
         expires_at=timezone.now() + lifetime,

@@ -4,7 +4,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from judging.accounts.credentials import issue_link
-from judging.models import Campaign, Member
+from judging.accounts.revocation import count_credentials, find_known_to, revoke
+from judging.accounts.revocation_log import log_demotion
+from judging.models import Campaign, Credential, Member
 from qrelay.errors import InputError
 from qrelay.wording import shorten
 
@@ -59,45 +61,40 @@ def admit_newcomers(organiser: Member, names: list[str], role: MemberRole) -> li
     return newcomers
 
 
+def find_members_without_link(campaign: Campaign) -> list[Member]:
+    """List the people who need a link to sign in, and have none that works."""
+    links = Credential.objects.usable().filter(kind=Credential.Kind.LINK, member__campaign=campaign)
+    invited = campaign.members.active().filter(user=None, is_simulated=False)
+    return list(invited.exclude(pk__in=links.values("member")).order_by("name"))
+
+
 @transaction.atomic
 def set_role(organiser: Member, person: Member, role: MemberRole) -> None:
-    if role != MemberRole.ORGANISER:
-        require_another_organiser(person)
     person.role = role
     person.save(update_fields=["role"])
+    if not person.is_organiser:
+        log_demotion(person)
     organiser.audit(f"Made {person} an {person.role}")
 
 
 @transaction.atomic
-def revoke_access(organiser: Member, person: Member) -> None:
-    """Revoke a member's links, and their tokens, which anyone with a link could have made."""
-    person.credentials.all().delete()
-    organiser.audit(f"Revoked the links and tokens of {person}")
+def revoke_and_audit(organiser: Member, credentials: list[Credential]) -> None:
+    if revoke(credentials):
+        holders = ", ".join(sorted({str(credential.member) for credential in credentials}))
+        organiser.audit(f"Revoked {count_credentials(credentials)} of {holders}")
 
 
 @transaction.atomic
 def remove(organiser: Member, person: Member) -> None:
     """Remove a member and release their topics. Their judgments still count."""
-    require_another_organiser(person)
     person.is_removed, person.role = True, MemberRole.ASSESSOR
     person.save(update_fields=["is_removed", "role"])
-    person.credentials.all().delete()
+    log_demotion(person)
+    revoke_and_audit(organiser, find_known_to(person))
     person.assignments.filter(ended_at=None).update(ended_at=timezone.now())
     organiser.audit(f"Removed {person}")
 
 
-@transaction.atomic
-def revoke_links_made_by(organiser: Member, former: Member) -> list[Member]:
-    """Revoke the links that a former organiser made and may have kept. Return their holders."""
-    holders = organiser.campaign.members.filter(credentials__maker=former).exclude(pk=former.pk)
-    exposed = list(holders.distinct().order_by("name"))
-    for person in exposed:
-        revoke_access(organiser, person)
-    return exposed
-
-
 def require_another_organiser(person: Member) -> None:
-    # The lock stops two organisers from removing each other at the same moment.
-    organisers = person.campaign.members.filter(role=MemberRole.ORGANISER).order_by("pk")
-    if list(organisers.select_for_update(no_key=True)) == [person]:
+    if list(person.campaign.members.filter(role=MemberRole.ORGANISER)) == [person]:
         raise InputError(f"{person} is the only organiser. Make someone else one first.")

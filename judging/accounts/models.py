@@ -41,6 +41,9 @@ class Member(TrackedModel):
     # Replaces the campaign's hourly rate.
     hourly_rate = models.FloatField(null=True, blank=True)
 
+    # Not stored: the link by which the current request acts as this member, if any.
+    signed_in_with: "Credential | None" = None
+
     objects = MemberQuerySet.as_manager()  # type: ignore[misc]
 
     class Meta:
@@ -55,6 +58,11 @@ class Member(TrackedModel):
     @property
     def is_organiser(self) -> bool:
         return self.role == self.Role.ORGANISER
+
+    @property
+    def is_owner(self) -> bool:
+        """Whether they created the campaign, and are still an owner on this site."""
+        return self.user is not None and self.user.is_staff
 
     def audit(self, what: str) -> None:
         """Add an entry to the campaign's audit log, in this member's name."""
@@ -77,15 +85,18 @@ class CredentialQuerySet(models.QuerySet["Credential"]):
     def tokens(self) -> Self:
         return self.filter(kind=Credential.Kind.TOKEN)
 
+    def unrevoked(self) -> Self:
+        return self.filter(revoked_at=None)
+
     def usable(self) -> Self:
         """Keep the valid credentials. An organiser's outlast deletion, to allow a restore."""
         has_access = Q(member__campaign__deleted_at=None) | Q(member__role=Member.Role.ORGANISER)
-        unexpired = self.filter(has_access, expires_at__gt=timezone.now())
+        unexpired = self.unrevoked().filter(has_access, expires_at__gt=timezone.now())
         return unexpired.exclude(member__is_removed=True)
 
 
 class Credential(models.Model):
-    """A sign-in link or an API token, for one member or one owner. Revoking it deletes it."""
+    """A sign-in link or an API token, for one member or one owner."""
 
     class Kind(models.TextChoices):
         LINK = "link"
@@ -96,8 +107,12 @@ class Credential(models.Model):
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="credentials"
     )
-    # The organiser who made this link for somebody else, and so has seen its secret.
+    # The member who made it on a page, and so has seen its secret.
     maker = models.ForeignKey(Member, models.CASCADE, null=True, related_name="links_made")
+    # The link that its maker had signed in with. Whoever had that link may have been the maker.
+    parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    # False if it dates from before parents were recorded: any earlier link of its maker may be.
+    is_parent_known = models.BooleanField(default=True)
     label = models.CharField(max_length=100, blank=True)
     # Such a token reads documents and gives machine labels, and does nothing else.
     is_machine_judge = models.BooleanField(default=False)
@@ -107,6 +122,8 @@ class Credential(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
     used_at = models.DateTimeField(null=True)
+    # The row is kept, so that a chain of parents can be followed through it.
+    revoked_at = models.DateTimeField(null=True)
 
     objects = CredentialQuerySet.as_manager()
 
@@ -119,3 +136,7 @@ class Credential(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.prefix}"
+
+    @property
+    def is_link(self) -> bool:
+        return self.kind == self.Kind.LINK

@@ -2,10 +2,11 @@
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.db import transaction
-from django.db.models import Q
 
 from judging.accounts.credentials import OWN_LINK_LIFETIME, issue_link
 from judging.accounts.members import clean_name
+from judging.accounts.revocation import find_known_to, revoke
+from judging.accounts.revocation_log import log_former_owner
 from judging.models import Campaign, Credential, Member
 from qrelay.errors import InputError
 
@@ -36,12 +37,17 @@ def add_creator(campaign: Campaign, user: User | None = None) -> Member:
 
 
 @transaction.atomic
-def revoke_owner(name: str) -> None:
+def revoke_owner(name: str) -> list[Credential]:
+    """End an ownership. Revoke and return every link and token that the owner may have seen."""
     owner = User.objects.filter(username=clean_name(name).lower(), is_staff=True).first()
     if owner is None:
         raise InputError(f"No owner is named {name!r}.")
-    Credential.objects.filter(Q(owner=owner) | Q(member__user=owner)).delete()
+    known = list(owner.credentials.unrevoked())
+    for member in owner.memberships.all():
+        known += find_known_to(member)
     owner.is_staff = False
     # Django ends every session of an account whose password changes.
     owner.set_unusable_password()
     owner.save()
+    log_former_owner(owner)
+    return revoke(known)

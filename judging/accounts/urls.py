@@ -1,18 +1,20 @@
 from django.urls import include, path
 
 from judging.accounts.credentials import JOIN_PATH
-from judging.accounts.views import people, sign_in
+from judging.accounts.member_changes import MEMBER_CHANGES
+from judging.accounts.views import people, sign_in, tokens
 
 in_campaign = [
     path("account/", people.account, name="account"),
+    path("account/leave-link/", people.leave_assessor_link, name="leave-assessor-link"),
     path("people/", people.people, name="people"),
+    path("people/links/", people.make_missing_links, name="missing-links"),
     path("people/log/", people.audit_log, name="audit-log"),
-    path("people/tokens/", people.tokens, name="tokens"),
-    path("people/tokens/<int:token_id>/revoke/", people.revoke_token, name="revoke-token"),
-    path("people/<int:person_id>/link/", people.new_link, name="new-link"),
+    path("people/tokens/", tokens.tokens, name="tokens"),
+    path("people/tokens/<int:token_id>/revoke/", tokens.revoke_token, name="revoke-token"),
     *(
-        path(f"people/<int:person_id>/{change}/", people.change_person, {"change": change}, change)
-        for change in people.CHANGES
+        path(f"people/<int:person_id>/{name}/", people.change_person, {"name": name}, name)
+        for name in MEMBER_CHANGES
     ),
 ]
 

@@ -22,7 +22,10 @@ from judging.models import Campaign, Member
 @signed_in_view
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    members = sorted(members_of(request), key=attrgetter("campaign.created_at"), reverse=True)
+    # An organiser comes last, and so replaces an assessor whose link they tried.
+    by_role = sorted(members_of(request), key=attrgetter("is_organiser"))
+    by_campaign = {member.campaign_id: member for member in by_role}
+    members = sorted(by_campaign.values(), key=attrgetter("campaign.created_at"), reverse=True)
     context = {
         "members": members,
         "may_create": may_create_campaigns(request.user),

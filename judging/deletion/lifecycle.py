@@ -29,7 +29,8 @@ def delete_campaign(organiser: Member, typed_name: str) -> None:
 
 def restorable(request: HttpRequest) -> list[Campaign]:
     """List the deleted campaigns that the visitor may restore."""
-    return [member.campaign for member in all_members_of(request) if may_undelete(member)]
+    organisers = filter(may_undelete, all_members_of(request))
+    return list(dict.fromkeys(organiser.campaign for organiser in organisers))
 
 
 def may_undelete(member: Member) -> bool:

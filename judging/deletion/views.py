@@ -33,9 +33,14 @@ def delete(request: HttpRequest, member: Member) -> HttpResponse:
 @signed_in_view
 @require_POST
 def undelete(request: HttpRequest, campaign_id: int) -> HttpResponse:
-    for member in filter(may_undelete, all_members_of(request)):
-        if member.campaign_id == campaign_id:
+    for member in all_members_of(request):
+        if member.campaign_id != campaign_id or not member.is_organiser:
+            continue
+        if may_undelete(member):
             undelete_campaign(member)
             messages.success(request, f"{member.campaign} is back.")
+            return redirect("home")
+        if member.campaign.deleted_at is None:
+            messages.info(request, f"{member.campaign} had already been restored.")
             return redirect("home")
     raise Http404

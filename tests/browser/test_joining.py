@@ -25,7 +25,9 @@ def test_invitation_reaches_the_desk_and_its_secret_no_request_line(site, track,
         assert link.partition("#")[2] not in f"{sent} {site.log.read_text()}"
 
         page.get_by_role("link", name="Back to People").click()
-        page.get_by_role("row", name="Ann").get_by_role("button", name="Revoke links").click()
+        page.get_by_role("row", name="Ann").get_by_role("link", name="Revoke links").click()
+        page.get_by_role("button", name="Revoke links").click()
+        expect(page.get_by_text("Revoked 1 link.")).to_be_visible()
         ann.reload()
         expect(ann.get_by_role("heading")).to_have_text("Sign in")
         ann.goto(link)

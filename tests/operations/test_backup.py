@@ -227,7 +227,7 @@ def test_backup_overwrites_nothing(archive):
 
 
 def test_backup_that_fails_leaves_no_file(tmp_path, monkeypatch):
-    def fill_disk(file):
+    def fill_disk(file, checkpoint):
         file.write(b"half")
         raise OSError(errno.ENOSPC, "No space left on device")
 

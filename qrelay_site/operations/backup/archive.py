@@ -30,6 +30,8 @@ class ArchivedTable(NamedTuple):
 class Manifest(NamedTuple):
     migrations: set[tuple[str, str]]
     tables: list[ArchivedTable]
+    # Where later revocations are logged. Older archives do not say.
+    revocations: dict[str, Any] | None
 
 
 def file_name(model: str) -> str:
@@ -63,6 +65,7 @@ def write_manifest(archive: ZipFile, manifest: Manifest) -> None:
         "qrelay": version("qrelay"),
         "made": timezone.now().isoformat(),
         "migrations": sorted(manifest.migrations),
+        "revocations": manifest.revocations,
         "tables": [table._asdict() for table in manifest.tables],
     }
     archive.writestr(MANIFEST, json.dumps(content, indent=1))
@@ -98,4 +101,5 @@ def verify_archive(path: Path) -> Manifest:
                 digest.update(line)
             if digest.hexdigest() != table.sha256:
                 raise ValueError(f"{file_name(table.model)} does not match its checksum")
-        return Manifest({(app, name) for app, name in content["migrations"]}, tables)
+        migrations = {(app, name) for app, name in content["migrations"]}
+        return Manifest(migrations, tables, content.get("revocations"))

@@ -20,11 +20,15 @@ from qrelay_site.operations.backup.archive import (
     read_lines,
     verify_archive,
 )
+from qrelay_site.operations.backup.revocations import Revocations
 from qrelay_site.operations.backup.schema import Migrations, has_campaigns
 
 
-def restore_backup(path: Path) -> None:
-    """Build the tables as the archive knew them and fill them, in one transaction; then migrate."""
+def restore_backup(path: Path, keep_links: bool | None = None) -> str:
+    """Build the tables as the archive knew them and fill them, in one transaction; then migrate.
+
+    Return a note of what became of the links and tokens, if any did not simply go on working.
+    """
     manifest = verify_archive(path)
     Migrations().require_known(manifest.migrations, path.name)
     try:
@@ -36,6 +40,7 @@ def restore_backup(path: Path) -> None:
     except DatabaseError as error:
         raise InputError(f"Nothing was restored from {path.name}: {error}") from error
     call_command("migrate", verbosity=0)
+    return Revocations(path, manifest.revocations).apply(keep_links)
 
 
 def drop_unused_tables() -> None:

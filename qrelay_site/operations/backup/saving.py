@@ -14,6 +14,7 @@ from django.db.models import BinaryField, Model
 from django.utils import timezone
 from tqdm import tqdm
 
+from judging.accounts.revocation_log import Entry
 from qrelay.errors import InputError
 from qrelay_site.operations.backup.archive import (
     ArchivedTable,
@@ -21,6 +22,7 @@ from qrelay_site.operations.backup.archive import (
     write_manifest,
     write_table,
 )
+from qrelay_site.operations.backup.revocations import write_checkpoint
 from qrelay_site.operations.backup.schema import Migrations
 
 # Django makes the first two again. A session's row would sign in whoever read the archive.
@@ -50,13 +52,15 @@ def save_backup(path: Path) -> None:
     if path.exists():
         raise InputError(f"{path} exists. Choose a new name, or give a folder.")
     try:
+        # Before the snapshot, so that each revocation is in the one or after the other.
+        checkpoint = write_checkpoint()
         with whole_file(path) as file, snapshot():
-            write_archive(file)
+            write_archive(file, checkpoint)
     except OSError as error:
         raise InputError(f"The backup {path} could not be written: {error.strerror}.") from error
 
 
-def write_archive(file: IO[bytes]) -> None:
+def write_archive(file: IO[bytes], checkpoint: Entry) -> None:
     migrations = Migrations()
     migrations.require_known(migrations.applied, "The database")
     models = migrations.models_after(migrations.applied)
@@ -66,7 +70,7 @@ def write_archive(file: IO[bytes]) -> None:
             for model in models
             if model._meta.label_lower not in LEFT_OUT
         ]
-        write_manifest(archive, Manifest(migrations.applied, tables))
+        write_manifest(archive, Manifest(migrations.applied, tables, checkpoint))
 
 
 def save_table(archive: ZipFile, model: type[Model]) -> ArchivedTable:

@@ -3,8 +3,10 @@ from django.urls import reverse
 
 from judging.accounts.credentials import issue_token
 from judging.accounts.members import admit, invite
+from judging.accounts.owners import add_creator, owner_link, revoke_owner
 from judging.assignments.dispatch import take_topic
 from judging.models import Campaign, Credential
+from tests.support.forms import find_form
 from tests.support.visitors import can_open, signed_in, use_link, with_token
 
 
@@ -105,12 +107,106 @@ def test_change_of_role_applies_to_open_sessions(north, organiser):
     assert logged(north) == ["olga: Made ann an organiser", "ann: Made olga an assessor"]
 
 
-@pytest.mark.parametrize("what", ["demote", "remove"])
-def test_last_organiser_stays(north, organiser, what):
+@pytest.mark.parametrize(
+    ("what", "cause"), [("demote", "is the only organiser"), ("remove", "cannot remove yourself")]
+)
+def test_last_organiser_stays(north, organiser, what, cause):
     response = change(organiser, what, admit(north, "olga"))
 
-    assert "olga is the only organiser" in response.text
+    assert cause in response.text
     assert can_open(organiser, "people", north)
+
+
+@pytest.mark.parametrize("what", ["demote", "remove"])
+def test_owner_cannot_lose_the_campaign_while_an_owner(north, organiser, what):
+    creator, owner = add_creator(north), signed_in(owner_link())
+
+    for visitor in (owner, organiser):
+        assert "owns this campaign" in change(visitor, what, creator).text
+    assert can_open(owner, "people", north)
+
+    revoke_owner(creator.name)
+    change(organiser, what, creator)
+    assert not north.members.get(pk=creator.pk).is_organiser
+
+
+@pytest.mark.parametrize(
+    ("what", "button", "warning"),
+    [
+        ("remove", "Remove", "1 link and 1 token will stop working"),
+        ("revoke", "Revoke links", "1 link and 1 token will stop working"),
+        ("demote", "Make assessor", "ann will only judge"),
+    ],
+)
+def test_withdrawing_access_asks_first(north, organiser, what, button, warning):
+    browser, ann = signed_in(invite(north, "ann", "organiser")), admit(north, "ann")
+    issue_token(ann, "CI")
+    address = reverse(what, args=[north.pk, ann.pk])
+    assert f'href="{address}"' in organiser.get(reverse("people", args=[north.pk])).text
+
+    question = organiser.get(address)
+    assert warning in question.text
+    assert can_open(browser, "people", north)
+
+    find_form(question, button).submit()
+    assert not can_open(browser, "people", north)
+
+
+def test_removal_is_undone_with_a_new_link(client, north, organiser):
+    old, ann = invite(north, "ann"), admit(north, "ann")
+
+    page = find_form(change(organiser, "remove", ann), "Bring back").submit()
+
+    [(_, new)] = page.context["links"]
+    assert can_open(signed_in(new), "account", north)
+    assert use_link(client, old).status_code == 401
+
+
+@pytest.mark.parametrize(
+    ("done", "what"),
+    [
+        (["promote"], "promote"),
+        ([], "demote"),
+        (["revoke"], "revoke"),
+        (["remove"], "remove"),
+        (["remove"], "new-link"),
+        (["remove", "reinstate"], "reinstate"),
+    ],
+)
+def test_change_from_a_stale_page_says_that_nothing_happened(north, organiser, done, what):
+    invite(north, "ann")
+    ann = admit(north, "ann")
+    for earlier in done:
+        change(organiser, earlier, ann)
+    before = logged(north)
+
+    page = change(organiser, what, ann).text
+
+    assert "so nothing was" in page
+    assert "notice success" not in page
+    assert logged(north) == before
+
+
+def test_revoking_on_the_owners_row_says_what_it_did(north, organiser):
+    creator = add_creator(north)
+    assert "nothing was revoked" in change(organiser, "revoke", creator).text
+
+    issue_token(creator, "CI")
+    page = change(organiser, "revoke", creator).text
+
+    assert "can still sign in as an owner" in page
+    assert "Revoked 1 token." in page
+
+
+def test_links_are_made_at_once_for_all_who_have_none(north, organiser):
+    add_creator(north)
+    for name in ("ann", "bob"):
+        admit(north, name)
+    page = organiser.get(reverse("people", args=[north.pk]))
+
+    links = find_form(page, "Make links for the 2 people who have none").submit().context["links"]
+
+    assert [person.name for person, _ in links] == ["ann", "bob"]
 
 
 def test_removal_frees_the_topic_and_keeps_the_judgments(campaign, judge):
@@ -134,7 +230,11 @@ def test_token_is_shown_once_and_can_be_revoked(north, organiser):
     assert with_token(secret).get("/api/campaigns").json()[0]["name"] == "north"
     assert secret not in organiser.get(address).text
 
-    organiser.post(reverse("revoke-token", args=[north.pk, Credential.objects.tokens().get().pk]))
+    revoke = reverse("revoke-token", args=[north.pk, Credential.objects.tokens().get().pk])
+    question = organiser.get(revoke)
+    assert with_token(secret).get("/api/campaigns").status_code == 200
+    find_form(question, "Revoke").submit()
 
+    assert "already revoked" in organiser.post(revoke, follow=True).text
     assert with_token(secret).get("/api/campaigns").status_code == 401
     assert "Revoked the API token" in organiser.get(reverse("audit-log", args=[north.pk])).text

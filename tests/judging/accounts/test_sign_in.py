@@ -13,6 +13,7 @@ from judging.accounts.credentials import issue_token
 from judging.accounts.members import admit, invite
 from judging.accounts.owners import add_creator, owner_link, revoke_owner
 from judging.models import Campaign, Credential
+from tests.support.forms import find_form
 from tests.support.visitors import can_open, signed_in, use_link
 
 
@@ -132,18 +133,27 @@ def test_browser_holds_one_link_for_each_campaign(north, south):
     assert can_open(browser, "people", north)
     assert can_open(browser, "account", south)
 
-    use_link(browser, invite(north, "bob"))
-    assert not can_open(browser, "people", north)
+    use_link(browser, invite(south, "bob"))
+    assert "<h1>bob</h1>" in browser.get(reverse("account", args=[south.pk])).text
 
 
-def test_owner_can_try_an_assessors_link_and_come_back(north):
-    add_creator(north)
-    browser = signed_in(owner_link())
+@pytest.mark.parametrize("is_owner", [True, False])
+def test_organiser_who_tries_assessors_links_keeps_their_pages(north, is_owner):
+    name = add_creator(north).name
+    browser = signed_in(owner_link() if is_owner else invite(north, name))
+    account = reverse("account", args=[north.pk])
 
-    use_link(browser, invite(north, "bob"))
-    assert not can_open(browser, "people", north)
-    use_link(browser, owner_link())
-    assert can_open(browser, "people", north)
+    for assessor in ("ann", "bob"):
+        use_link(browser, invite(north, assessor))
+
+    assert "<h1>bob</h1>" in browser.get(account).text
+    assert browser.get(reverse("home")).text.count("Overview") == 1
+    people = browser.get(reverse("people", args=[north.pk]))
+    assert "You opened the link of bob" in people.text
+
+    find_form(people, "Judge as yourself").submit(follow=False)
+    assert f"<h1>{name}</h1>" in browser.get(account).text
+    assert "You opened the link" not in browser.get(reverse("people", args=[north.pk])).text
 
 
 def test_signing_in_changes_the_session_key(north, south):

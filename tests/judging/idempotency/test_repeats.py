@@ -85,7 +85,7 @@ def test_every_form_sent_twice_acts_once_and_answers_the_same(campaign, owner, j
         assert all(query["sql"].startswith("SELECT") for query in queries), form.action
         pressed.add(button["text"])
 
-    assert pressed >= {"Make links", "Make a token", "Create the campaign", "Freeze a release"}
+    assert pressed >= {"Make links", "Make a token", "Create the campaign", "Remove"}
 
 
 def test_repeat_shows_the_same_links_which_are_not_stored_in_the_clear(north, owner):
