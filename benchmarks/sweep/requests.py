@@ -149,6 +149,7 @@ def visits(scene: Scene) -> dict[str, Visit]:
     subtopic = {"assignment": assignment.pk, "text": "Prices"}
     develops, assessor = {"develops_topics": True}, {"assessor": assignment.assessor_id}
     buttons = "sign-out revoke-token new-link promote demote revoke remove release-topic"
+    buttons += " reinstate missing-links leave-assessor-link"
     return dict.fromkeys(buttons.split(), Visit(form={})) | {
         "health": Visit("stranger", has_workers=True),
         "new-campaign": Visit("owner"),

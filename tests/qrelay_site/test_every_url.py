@@ -30,6 +30,7 @@ PAGES = [
     ({"assessor"}, "write-topic give-back-query"),
     (ORGANISERS, "settings files import-progress delete-campaign undelete-campaign"),
     (ORGANISERS, "people audit-log tokens revoke-token new-link promote demote revoke remove"),
+    (ORGANISERS, "reinstate missing-links leave-assessor-link"),
     (ORGANISERS, "assignments release-topic"),
     (ORGANISERS, "dashboard runs run top-up cutoff topics topic select reliability planning"),
     (ORGANISERS, "freshness cost quality exclude restore cannot-judge"),

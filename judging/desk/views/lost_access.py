@@ -26,7 +26,7 @@ def assessor_view(view: View) -> View:
     @member_view
     @wraps(view)
     def remembering(request: HttpRequest, member: Member, **arguments: Any) -> HttpResponseBase:
-        # A removed member's links are deleted, and with them all trace of who was signed in.
+        # Once their access ends, `member_view` no longer tells who was signed in.
         key = session_key(member.campaign_id)
         if request.session.get(key) != member.pk:
             request.session[key] = member.pk

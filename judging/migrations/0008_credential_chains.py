@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("judging", "0006_stored_responses"),
+        ("judging", "0007_stored_responses"),
     ]
 
     operations = [

@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("judging", "0005_rename_queue"),
+        ("judging", "0006_late_answers_and_undo"),
     ]
 
     operations = [
