@@ -6,12 +6,13 @@ from django import forms
 from django.db import transaction
 
 from judging.budget.rates import set_hourly_rate
+from judging.campaigns.edit_forms import EditForm
 from judging.models import Campaign, Member
 
 MAX_RATE = 10**9
 
 
-class RatesForm(forms.Form):
+class RatesForm(EditForm, forms.Form):
     """An optional hourly rate for each member, in place of the campaign's."""
 
     def __init__(self, campaign: Campaign, data: Any = None) -> None:

@@ -8,6 +8,7 @@ from evaluation.cost.report import COST
 from evaluation.pages.rendering import read_report_context, render_page
 from judging.accounts.access import organiser_view
 from judging.models import Member
+from qrelay.wording import count_of
 
 
 @organiser_view
@@ -15,8 +16,12 @@ def show_cost(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
     form = RatesForm(campaign, request.POST or None)
     if form.is_valid():
-        form.apply(member)
-        messages.success(request, "The rates are saved. They apply to past work too.")
+        if form.changed_data:
+            form.apply(member)
+            saved = count_of(len(form.changed_data), "rate")
+            messages.success(request, f"Saved {saved}. Rates apply to past work too.")
+        else:
+            messages.info(request, "You changed no rate, so nothing was saved.")
         return redirect("cost", campaign.pk)
     context = read_report_context(COST, campaign, build_cost_page)
     return render_page(request, campaign, "cost/cost.html", context | {"form": form})

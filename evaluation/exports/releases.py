@@ -17,13 +17,24 @@ from evaluation.scores.campaign_data import CampaignData
 from judging.campaigns.lookup import lock_campaign
 from judging.database.bulk import short_write
 from judging.jobs.background import background
-from judging.models import Campaign
+from judging.log.current import read_current_judgments
+from judging.log.graded import judged_topics
+from judging.models import Campaign, Judgment
 from qrelay.errors import InputError
 
 CHUNK_BYTES = 1_000_000
 # A bundle that is still unfinished after this long was left by a process that died.
 ABANDONED = timedelta(hours=1)
-NOTHING_JUDGED = "Nothing is judged yet, so there is nothing to release."
+NOTHING_JUDGED = "Nothing is judged yet, so there is nothing to release. Gold alone does not count."
+
+
+def has_judged_topic(campaign: Campaign) -> bool:
+    """Say whether a release would hold a topic. Gold and withdrawn grades do not make one."""
+    log = Judgment.objects.filter(topic__campaign=campaign)
+    # The topic of the newest entry nearly always decides it, without reading the whole log.
+    newest = log.filter(topic=log.order_by("-pk").values_list("topic", flat=True).first())
+    parts = map(read_current_judgments, (newest, log))
+    return any(judged_topics(campaign, current).exists() for current in parts)
 
 
 def freeze(campaign: Campaign) -> Release:

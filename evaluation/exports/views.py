@@ -8,18 +8,22 @@ from evaluation.exports.completed_qrels import find_leading_kind, name_matched_m
 from evaluation.exports.downloads import attach, download
 from evaluation.exports.formats import DEFAULT_EXPORT, EXPORTS
 from evaluation.exports.models import Release
-from evaluation.exports.releases import NOTHING_JUDGED, freeze_release, read_bundle
+from evaluation.exports.releases import (
+    NOTHING_JUDGED,
+    freeze_release,
+    has_judged_topic,
+    read_bundle,
+)
 from evaluation.pages.rendering import render_page
 from judging.accounts.access import organiser_view
-from judging.models import Job, Judgment, Member, Worker
+from judging.models import Job, Member, Worker
 from qrelay.errors import InputError
 
 
 @organiser_view
 def list_exports(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
-    grades = Judgment.objects.filter(topic__campaign=campaign, answer=Judgment.Answer.GRADE)
-    has_grades = grades.exclude(assessor__is_excluded=True).exists()
+    has_grades = has_judged_topic(campaign)
     if request.method == "POST":
         request_release(request, member, has_grades)
         return redirect("exports", campaign.pk)
@@ -45,11 +49,15 @@ def list_exports(request: HttpRequest, member: Member) -> HttpResponse:
 
 @transaction.atomic
 def request_release(request: HttpRequest, organiser: Member, has_grades: bool) -> None:
-    if has_grades:
-        organiser.audit("Requested a release")
-        freeze_release.request(organiser.campaign_id)
-    else:
+    campaign = organiser.campaign
+    latest = Release.objects.frozen().filter(campaign=campaign).last()
+    if not has_grades:
         messages.error(request, NOTHING_JUDGED)
+    elif latest and latest.revision == campaign.read_revision():
+        messages.info(request, f"Nothing has changed since {latest}, so no release was made.")
+    else:
+        organiser.audit("Requested a release")
+        freeze_release.request(campaign.pk)
 
 
 @organiser_view

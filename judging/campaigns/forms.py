@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
+from judging.campaigns.edit_forms import EditForm
 from judging.campaigns.fields import (
     GradeLabelsField,
     NumberField,
@@ -126,8 +127,10 @@ class DesignForm(CampaignForm):
         self.instance.cutoff = measure.cutoff or self.instance.cutoff
 
 
-class SettingsForm(CampaignForm):
+class SettingsForm(EditForm, CampaignForm):
     """The choices that may change while people judge."""
+
+    coupled_fields = frozenset({"budget", "budget_unit"})
 
     is_paused = forms.BooleanField(
         label="Pause", required=False, help_text="No new topic opens. Those under way can end."
@@ -185,7 +188,9 @@ class SettingsForm(CampaignForm):
 
     @transaction.atomic
     def apply(self) -> None:
-        """Save the settings and no other field, since workers write to the same row."""
-        self.instance.save(update_fields=self.Meta.fields)
-        status = Campaign.Status.PAUSED if self.cleaned_data["is_paused"] else Campaign.Status.OPEN
-        Campaign.objects.imported().filter(pk=self.instance.pk).update(status=status)
+        """Save the changed settings and no other field, since others write to the same row."""
+        self.instance.save(update_fields={*self.changed_data} - {"is_paused"})
+        if "is_paused" in self.changed_data:
+            is_paused = self.cleaned_data["is_paused"]
+            status = Campaign.Status.PAUSED if is_paused else Campaign.Status.OPEN
+            Campaign.objects.imported().filter(pk=self.instance.pk).update(status=status)

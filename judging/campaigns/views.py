@@ -56,8 +56,10 @@ def settings(request: HttpRequest, member: Member) -> HttpResponse:
         return render(
             request, "campaigns/settings.html", {"form": form, "campaign": member.campaign}
         )
-    form.apply()
     if changes := [f"{form[name].label}: {form[name].value()}" for name in form.changed_data]:
+        form.apply()
         member.audit(f"Changed settings. {'; '.join(changes)}")
-    messages.success(request, "The settings are saved.")
+        messages.success(request, "The settings are saved.")
+    else:
+        messages.info(request, "You changed no setting, so nothing was saved.")
     return redirect("settings", member.campaign_id)

@@ -24,10 +24,12 @@ def release(name: str, output: Path) -> None:
     """
     migrate_database()
     campaign = find_campaign(name)
+    earlier = campaign.releases.frozen().last()
     frozen = freeze(campaign)
-    campaign.audit_entries.create(who=COMMAND_LINE, what=f"Froze release {frozen.number}")
+    if frozen != earlier:
+        campaign.audit_entries.create(who=COMMAND_LINE, what=f"Froze release {frozen.number}")
     path = output / frozen.file if output.is_dir() else output
     with path.open("wb") as file:
         file.writelines(read_bundle(frozen))
-    click.echo(f"{frozen} of {name}:", err=True)
+    click.echo(f"{frozen} of {name}{', unchanged' if frozen == earlier else ''}:", err=True)
     click.echo(f"{frozen.sha256}  {path}")

@@ -46,6 +46,28 @@ def test_one_step_on_the_page_freezes_a_checksummed_bundle(ana, organise, export
     assert files["prels.txt"] == export(ana.campaign, "prels")
 
 
+def test_freezing_again_says_that_no_release_was_made(ana, organise):
+    organiser = organise(ana.campaign)
+    freeze(ana.campaign)
+
+    page = organiser.post("exports").text
+
+    assert "no release was made" in page
+    assert "Freezing" not in page
+
+
+def test_gold_alone_is_not_said_to_be_freezing(make_campaign, organise, track, tmp_path):
+    topic, grades = next(iter(track.grades.items()))
+    (tmp_path / "gold.txt").write_text(f"{topic} 0 {next(iter(grades))} 1\n")
+    campaign = make_campaign(files={"gold": [tmp_path / "gold.txt"]})
+
+    page = organise(campaign).post("exports").text
+
+    assert "nothing to release" in page
+    assert "Freezing" not in page
+    assert not campaign.audit_entries.exists()
+
+
 def test_only_a_changed_campaign_gets_a_new_number(ana, judge):
     first = freeze(ana.campaign)
     before = files_of(first)
