@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 
 from evaluation.quality.page import name_grades
+from judging.campaigns.edit_forms import EditForm
 from judging.campaigns.limits import LONGEST_TEXT
 from judging.kinds import kind_of
 from judging.models import Topic
@@ -12,8 +13,10 @@ from judging.models import Topic
 NO_SUBTOPIC = "none of these"
 
 
-class AdjudicationForm(forms.Form):
+class AdjudicationForm(EditForm, forms.Form):
     """The fields of a judgment that the campaign's kind uses."""
+
+    coupled_fields = frozenset({"first_query_grade", "grade", "subtopics"})
 
     first_query_grade = forms.TypedChoiceField(
         label="Grade for the first query", coerce=int, widget=forms.RadioSelect

@@ -1,15 +1,21 @@
+from itertools import groupby
+from operator import attrgetter
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
+from django.urls import reverse
 
 from evaluation.pages.rendering import read_report_context, render_page
 from evaluation.quality.page import build_quality_page
 from evaluation.quality.report import QUALITY
 from judging.accounts.access import organiser_view
+from judging.accounts.confirmation import ask_to_confirm
 from judging.corrections.exclusion import set_excluded
+from judging.log.current import CurrentJudgments, JudgmentRole, LogEntry
 from judging.models import Member
+from qrelay.wording import count_of
 
 
 @organiser_view
@@ -23,15 +29,41 @@ def show_quality(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @organiser_view
-@require_POST
 def change_exclusion(request: HttpRequest, member: Member, is_excluded: bool) -> HttpResponse:
+    """Exclude or restore an assessor's judgments. A GET asks whether to exclude them."""
+    back = reverse("quality", args=[member.campaign_id])
     choice = forms.ModelChoiceField(member.campaign.members.all())
     try:
-        assessor = choice.clean(request.POST.get("assessor"))
+        assessor = choice.clean((request.POST or request.GET).get("assessor"))
     except forms.ValidationError:
         messages.error(request, "Choose one of the campaign’s assessors.")
-    else:
+        return redirect(back)
+    if assessor.is_excluded == is_excluded:
+        state = "is already excluded" if is_excluded else "is not excluded"
+        messages.error(request, f"{assessor} {state}, so nothing was changed.")
+    elif request.method == "POST":
         set_excluded(member, assessor, is_excluded)
-        outcome = "are excluded" if is_excluded else "count again"
-        messages.success(request, f"The judgments of {assessor} {outcome}.")
-    return redirect("quality", member.campaign_id)
+        verb, count = "Excluded" if is_excluded else "Restored", len(read_answers(assessor))
+        messages.success(request, f"{verb} {count_of(count, 'judgment')} by {assessor}.")
+    elif is_excluded:
+        question = f"Exclude {assessor}?"
+        return ask_to_confirm(request, question, describe_exclusion(assessor), "Exclude", back)
+    return redirect(back)
+
+
+def read_answers(assessor: Member) -> list[LogEntry]:
+    """Read the current answers that an exclusion sets aside, whether or not it now does."""
+    log = assessor.judgments.exclude(role=JudgmentRole.ADJUDICATION).order_by("topic", "pk")
+    entries = map(LogEntry._make, log.values_list(*LogEntry._fields))
+    by_topic = groupby(entries, attrgetter("topic_id"))
+    return [entry for _, some in by_topic for entry in CurrentJudgments(some).latest.values()]
+
+
+def describe_exclusion(assessor: Member) -> list[str]:
+    answers = read_answers(assessor)
+    topics = {answer.topic_id for answer in answers}
+    return [
+        f"{count_of(len(answers), 'judgment')} on {count_of(len(topics), 'topic')} will leave the "
+        f"estimates and exports. Those topics go to other assessors, and {assessor} cannot judge.",
+        "You can restore the judgments on the Quality page.",
+    ]

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from django import forms
+from django.core.validators import EMPTY_VALUES
 from django.http import QueryDict
 
 from qrelay.wording import shorten
@@ -29,7 +30,9 @@ class EditForm(forms.BaseForm):
 
     @property
     def stored(self) -> dict[str, Any]:
-        return {name: self[name].initial for name in self.fields if name != SHOWN}
+        """The stored value of each field, with None for any that is empty."""
+        values = {name: self[name].initial for name in self.fields if name != SHOWN}
+        return {name: None if value in EMPTY_VALUES else value for name, value in values.items()}
 
     def full_clean(self) -> None:
         conflicts = self.merge() if self.is_bound else []
@@ -73,13 +76,13 @@ class EditForm(forms.BaseForm):
         data = QueryDict(mutable=True)
         data.update(self.data)
         for name, value in values.items():
-            items = value if isinstance(value, list) else ["" if value is None else value]
-            data.setlist(name, [str(item) for item in items])
+            items = value if isinstance(value, list) else [value]
+            data.setlist(name, [str(item) for item in items if item is not None])
         self.data = data
 
     def describe_stored(self, name: str) -> str:
         value = self.fields[name].prepare_value(self.stored[name])
         if isinstance(value, bool):
             return "on" if value else "off"
-        text = ", ".join(value) if isinstance(value, list) else "" if value is None else str(value)
-        return f"“{shorten(text, 300)}”" if text else "nothing"
+        text = ", ".join(value) if isinstance(value, list) else str(value)
+        return "nothing" if value is None else f"“{shorten(text, 300)}”"
