@@ -105,6 +105,8 @@ def make_change(request: HttpRequest, change: MemberChange) -> HttpResponse:
     if outcome := change.describe_outcome(revoked):
         messages.success(request, outcome)
     if recipients := change.find_link_recipients(revoked):
+        if revoked:
+            messages.warning(request, "The links below replace revoked ones.")
         return show_links(request, change.organiser, recipients)
     if change.person == change.organiser and not change.person.is_organiser:
         return redirect("home")

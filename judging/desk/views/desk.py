@@ -27,6 +27,7 @@ from judging.desk.protocol import (
 from judging.desk.subtopics import add_subtopic
 from judging.desk.sync import open_desk, sync_outbox
 from judging.desk.views.lost_access import assessor_view
+from judging.idempotency.middleware import idempotent
 from judging.kinds import kind_of
 from judging.models import Member
 from qrelay.errors import InputError
@@ -70,12 +71,14 @@ def desk(request: HttpRequest, member: Member) -> HttpResponse:
     return render(request, "desk/desk.html", context)
 
 
+@idempotent
 @require_POST
 @assessor_view
 def sync(request: HttpRequest, member: Member) -> HttpResponse:
     return reply_to_owner(request, member, SyncRequest, lambda body: sync_outbox(member, body))
 
 
+@idempotent
 @require_POST
 @assessor_view
 def claim_outbox(request: HttpRequest, member: Member) -> HttpResponse:
