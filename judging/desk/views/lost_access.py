@@ -26,11 +26,12 @@ def assessor_view(view: View) -> View:
     @member_view
     @wraps(view)
     def remembering(request: HttpRequest, member: Member, **arguments: Any) -> HttpResponseBase:
+        response = view(request, member, **arguments)
         # Once their access ends, `member_view` no longer tells who was signed in.
         key = session_key(member.campaign_id)
         if request.session.get(key) != member.pk:
             request.session[key] = member.pk
-        return view(request, member, **arguments)
+        return response
 
     @wraps(view)
     def checked(request: HttpRequest, campaign_id: int, **arguments: Any) -> HttpResponseBase:
