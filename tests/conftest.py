@@ -1,5 +1,4 @@
 import os
-import shutil
 from pathlib import Path
 from uuid import uuid4
 
@@ -12,6 +11,7 @@ from judging.jobs.background import run_due_jobs
 from judging.models import Campaign
 from qrelay_site.operations.startup import load_site
 from tests.support.site import Site
+from tests.support.stacks import DEFAULT_STACK, launch_browser, running_services
 from tests.support.track import write_track
 
 load_site()
@@ -29,23 +29,31 @@ def track(tmp_path_factory):
     return write_track(tmp_path_factory.mktemp("track"))
 
 
-@pytest.fixture
-def site(tmp_path):
-    """A running `qrelay serve`, with no campaign yet."""
-    with Site(tmp_path / "site") as site:
-        yield site.start()
+@pytest.fixture(scope="module")
+def stack(request):
+    return getattr(request, "param", DEFAULT_STACK)
 
 
 @pytest.fixture(scope="module")
-def browser():
+def new_environment(stack):
+    """Gives the variables that put a new site on the stack's services."""
+    with running_services(stack) as new_environment:
+        yield new_environment
+
+
+@pytest.fixture
+def site(tmp_path, new_environment):
+    """A running `qrelay serve`, with no campaign yet."""
+    with Site(tmp_path / "site", **new_environment()) as site:
+        yield site.start_with_worker()
+
+
+@pytest.fixture(scope="module")
+def browser(stack):
     from playwright.sync_api import sync_playwright
 
-    # Where it is not on the PATH, Playwright looks for a Chromium of its own.
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program)
-        yield chromium
-        chromium.close()
+    with sync_playwright() as playwright, launch_browser(playwright, stack.browser) as browser:
+        yield browser
 
 
 @pytest.fixture

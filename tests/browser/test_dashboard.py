@@ -1,5 +1,9 @@
 from playwright.sync_api import expect
 
+from tests.support.stacks import on_every_stack
+
+pytestmark = on_every_stack
+
 
 def test_an_open_dashboard_follows_the_judging_and_spares_what_is_being_typed(site, browser, track):
     site.run("create", "trial", *track.arguments, "--strategy", "depth", "--budget", "8")

@@ -5,13 +5,16 @@ from playwright.sync_api import expect
 
 from tests.support.desk import TARGET, Desk, judging_site
 from tests.support.site import wait_for
+from tests.support.stacks import on_every_stack
 
 SYNC = "**/sync/"
 
+pytestmark = on_every_stack
+
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with judging_site(tmp_path_factory.mktemp("faults"), assessors=14) as site:
+def site(tmp_path_factory, new_environment):
+    with judging_site(tmp_path_factory.mktemp("faults"), assessors=16, **new_environment()) as site:
         yield site
 
 
@@ -107,6 +110,31 @@ def test_judgments_are_never_sent_under_another_persons_sign_in(desk):
 
     assert desk.saved() == given
     assert desk.log("assessor_id") != stranger.log("assessor_id")
+
+
+def test_a_server_error_is_not_called_offline_and_loses_nothing(desk):
+    desk.page.route(SYNC, lambda route: route.fulfill(status=500, body="<h1>Error</h1>"))
+    given = desk.grade(1)
+    expect(desk.page.locator("#saving")).to_have_text("Server error, 1 to send")
+    expect(desk.page.locator("#offline")).to_be_hidden()
+
+    desk.page.unroute(SYNC)
+
+    assert desk.saved() == given
+
+
+def test_a_deleted_campaign_stops_the_desk_until_it_is_restored(desk):
+    desk.site.query("UPDATE judging_campaign SET deleted_at = CURRENT_TIMESTAMP")
+    given = desk.grade(1)
+    expect(desk.page.get_by_role("heading", name="This campaign was deleted")).to_be_visible()
+    expect(desk.page.get_by_text("Your last answer was not stored")).to_be_visible()
+    expect(desk.page.locator("#signed-out")).to_be_hidden()
+    desk.press("2", "u")
+
+    desk.site.query("UPDATE judging_campaign SET deleted_at = NULL")
+
+    assert desk.saved() == given
+    expect(desk.article).to_be_visible()
 
 
 def test_a_held_key_grades_one_document(desk):

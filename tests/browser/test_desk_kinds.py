@@ -8,14 +8,19 @@ from playwright.sync_api import expect
 
 from qrelay.formats import read_qrels
 from tests.support.desk import Desk, judging_site, serious_violations
+from tests.support.stacks import on_every_stack
 from tests.support.track import write_run, write_track
 
 WITH_SUBTOPICS = "document, grade, CAST(judgment.subtopics AS TEXT)"
 
+pytestmark = on_every_stack
+
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with judging_site(tmp_path_factory.mktemp("kinds"), assessors=12, strategy="depth") as site:
+def site(tmp_path_factory, new_environment):
+    with judging_site(
+        tmp_path_factory.mktemp("kinds"), assessors=12, strategy="depth", **new_environment()
+    ) as site:
         yield site
 
 

@@ -1,4 +1,4 @@
-"""Answers that version 0.1.0 left unsent in a browser are stored once after an upgrade.
+"""Answers left unsent in a browser are stored once after an upgrade or a restore.
 
 The keys and entries here are in the format that 0.1.0 writes. Do not change them to suit new code.
 """
@@ -8,6 +8,7 @@ import json
 import numpy as np
 import pytest
 
+from tests.support.assessors import invite_many
 from tests.support.desk import Desk
 from tests.support.site import Site
 from tests.support.track import write_run, write_track
@@ -106,3 +107,36 @@ def test_the_outbox_of_version_0_1_0_is_stored_once(site, page):
             assert desk.saved(COLUMNS) == expected
             assert page.evaluate("localStorage.length") == 0
             assert page.locator("#rejections").is_hidden()
+
+
+NAME_AS_IN_0_1_0 = """owner => Object.entries(localStorage).forEach(([key, entry]) => {
+  localStorage.removeItem(key);
+  localStorage.setItem(key.replace(/:.*:/, `:${owner}:`), entry);
+})"""
+
+
+def test_after_a_restore_with_a_new_key_each_outbox_is_sent_by_its_owner(tmp_path, track, page):
+    def judge_unsent(person, *grades):
+        desk = Desk(old, page, links[person]).sign_in().start()
+        page.evaluate("() => { window.fetch = () => new Promise(() => {}) }")
+        return [(f"Assessor {person}", *given) for given in desk.grade(*grades)]
+
+    with Site(tmp_path / "old") as old:
+        old.run("create", "trial", *track.arguments, "--strategy", "depth")
+        links = invite_many(old.start(), "trial", 2)
+        legacy = judge_unsent(0, 3, 0)
+        page.evaluate(NAME_AS_IN_0_1_0, "0123456789abcdef0123")
+        current = judge_unsent(1, 1)
+        backup = old.run("backup").strip()
+
+    with Site(tmp_path / "new", QRELAY_URL=old.url) as new:
+        new.port = old.port
+        new.run("restore", backup)
+        links = invite_many(new.start(), "trial", 3)
+        for person, expected in [(2, []), (1, current), (0, current + legacy)]:
+            Desk(new, page, links[person]).sign_in().expect_state("saved")
+            assert expected == new.query(
+                "SELECT name, document, grade FROM judging_judgment AS judgment "
+                "JOIN judging_member AS member ON member.id = assessor_id ORDER BY judgment.id"
+            )
+        assert page.evaluate("localStorage.length") == 0

@@ -1,4 +1,4 @@
-"""The desk in Chromium, as an assessor uses it."""
+"""The desk in a browser, as an assessor uses it."""
 
 from contextlib import contextmanager
 
@@ -15,13 +15,13 @@ expect.set_options(timeout=30_000)
 
 
 @contextmanager
-def judging_site(folder, assessors=20, strategy="mtc"):
+def judging_site(folder, assessors=20, strategy="mtc", **environment):
     """Run a site with one campaign, and a topic and a link for each of several tests."""
     track = write_track(folder / "track", topics=2 * assessors, documents=20, depth=15)
-    with Site(folder / "site") as site:
+    with Site(folder / "site", **environment) as site:
         site.run("create", "trial", *track.arguments, "--strategy", strategy, "--budget", TARGET)
         site.links = invite_many(site, "trial", assessors)
-        yield site.start()
+        yield site.start_with_worker()
 
 
 def serious_violations(page):
@@ -68,6 +68,19 @@ class Desk:
             given.append((self.document, grade))
             self.press(str(grade))
         return given
+
+    def rewrite(self, query, text, is_html=False):
+        """Replace the topic's query and the shown document's text."""
+        self.site.query("UPDATE judging_topic SET query = ? WHERE key = ?", query, self.topic)
+        self.site.query(
+            "UPDATE judging_document SET title = '', text = ?, is_html = ? WHERE key = ?",
+            *(text, is_html, self.document),
+        )
+        self.reload()
+
+    def reload(self):
+        self.page.reload()
+        self.article.wait_for()
 
     def expect_document(self, document):
         expect(self.article).to_have_attribute("data-document", document)

@@ -93,6 +93,12 @@ class Site:
         assert self.server.poll() is None, self.log.read_text()
         return self
 
+    def start_with_worker(self):
+        """Start the server, and the Celery worker that a site with Redis needs besides."""
+        if "REDIS_URL" in self.environment:
+            self.spawn("worker")
+        return self.start()
+
     def kill(self):
         """`kill -9` of the server and its children."""
         kill_group(self.server)
