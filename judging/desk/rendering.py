@@ -1,27 +1,34 @@
 """Rendering untrusted documents as HTML that runs no script, loads nothing and has no styles."""
 
-import html
 import re
 
 import nh3
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
 
+from judging.desk.direction import estimate_direction, mark_directions
 from judging.models import Document
+from qrelay.data.web_pages import parse_web_page
 
+_HTML_TAGS = """a abbr address article aside b bdi bdo blockquote br caption center cite code dd del
+    details dfn div dl dt em figcaption figure font footer h1 h2 h3 h4 h5 h6 header hr i img ins li
+    main nav ol p pre q rp rt ruby s samp section small span strong sub summary sup table tbody td
+    tfoot th thead tr u ul var"""
+# Only layout. The elements that can switch a parser's namespace, such as mglyph, stay out.
+_MATHML_TAGS = """math menclose mfenced mfrac mi mmultiscripts mn mo mover mpadded mphantom
+    mprescripts mroot mrow ms mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder
+    munderover none semantics"""
 _PAGE_CLEANER = nh3.Cleaner(
-    tags=set(
-        """a abbr address article aside b bdi bdo blockquote br caption center cite code dd del dfn
-        div dl dt em figcaption figure footer h1 h2 h3 h4 h5 h6 header hr i img ins li nav ol p pre
-        q rp rt ruby s samp section small strong sub sup table tbody td tfoot th thead tr u ul var
-        """.split()  # noqa: SIM905
-    ),
-    clean_content_tags={"script", "style", "title", "template", "noscript", "iframe", "select"},
+    tags={*_HTML_TAGS.split(), *_MATHML_TAGS.split()},
     # Without its URL, a link is only text and an image shows its alt text.
     attributes={
         "*": {"dir"},
         "img": {"alt"},
+        "math": {"display"},
         "td": {"colspan", "rowspan"},
         "th": {"colspan", "rowspan"},
     },
+    set_tag_attribute_values={"details": {"open": ""}},
     link_rel=None,
 )
 _BLANK_LINES = re.compile(r"\n\s*\n")
@@ -31,13 +38,31 @@ _HARD_WRAP = re.compile(r"\n(?<=[^\n]{50}[\w,;]\n)(?=\w)")
 _CHUNK = re.compile(r".{1,5000}\Z|.{2500,5000}\s|.{5000}", re.DOTALL)
 
 
-def render_document(document: Document) -> str:
-    """Sanitise a web page, or escape plain text and split it into paragraphs."""
-    if document.is_html:
-        return _PAGE_CLEANER.clean(document.text)
-    text = _HARD_WRAP.sub(" ", document.text.replace("\r\n", "\n"))
-    return "".join(
-        f'<p dir="auto">{html.escape(chunk, quote=False)}</p>'
-        for paragraph in _BLANK_LINES.split(text.strip())
-        for chunk in _CHUNK.findall(paragraph)
-    )
+def render_document(document: Document) -> SafeString:
+    """Render a document's title and text, as the content of an element of the class `document`."""
+    if not document.is_html:
+        return render_titles(document.title) + render_plain_text(document.text)
+    page = parse_web_page(document.text)
+    mark_directions(page.body)
+    direction = "rtl" if (page.body.attrs.get("dir") or "").lower() == "rtl" else "ltr"
+    # Last, so that safety depends on nothing that was done to the page before.
+    cleaned = mark_safe(_PAGE_CLEANER.clean(page.body.inner_html or ""))
+    text = format_html('<div class="text web" dir="{}">{}</div>', direction, cleaned)
+    return render_titles(document.title, page.title) + text
+
+
+def render_titles(*titles: str) -> SafeString:
+    return render_blocks("h2", [title for title in dict.fromkeys(titles) if title])
+
+
+def render_plain_text(text: str) -> SafeString:
+    """Escape a text and split it into paragraphs."""
+    text = _HARD_WRAP.sub(" ", text.replace("\r\n", "\n"))
+    paragraphs = _BLANK_LINES.split(text.strip())
+    chunks = [chunk for paragraph in paragraphs for chunk in _CHUNK.findall(paragraph)]
+    return format_html('<div class="text plain">{}</div>', render_blocks("p", chunks))
+
+
+def render_blocks(tag: str, texts: list[str]) -> SafeString:
+    blocks = ((tag, estimate_direction(text) or "auto", text) for text in texts)
+    return format_html_join("", '<{0} dir="{1}">{2}</{0}>', blocks)

@@ -1,6 +1,5 @@
 """Documents, and their text without markup."""
 
-import html
 import re
 from typing import NamedTuple
 
@@ -29,9 +28,8 @@ class Document(NamedTuple):
 
 def strip_markup(page: str) -> str:
     """Extract an HTML page's visible text, with a line for each block element."""
-    import nh3
+    from qrelay.data.web_pages import parse_web_page
 
-    hidden = {"script", "style", "title", "template"}
-    text = nh3.clean(_BLOCK_TAG.sub("\n<", page), tags=set(), clean_content_tags=hidden)
-    lines = (" ".join(line.split()) for line in html.unescape(text).split("\n"))
+    text = parse_web_page(_BLOCK_TAG.sub("\n<", page)).body.text()
+    lines = (" ".join(line.split()) for line in text.split("\n"))
     return "\n".join(filter(None, lines))

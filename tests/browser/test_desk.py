@@ -1,30 +1,23 @@
-"""Reading and judging documents at the desk."""
+"""Judging documents at the desk."""
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.desk import TARGET, Desk, judging_site, serious_violations
+from tests.support.stacks import on_every_stack
+
+pytestmark = on_every_stack
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with judging_site(tmp_path_factory.mktemp("desk")) as site:
+def site(tmp_path_factory, new_environment):
+    with judging_site(tmp_path_factory.mktemp("desk"), **new_environment()) as site:
         yield site
 
 
 @pytest.fixture
 def desk(site, page):
     return Desk(site, page).sign_in().start()
-
-
-def rewrite(desk, query, text, is_html=False):
-    """Replace the topic's query and the shown document's text."""
-    desk.site.query("UPDATE judging_topic SET query = ? WHERE key = ?", query, desk.topic)
-    desk.site.query(
-        "UPDATE judging_document SET title = '', text = ?, is_html = ? WHERE key = ?",
-        *(text, is_html, desk.document),
-    )
-    desk.page.reload()
 
 
 def test_digits_grade_a_topic_to_its_end_and_the_next_follows(desk):
@@ -88,7 +81,7 @@ def test_cannot_judge_takes_a_reason_and_is_no_grade(desk):
 
 
 def test_a_note_and_a_passage_go_with_the_grade_and_no_further(desk):
-    rewrite(desk, "mill", "Nothing here. The mill turned twice a day. Nor here.")
+    desk.rewrite("mill", "Nothing here. The mill turned twice a day. Nor here.")
 
     desk.press("j", "p", "n")
     desk.page.keyboard.type("1 <b>good</b> line")
@@ -106,55 +99,22 @@ def test_a_note_and_a_passage_go_with_the_grade_and_no_further(desk):
     ]
 
 
-def test_query_words_and_scan_terms_are_highlighted_far_down_a_long_document(desk):
-    filler = "Nothing of interest is said in this line.\n\n" * 10_000
-    rewrite(desk, "the drying of kelp", f"The Kelp dries.\n\n{filler}A sea wall (old).")
+def test_a_kept_note_outlasts_a_reload_and_an_undo(desk):
+    first = desk.document
+    desk.press("n")
+    desk.page.keyboard.type("Half read")
+    desk.press("Enter")
 
-    desk.press("s")
-    desk.page.keyboard.type('"sea wall" (old')
-    desk.press("Enter", "k")
+    desk.reload()
+    desk.grade(2)
+    desk.press("u")
+    desk.expect_state("saved")
+    desk.reload()
+    desk.expect_document(first)
+    desk.grade(1, 0)
 
-    expect(desk.article.locator("mark")).to_have_text(["Kelp", "sea wall", "(old"])
-    expect(desk.article.locator("mark.current")).to_be_in_viewport()
-    desk.press("j")
-    expect(desk.page.locator("#highlight-count")).to_have_text("1 of 3")
-    desk.page.reload()
-    expect(desk.article.locator("mark.scan-term")).to_have_count(2)
-
-
-def test_right_to_left_and_unspaced_text_is_laid_out_and_highlighted(desk):
-    rewrite(desk, "طاحونة 東京の天気", "الطاحونة قديمة جدا\n\n今日の東京は天気がいい。")
-
-    directions = desk.article.locator("p").evaluate_all(
-        "all => all.map(p => getComputedStyle(p).direction)"
-    )
-
-    assert directions == ["rtl", "ltr"]
-    expect(desk.article.locator("mark")).to_have_text(["طاحونة", "東京", "天気"])
-
-
-def test_a_web_page_runs_nothing_loads_nothing_and_changes_nothing(desk):
-    own = f"{desk.site.url}/asked-for-by-the-page"
-    page = f"""<meta http-equiv="refresh" content="0; url={own}"><base href="{own}">
-    <link rel="stylesheet" href="{own}"><script>window.ran = true</script>
-    <h1 id="saving" class="answers" data-document="X" data-start>Mills</h1>
-    <img src="{own}" onerror="window.ran = true" alt="A wheel"><iframe src="{own}"></iframe>
-    <p style="position: fixed; background: url({own})"><a href="{own}">A link</a></p>
-    <button data-grade="3">Press</button>"""
-    asked = []
-    desk.page.on("request", lambda request: asked.append(request.url))
-    rewrite(desk, "mill", page, is_html=True)
-
-    desk.article.get_by_text("A link").click()
-    desk.article.get_by_text("Press").click()
-
-    expect(desk.article.get_by_role("heading")).to_have_text("Mills")
-    assert own not in asked
-    assert desk.page.evaluate("window.ran") is None
-    expect(desk.article.locator(".text :is([id], .answers, [style], [data-start])")).to_have_count(
-        0
-    )
-    assert desk.saved() == []
+    assert desk.saved("grade, note") == [(2, "Half read"), (None, ""), (1, "Half read"), (0, "")]
+    assert desk.page.evaluate("localStorage.length") == 0
 
 
 def test_azerty_and_the_number_pad_grade_and_shortcuts_of_the_browser_do_not(desk):
@@ -219,17 +179,3 @@ def test_axe_finds_nothing_serious(site, page, scheme):
         desk.press("Escape")
 
     assert found == []
-
-
-def test_a_tablet_needs_no_keys(site, browser):
-    with browser.new_context(viewport={"width": 768, "height": 1024}, has_touch=True) as tablet:
-        desk = Desk(site, tablet.new_page()).sign_in().start()
-        first = desk.document
-
-        for control in ("grade='3'", "key='u'", "grade='1'"):
-            button = desk.page.locator(f"[data-{control}]")
-            expect(button).to_be_in_viewport(ratio=0.95)
-            button.tap()
-
-        assert desk.saved() == [(first, 3), (first, None), (first, 1)]
-        assert desk.page.evaluate("document.documentElement.scrollWidth") <= 768

@@ -26,15 +26,14 @@ function splitIntoChunks(parent) {
   parent.append(...chunks);
 }
 
-function buildArticle({ title, html, is_web_page: isWebPage }, pattern) {
-  const text = make("div", { class: `text ${isWebPage ? "web" : "plain"}`, dir: "auto" });
+function buildArticle({ html }, pattern) {
+  const article = make("article", { class: "document", tabindex: -1, "aria-label": "Document" });
   // The server has sanitised it, and the content security policy is a second defence.
-  text.innerHTML = html;
+  article.innerHTML = html;
+  const text = article.querySelector(".text");
   for (const image of text.querySelectorAll("img")) {
     image.replaceWith(image.alt.trim() && make("span", { class: "image-alt" }, image.alt));
   }
-  const heading = title ? [make("h2", { dir: "auto" }, title)] : [];
-  const article = make("article", { class: "document", tabindex: -1, "aria-label": "Document" }, ...heading, text);
   if (!/\S/.test(text.textContent)) text.classList.add("blank");
   splitIntoChunks(text);
   highlightTerms(article, pattern);
@@ -70,10 +69,9 @@ export class DocumentCache {
   /** Returns the document's element, which is built on first use. */
   article(key) {
     if (!this.#articles.has(key)) {
-      const source = this.#sources.get(key);
-      const article = buildArticle(source, this.#pattern);
+      const article = buildArticle(this.#sources.get(key), this.#pattern);
       this.#articles.set(key, article);
-      this.snippets.set(key, source.title || article.textContent.trim().slice(0, SNIPPET_LENGTH));
+      this.snippets.set(key, article.firstElementChild.textContent.trim().slice(0, SNIPPET_LENGTH));
     }
     return this.#articles.get(key);
   }

@@ -3,6 +3,7 @@ import { make } from "./dom.js";
 
 // More would slow the page and help nobody.
 const MAX_HIGHLIGHTS = 2000;
+const SETTLING_FRAMES = 4;
 
 function textNodes(root) {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
@@ -32,6 +33,13 @@ export function describeHighlights(article) {
   return current < 0 ? `${marks.length} highlighted` : `${current + 1} of ${marks.length}`;
 }
 
+/** Centres the current highlight. The chunks that come into view take their real height, and move it. */
+function scrollUntilSettled(mark, frames = SETTLING_FRAMES) {
+  if (!mark.matches(".current")) return;
+  mark.scrollIntoView({ block: "center" });
+  if (frames && mark.closest(".chunk")) requestAnimationFrame(() => scrollUntilSettled(mark, frames - 1));
+}
+
 /** Moves to the next or previous highlight, wrapping around at the ends. */
 export function jump(article, step) {
   const marks = [...article.querySelectorAll("mark")];
@@ -39,7 +47,7 @@ export function jump(article, step) {
   const next = marks.at((Math.max(current, step > 0 ? -1 : 0) + step) % marks.length);
   marks[current]?.classList.remove("current");
   next?.classList.add("current");
-  next?.scrollIntoView({ block: "center" });
+  if (next) scrollUntilSettled(next);
 }
 
 /** Returns the selected text, or else the sentence around the current highlight. */

@@ -107,6 +107,9 @@ for (const area of [".desk-top", "#answers", "#topic"]) {
     if (event.target.closest("button")) event.preventDefault();
   });
 }
+find("#expand-topic").addEventListener("click", ({ currentTarget: button }) => {
+  button.ariaExpanded = button.ariaExpanded === "false";
+});
 find("#rejections button").addEventListener("click", () => {
   desk.rejections = [];
   desk.render();

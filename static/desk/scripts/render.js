@@ -68,6 +68,8 @@ function resetView(article) {
   showHint("");
   // An open dialog was about the previous document.
   for (const dialog of document.querySelectorAll("#cannot[open], #note[open], #subtopic[open]")) dialog.close();
+  // On a phone, the expanded topic would cover the new document.
+  find("#expand-topic").ariaExpanded = false;
   // Space must scroll, not press the button that was clicked last.
   article?.focus({ preventScroll: true });
   scrollTo(0, 0);

@@ -15,7 +15,8 @@ const longestFirst = (terms) => [...new Set(terms)].sort((a, b) => b.length - a.
 
 function queryWords(query) {
   const segments = [...new Intl.Segmenter(undefined, { granularity: "word" }).segment(query)];
-  const words = segments.filter((part) => part.isWordLike).map((part) => part.segment.toLowerCase());
+  // Not `isWordLike`, which Firefox denies to some Chinese and Japanese words.
+  const words = segments.map((part) => part.segment.toLowerCase()).filter((word) => /[\p{L}\p{N}]/u.test(word));
   // A lone hiragana is a particle.
   const contentWords = words.filter((word) => !STOP_WORDS.has(word) && !/^\p{sc=Hiragana}$/u.test(word));
   return contentWords.length ? contentWords : words;
