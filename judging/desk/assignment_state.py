@@ -97,12 +97,7 @@ def read_documents(
 
 
 def describe_document(document: Document) -> RenderedDocument:
-    return RenderedDocument(
-        key=document.key,
-        title=document.title,
-        html=render_document(document),
-        is_web_page=document.is_html,
-    )
+    return RenderedDocument(key=document.key, html=render_document(document))
 
 
 def read_snippets(campaign: Campaign, keys: Collection[str]) -> dict[str, str]:

@@ -89,9 +89,7 @@ class RenderedDocument(BaseModel):
     """A document as safe HTML."""
 
     key: str
-    title: str
     html: str
-    is_web_page: bool
 
 
 # "unassigned": the topic went to somebody else or was taken back, or its assessor is excluded.

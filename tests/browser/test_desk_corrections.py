@@ -1,14 +1,19 @@
 """Undo, going back, and a topic that is taken away."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.desk import TARGET, Desk, judging_site, serious_violations
+from tests.support.stacks import on_every_stack
+
+pytestmark = on_every_stack
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with judging_site(tmp_path_factory.mktemp("corrections"), assessors=6) as site:
+def site(tmp_path_factory, new_environment):
+    with judging_site(tmp_path_factory.mktemp("corrections"), 6, **new_environment()) as site:
         yield site
 
 
@@ -91,11 +96,12 @@ def test_an_undone_grade_can_be_given_again_though_the_topic_no_longer_needs_it(
     *_, (last, _) = desk.grade(*[0] * TARGET)
     desk.saved()
     desk.site.query("UPDATE judging_topic SET target = target - 1 WHERE key = ?", desk.topic)
-    desk.site.query(
-        "UPDATE judging_storedplan SET plan = json_set(plan, '$.target', ?) WHERE topic_id = "
-        "(SELECT id FROM judging_topic WHERE key = ?)",
-        *(TARGET - 1, desk.topic),
+    on_topic = "WHERE topic_id = (SELECT id FROM judging_topic WHERE key = ?)"
+    [(plan,)] = desk.site.query(
+        f"SELECT CAST(plan AS text) FROM judging_storedplan {on_topic}", desk.topic
     )
+    shorter = json.dumps(json.loads(plan) | {"target": TARGET - 1})
+    desk.site.query(f"UPDATE judging_storedplan SET plan = ? {on_topic}", shorter, desk.topic)
 
     desk.press("u")
     desk.saved()

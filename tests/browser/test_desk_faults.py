@@ -54,13 +54,16 @@ def test_a_reload_loses_nothing_and_goes_on_where_it_was(desk):
 
 
 def test_an_acknowledgement_that_is_lost_doubles_nothing(desk):
-    def lose_reply(route):
-        route.fetch()
-        route.abort()
-
-    desk.page.route(SYNC, lose_reply, times=2)
+    desk.page.evaluate("""() => {
+      const send = fetch;
+      window.fetch = (...request) => send(...request).then(() => Promise.reject(new TypeError()));
+      window.mend = () => { window.fetch = send };
+    }""")
     given = desk.grade(1)
     desk.expect_state("offline")
+    wait_for(desk.log)
+
+    desk.page.evaluate("() => mend()")
 
     assert desk.saved() == given
 
@@ -168,18 +171,19 @@ def test_a_browser_that_stores_nothing_still_sends(desk):
 
 
 def test_a_judgment_on_a_topic_that_was_taken_away_is_stored(desk):
-    desk.site.query("UPDATE judging_topic SET is_selected = false WHERE key = ?", desk.topic)
-    desk.site.query(
-        "UPDATE judging_assignment SET ended_at = created_at WHERE expires_at = "
-        "(SELECT max(expires_at) FROM judging_assignment)"
-    )
+    on_topic = "WHERE topic_id = (SELECT id FROM judging_topic WHERE key = ?)"
+    desk.page.context.set_offline(True)
+    desk.site.query(f"UPDATE judging_assignment SET ended_at = created_at {on_topic}", desk.topic)
 
     given = desk.grade(2)
+    desk.page.context.set_offline(False)
 
     expect(
         desk.page.get_by_role("heading", name="This topic is no longer assigned to you")
     ).to_be_visible()
     assert desk.saved() == given
+    # Or the next test's assessor would continue this topic.
+    desk.site.query(f"UPDATE judging_assignment SET ended_at = NULL {on_topic}", desk.topic)
 
 
 def test_killing_the_server_loses_and_doubles_nothing(desk):

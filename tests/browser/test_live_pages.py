@@ -4,13 +4,16 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.site import Site
+from tests.support.stacks import on_every_stack
+
+pytestmark = on_every_stack
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory, track):
-    with Site(tmp_path_factory.mktemp("live")) as site:
+def site(tmp_path_factory, track, new_environment):
+    with Site(tmp_path_factory.mktemp("live"), **new_environment()) as site:
         site.run("create", "trial", *track.arguments, "--qrels", track.qrels, "--budget", 8)
-        yield site.start()
+        yield site.start_with_worker()
 
 
 @pytest.fixture(scope="module")
