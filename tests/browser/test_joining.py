@@ -10,7 +10,8 @@ def test_invitation_reaches_the_desk_and_its_secret_no_request_line(site, track,
     page.get_by_role("link", name="Overview").click()
     page.get_by_role("link", name="People").click()
     page.get_by_label("Names or email addresses").fill("Ann")
-    page.get_by_role("button", name="Make links").click()
+    double_click = "button => { button.click(); setTimeout(() => button.click(), 8); }"
+    page.get_by_role("button", name="Make links").evaluate(double_click)
     link = page.get_by_label("Ann").input_value()
 
     with browser.new_context() as device:
