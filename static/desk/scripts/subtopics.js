@@ -86,6 +86,8 @@ export function watchSubtopics(desk, showHint) {
     find("#subtopic").close();
     if (desk.state?.assignment !== assignment) return;
     desk.state.topic.subtopics = subtopics;
+    // A reply that is already on its way may lack the subtopic.
+    desk.connection.send();
     const added = subtopics.find((known) => known.text.toLowerCase() === text) ?? subtopics.at(-1);
     // The assessor found the subtopic in that document, so the document covers it.
     if (desk.shown === shown) select(desk, [...new Set([...desk.draft.subtopics, added.id])], showHint);
