@@ -64,10 +64,11 @@ def write_topic(
     if (topic.description, topic.narrative) == (description, narrative):
         return
     check_may_write(assignment)
+    if needs_description(assignment):
+        assessor.overheads.filter(topic=None).update(topic=topic)
     topic.description, topic.narrative = description, narrative
     topic.save(update_fields=["description", "narrative"])
-    assessor.overheads.create(step=Overhead.Step.TOPIC, active_seconds=active_seconds)
-    assessor.overheads.filter(topic=None).update(topic=topic)
+    assessor.overheads.create(topic=topic, step=Overhead.Step.TOPIC, active_seconds=active_seconds)
     leases.renew(assignment)
 
 

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -81,13 +82,16 @@ def write_topic(request: HttpRequest, member: Member, assignment_id: int) -> Htt
     """Show or store a write-up. A refused one comes back with status 400, and is not lost."""
     assignment = find_assignment(member, assignment_id)
     topic, refusal = assignment.topic, ""
+    # A finished topic was opened from the list of earlier ones, so the desk goes back to it.
+    query = {"assignment": assignment.pk} if assignment.is_complete else None
+    desk_url = reverse("desk", args=[member.campaign_id], query=query)
     # Text that the assessor may not change is not theirs to read here either.
     initial = vars(topic) if write_ups.may_write(assignment) else None
     form = TopicStatementForm(request.POST or None, initial=initial)
     try:
         if form.is_valid():
             write_ups.write_topic(assignment, **form.cleaned_data)
-            return redirect("desk", member.campaign_id)
+            return redirect(desk_url)
         write_ups.check_may_write(assignment)
     except InputError as error:
         refusal = str(error)
@@ -95,6 +99,7 @@ def write_topic(request: HttpRequest, member: Member, assignment_id: int) -> Htt
         "assignment": assignment,
         "topic": topic,
         "form": form,
+        "desk_url": desk_url,
         "refusal": refusal,
         "may_give_back": development.may_give_back(assignment),
         "setup": {"owner": outbox_owner(member), "csrf_cookie": settings.CSRF_COOKIE_NAME},

@@ -26,7 +26,9 @@ function keep(isSubmitted) {
 function showFailure(failure) {
   const whereKept = isWorkAtRisk() ? "Keep this tab open until then." : "It is kept in this browser until then.";
   notice.textContent = `${FAILURES[failure]} ${whereKept}`;
+  if (!notice.hidden) return;
   notice.hidden = false;
+  notice.scrollIntoView({ block: "nearest" });
 }
 
 async function submit() {

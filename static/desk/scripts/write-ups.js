@@ -11,7 +11,8 @@ export const writeUps = new Store(`write-up:${setup.owner}:`);
 async function postWriteUp({ url, next, fields }) {
   try {
     const response = await post(url, new URLSearchParams(fields), { redirect: "follow" });
-    if (response.redirected) return new URL(response.url).pathname.startsWith(next) ? "saved" : "signed-out";
+    const isAtDesk = new URL(response.url).pathname.startsWith(new URL(next, location).pathname);
+    if (response.redirected) return isAtDesk ? "saved" : "signed-out";
     return [400, 403, 404].includes(response.status) ? "refused" : "server-error";
   } catch {
     return "offline";

@@ -5,8 +5,9 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from judging.assignments.dispatch import take_topic
 from judging.assignments.manual import assign_topic
-from judging.desk.development import choose_query, offer_queries
+from judging.desk.development import choose_query, offer_queries, record_list_times
 from judging.desk.sync import open_desk
 from judging.jobs.background import run_due_jobs
 from qrelay.errors import InputError
@@ -153,3 +154,17 @@ def test_a_query_that_was_taken_back_is_neither_written_nor_chosen_again(ann, to
     assert topic not in offer_queries(ann.member)
     with pytest.raises(InputError):
         choose_query(ann.member, topic.pk)
+
+
+def test_correcting_an_earlier_topic_leads_back_to_it_and_takes_no_time_from_the_next(ann, topic):
+    ann.write("Tpyo")
+    for _ in range(2):
+        answer_next(ann.member, grade=1)
+    assert take_topic(ann.member) is None
+    choose_query(ann.member, offer_queries(ann.member)[0].pk)
+    record_list_times(ann.member, "last_view", loading=1, viewing=9)
+
+    page = ann.write("Typo")
+
+    assert page.context["setup"]["initial"]["state"]["topic"]["description"] == "Typo"
+    assert ann.member.overheads.filter(topic=None).count() == 2
