@@ -60,7 +60,8 @@ def _read_rules(sheet: LexborNode) -> Iterator[Rule]:
 def _match_hiding_rules(
     tree: LexborHTMLParser, rules: list[Rule], name: str
 ) -> dict[int, LexborNode]:
-    hiding, showing = set(), set()
+    hiding: set[str] = set()
+    showing: set[str] = set()
     for rule in rules:
         value = read_property(rule.declarations, name)
         if value == _HIDING_VALUES[name] and not rule.is_conditional:

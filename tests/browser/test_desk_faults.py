@@ -150,10 +150,15 @@ def test_a_held_key_grades_one_document(desk):
     assert desk.saved() == [(first, 2)]
 
 
-def test_a_double_click_grades_one_document(desk):
-    first = desk.document
+def test_a_double_click_grades_one_document(desk, stack):
+    first, button = desk.document, desk.page.locator("[data-grade='3']")
 
-    desk.page.locator("[data-grade='3']").dblclick()
+    if stack.browser == "firefox":
+        # Playwright's double click reaches it as two single ones.
+        button.click()
+        button.dispatch_event("click", {"detail": 2})
+    else:
+        button.dblclick()
     desk.press("Space")
 
     assert desk.saved() == [(first, 3)]

@@ -44,6 +44,8 @@ class Desk:
 
     def sign_in(self):
         self.page.goto(self.link)
+        # The greeting moves the button.
+        self.page.get_by_role("heading", name="Welcome,").wait_for()
         self.page.click("[data-start]")
         self.page.wait_for_url("**/desk/**")
         return self

@@ -1,4 +1,5 @@
 import pytest
+from django.contrib.sessions.models import Session
 from django.urls import reverse
 from django.utils import timezone
 
@@ -54,3 +55,12 @@ def test_the_next_person_at_a_removed_assessors_browser_gets_in(ann):
     ann.browser.post(reverse("join"), {"link": invite(ann.campaign, "bob")})
 
     assert ann.browser.get(ann.desk).status_code == 200
+
+
+def test_a_sync_with_an_ended_session_does_not_sign_out_a_newer_one(ann, settings):
+    Session.objects.all().delete()
+
+    reply = ann.browser.post(f"{ann.desk}sync/", {"owner": outbox_owner(ann)}, "application/json")
+
+    assert reply.url == reverse("sign-in")
+    assert settings.SESSION_COOKIE_NAME not in reply.cookies
