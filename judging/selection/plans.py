@@ -10,8 +10,7 @@ from judging.selection.availability import available_topics
 from judging.selection.strategy_state import learn, load_strategy_state, stale_strategies
 from judging.topics.pools import inspect_documents
 from qrelay.data.topic_state import TopicState
-from qrelay.sampling.inclusion import is_sample_complete
-from qrelay.sampling.owed import find_owed
+from qrelay.sampling.owed import find_owed, is_sample_complete
 from qrelay.sampling.sample import Sample
 from qrelay.sampling.seeds import topic_rng
 from qrelay.strategies import STRATEGIES
@@ -66,7 +65,7 @@ def plan_topic(topic_id: int) -> None:
 
 def choose_strategy(topic: Topic, state: TopicState) -> str:
     """Choose the campaign's strategy or, once any sample is whole, that of a top-up beyond it."""
-    is_past_sample = topic.top_up > (state.sample.extension if state.sample else 0)
+    is_past_sample = topic.top_up > (state.sample.extension.size if state.sample else 0)
     is_adaptive = is_past_sample and is_sample_complete(state)
     return TOP_UP_STRATEGY if is_adaptive else topic.campaign.strategy
 

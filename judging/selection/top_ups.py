@@ -114,6 +114,6 @@ def raise_target(campaign: Campaign, topic_id: int, extra: int, extends_sample: 
     state = replace(state, target=state.target - extra)
     # MTC's picks must be settled first, since they decide which draws count.
     if sample := STRATEGIES[campaign.strategy].record_picks(state).sample:
-        rng = topic_rng(campaign.seed, state.topic, step=sample.size + extra)
+        rng = topic_rng(campaign.seed, state.topic, step=sample.extension.size + extra)
         extended = extend_sample(state, sample, extra, rng)
         TopicPool.objects.filter(topic=topic_id).update(sample=extended)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from qrelay.data.qrels import SelectionMethod
 from qrelay.data.topic_state import TopicState
-from qrelay.sampling.sample import Sample
+from qrelay.sampling.sample import Extension, Sample
 
 _NO_DRAWS = np.zeros(0, np.intp)
 
@@ -23,6 +23,17 @@ class Inclusion(NamedTuple):
     random: NDArray[np.intp]
 
 
+class ExtensionUse(NamedTuple):
+    """The part of a sample's extension that has been judged."""
+
+    # Positions in the extension of the documents that it added, and how many cost a judgment.
+    added: tuple[int, ...] = ()
+    judged: int = 0
+    # The rank values of the last document that it added, and of the next that it would add.
+    last_value: float = 0
+    next_value: float = 0
+
+
 class Attribution(NamedTuple):
     """Which of a sampled topic's judgments are MTC's, and which the sample's."""
 
@@ -35,6 +46,7 @@ class Attribution(NamedTuple):
     random_draws: list[int]
     # How many of those cost a judgment. A duplicate of a judged document costs none.
     judged_draws: int
+    extension: ExtensionUse
 
     @property
     def effective_draws(self) -> float:
@@ -59,48 +71,47 @@ def find_inclusion(topic: TopicState) -> Inclusion:
     if (sample := topic.sample) is None:
         return Inclusion(pi, methods, _NO_DRAWS) if topic.unjudged.any() else _census(pi, methods)
     attribution, frame = attribute_judgments(topic, sample), sample.frame_documents
-    documents = np.array(sample.documents, np.intp)
-    drawn = documents[: attribution.draws_used]
+    drawn = np.array(_list_drawn(sample, attribution), np.intp)
     is_certain = attribution.certain[drawn]
     methods[drawn] = np.where(is_certain, SelectionMethod.BOTH, SelectionMethod.STATAP)
     if not topic.unjudged[:frame].any():
         return _census(pi, methods)
-    random = documents[attribution.random_draws]
+    random, probabilities = _list_random(sample, attribution)
     pi[:frame] = attribution.certain[:frame]
-    pi[random] = _compute_inclusion(sample, attribution)
+    pi[random] = _combine_samples(probabilities, attribution)
     return Inclusion(pi, methods, random)
 
 
-def _compute_inclusion(sample: Sample, attribution: Attribution) -> NDArray[np.float64]:
-    """Compute each random draw's inclusion probability: the expected share of its bucket drawn.
+def _combine_samples(
+    probabilities: NDArray[np.float64], attribution: Attribution
+) -> NDArray[np.float64]:
+    """Compute each random document's probability of being in the first sample or the extension.
 
-    That is E[min(N, b)] / b, for a bucket of b documents that came up N times. N is binomial, and
-    it takes an extension for N to be likely to pass b.
+    For an extension of n, a document's rank value must be below the nth of the other documents'.
     """
-    draws = attribution.effective_draws
-    probabilities = np.array(sample.draw_probabilities)[attribution.random_draws]
-    pi = probabilities * draws
-    if sample.extension:
-        # scipy takes longer to import than most runs take to score.
-        from scipy.special import betainc
-
-        sizes = np.array(sample.bucket_sizes)[attribution.random_draws]
-        can_run_out = sizes < draws
-        b, weights = sizes[can_run_out], np.minimum(probabilities * sizes, 1)[can_run_out]
-        pi[can_run_out] *= 1 - betainc(b, draws - b, weights)
-        pi[can_run_out] += betainc(b + 1, draws - b, weights)
-    return np.minimum(pi, 1)
+    use, first = attribution.extension, len(attribution.random_draws)
+    thresholds = np.repeat([use.last_value, use.next_value], [first, len(use.added)])
+    in_first = np.minimum(probabilities * attribution.effective_draws, 1)
+    in_extension = np.minimum(Extension.weigh(probabilities) * thresholds, 1)
+    return np.minimum(in_first + (1 - in_first) * in_extension, 1)
 
 
-def is_sample_complete(topic: TopicState) -> bool:
-    """Say whether a topic's sample, if it has one, waits for no draw and no pick of MTC's."""
-    if (sample := topic.sample) is None:
-        return True
-    attribution = attribute_judgments(topic, sample)
-    has_draws = attribution.judged_draws == sample.size
-    has_draws |= attribution.draws_used == len(sample.documents)
-    has_picks = len(attribution.mtc_judged) >= sample.mtc_size
-    return (has_draws and has_picks) or not topic.unjudged[: sample.frame_documents].any()
+def _list_drawn(sample: Sample, attribution: Attribution) -> list[int]:
+    added = (sample.extension.documents[position] for position in attribution.extension.added)
+    return [*sample.documents[: attribution.draws_used], *added]
+
+
+def _list_random(
+    sample: Sample, attribution: Attribution
+) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """List the documents that are in the sample at random, and their draw probabilities."""
+    extension = sample.extension
+    after = (len(sample.documents) + position for position in attribution.extension.added)
+    positions = [*attribution.random_draws, *after]
+    return (
+        np.array(sample.documents + extension.documents, np.intp)[positions],
+        np.array(sample.draw_probabilities + extension.draw_probabilities)[positions],
+    )
 
 
 def _census(pi: NDArray[np.float64], methods: NDArray[np.int_]) -> Inclusion:
@@ -119,7 +130,7 @@ def attribute_judgments(topic: TopicState, sample: Sample) -> Attribution:
     """
     picks, judged, unjudged = find_judged_picks(topic, sample), topic.judged, topic.unjudged
     attribution = _follow_draws(topic, sample, picks)
-    explained = {*picks, *sample.documents[: attribution.draws_used]}
+    explained = {*picks, *_list_drawn(sample, attribution)}
     unexplained = [d for d in topic.asked if d not in explained and judged[d]]
     if not unexplained or len(picks) == sample.mtc_size:
         return attribution
@@ -154,4 +165,23 @@ def _follow_draws(topic: TopicState, sample: Sample, mtc_judged: list[int]) -> A
             judgments += document in asked
         seen.add(document)
         used += 1
-    return Attribution(mtc_judged, certain & judged, used, random, judgments)
+    extension = ExtensionUse()
+    if sample.extension.size and (judgments == sample.size or used == len(sample.documents)):
+        extension = _follow_extension(topic, sample.extension, {*seen, *np.flatnonzero(certain)})
+    return Attribution(mtc_judged, certain & judged, used, random, judgments, extension)
+
+
+def _follow_extension(topic: TopicState, extension: Extension, included: set[int]) -> ExtensionUse:
+    """Follow an extension until it has its judgments, passing over documents already included."""
+    asked, passed, judged = set(topic.asked), included | set(topic.unjudgeable), topic.judged
+    added: list[int] = []
+    judgments, last, value = 0, 0.0, 0.0
+    for position, document in enumerate(extension.documents):
+        value = extension.rank_values[position]
+        if document in passed:
+            continue
+        if judgments == extension.size or not judged[document]:
+            break
+        added.append(position)
+        judgments, last = judgments + (document in asked), value
+    return ExtensionUse(tuple(added), judgments, last, value)

@@ -6,6 +6,7 @@ import numpy as np
 
 from qrelay.data.topic_state import TopicState
 from qrelay.sampling.inclusion import attribute_judgments
+from qrelay.sampling.sample import Sample
 
 
 class Owed(NamedTuple):
@@ -36,18 +37,37 @@ def find_gaps(topic: TopicState) -> list[int]:
     """
     if (sample := topic.sample) is None:
         return []
-    attribution, judged = attribute_judgments(topic, sample), topic.judged
-    asked = set(topic.asked)
-    if judged[list(asked)].sum() <= len(attribution.mtc_judged) + attribution.judged_draws:
+    attribution = attribute_judgments(topic, sample)
+    counted = len(attribution.mtc_judged) + attribution.judged_draws + attribution.extension.judged
+    if topic.judged[list(topic.asked)].sum() <= counted:
         return []
-    gaps, needed, unjudged = [], sample.size, topic.unjudged
-    for document in dict.fromkeys(sample.documents):
-        if not needed:
-            break
-        if unjudged[document]:
-            gaps.append(document)
-            unjudged &= ~topic.mark_duplicates([document])
-            needed -= 1
-        elif judged[document] and not attribution.certain[document]:
-            needed -= document in asked
-    return gaps
+    return list_missing_draws(topic, sample)
+
+
+def list_missing_draws(topic: TopicState, sample: Sample) -> list[int]:
+    """List the unjudged documents that would complete a sample and then its extension."""
+    is_random = topic.judged & ~attribute_judgments(topic, sample).certain
+    asked, unjudged = set(topic.asked), topic.unjudged
+    missing, seen = [], set()
+    for part in (sample, sample.extension):
+        needed = part.size
+        for document in part.documents:
+            if not needed:
+                break
+            if unjudged[document]:
+                missing.append(document)
+                unjudged &= ~topic.mark_duplicates([document])
+                needed -= 1
+            elif is_random[document] and document not in seen:
+                needed -= document in asked
+            seen.add(document)
+    return missing
+
+
+def is_sample_complete(topic: TopicState) -> bool:
+    """Say whether a topic's sample, if it has one, waits for no draw and no pick of MTC's."""
+    if (sample := topic.sample) is None:
+        return True
+    has_picks = len(attribute_judgments(topic, sample).mtc_judged) >= sample.mtc_size
+    is_census = not topic.unjudged[: sample.frame_documents].any()
+    return is_census or (has_picks and not list_missing_draws(topic, sample))

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 import pytest
@@ -7,7 +6,8 @@ import pytest
 from qrelay.data.pools import Pool
 from qrelay.data.qrels import UNJUDGED
 from qrelay.sampling.draw import ap_prior, cut_buckets
-from qrelay.sampling.inclusion import find_inclusion, is_sample_complete
+from qrelay.sampling.inclusion import find_inclusion
+from qrelay.sampling.owed import is_sample_complete
 from tests.support.sampling import (
     extend_topic,
     invent_topic,
@@ -147,38 +147,36 @@ def test_short_last_bucket_joins_the_one_before():
 
 @pytest.mark.parametrize("strategy", ["statap", "million-query"])
 def test_extended_sample_counts_each_document_once_on_average(strategy):
-    """Ten draws from buckets of four often use one up."""
     weights = weights_over_many_samples(strategy, 4, extension=6)
 
     assert ((weights > 0).sum(axis=1) == 10).all()
-    assert weights.mean() == pytest.approx(1, abs=0.025)
-    assert weights[:, TRUTH.relevant].mean() == pytest.approx(1, abs=0.025)
-    assert weights.mean(axis=0) == pytest.approx(1, abs=0.2)
+    assert_each_document_counts_once_on_average(weights)
 
 
-def test_extended_inclusion_probabilities_are_those_of_every_sequence_of_draws():
-    topic = open_topic(invent_topic(3, runs=2, documents=7, length=7), "statap", 2)
-    buckets, weights = cut_buckets(topic.pool, 2)
-    documents = (*buckets[0], *buckets[1], buckets[2][0])
-    sample = replace(
-        extend_topic(topic, 3).sample,
-        documents=documents,
-        draw_probabilities=tuple((weights / [2, 2, 3])[[0, 0, 1, 1, 2]]),
-        bucket_sizes=(2, 2, 2, 2, 3),
+def test_an_extension_replaces_what_cannot_be_judged_and_biases_nothing():
+    is_judgeable = np.arange(SIZE) % 4 > 0
+
+    weights = weights_over_many_samples(
+        "statap", 4, np.where(is_judgeable, TRUTH.grades, None), extension=6
     )
-    grades = np.where(np.isin(np.arange(7), documents), 1, UNJUDGED).astype(np.int16)
 
-    pi = find_inclusion(replace(topic, sample=sample, grades=grades, asked=documents)).pi
+    assert ((weights > 0).sum(axis=1) == 10).mean() > 0.99
+    assert weights[:, is_judgeable].mean() == pytest.approx(1, abs=0.03)
 
-    expected = sum(
-        weights[list(draws)].prod() * np.minimum(np.bincount(draws, minlength=3) / [2, 2, 3], 1)
-        for draws in product(range(3), repeat=5)
-    )
-    assert pi[[bucket[0] for bucket in buckets]] == pytest.approx(expected)
+
+def test_an_extension_made_in_steps_is_as_valid_as_one_made_at_once():
+    truth, rows = invent_topic(2, runs=10, documents=150, length=60), []
+    for seed in range(150):
+        topic = judge_topic(open_topic(truth, "statap", 4, seed), "statap", truth.grades)
+        for count in (2, 30):
+            topic = judge_topic(extend_topic(topic, count, seed), "statap", truth.grades)
+        rows.append([sum(1 / prel.pi for prel in list_prels(topic)) / len(truth.pool)])
+
+    assert_each_document_counts_once_on_average(np.array(rows))
 
 
 @pytest.mark.parametrize("strategy", ["statap", "million-query"])
-def test_extensions_only_append_draws_and_can_reach_a_census(strategy):
+def test_extensions_change_no_draw_and_can_reach_a_census(strategy):
     topic = first = judge_topic(open_topic(TRUTH, strategy, 2), strategy, TRUTH.grades)
 
     for count in (5, SIZE - 8, 1):
@@ -189,8 +187,7 @@ def test_extensions_only_append_draws_and_can_reach_a_census(strategy):
 
         assert is_sample_complete(topic)
         assert len(list_prels(topic)) == topic.target
-        for field in ("documents", "draw_probabilities"):
-            old = getattr(before, field)
-            assert getattr(topic.sample, field)[: len(old)] == old
-    assert topic.sample.mtc_picks == first.sample.mtc_picks
+        old = before.extension.rank_values
+        assert topic.sample.extension.rank_values[: len(old)] == old
+    assert replace(topic.sample, extension=first.sample.extension) == first.sample
     assert [prel.pi for prel in list_prels(topic)] == [1] * SIZE
