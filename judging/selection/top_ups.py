@@ -80,9 +80,12 @@ def distribute_top_up(campaign_id: int) -> None:
                 raise_target(campaign, topic_id, extra, extends_samples)
             campaigns.update(top_up_owed=F("top_up_owed") - sum(some.values()))
             plan_topic.request_each(some)
-    # The pools may have lost room since the request.
+    # A correction may have reopened the topics since the request.
     if dropped := campaign.top_up_owed - sum(extras):
-        campaigns.update(top_up_owed=F("top_up_owed") - dropped)
+        what = f"Dropped {count_of(dropped, 'judgment')} of a top-up: no finished topic had room"
+        with transaction.atomic():
+            campaigns.update(top_up_owed=F("top_up_owed") - dropped)
+            campaign.audit_entries.create(who="The worker", what=what)
 
 
 def allocate(
@@ -94,13 +97,13 @@ def allocate(
     extras = np.zeros_like(room)
     if room.any() and not extends_samples:
         extras = np.minimum(allocate_top_up(states, count, find_ad_hoc_measure(campaign)), room)
-    extras += allocate_in_proportion(
+    rest = allocate_in_proportion(
         count - extras.sum(),
         weights=[max(topic.target, 1) for topic, _ in topics],
         sizes=[state.target for state in states],
         room=(room - extras).tolist(),
     )
-    return extras.tolist()
+    return [int(some + more) for some, more in zip(extras, rest, strict=True)]
 
 
 def raise_target(campaign: Campaign, topic_id: int, extra: int, extends_sample: bool) -> None:

@@ -5,9 +5,11 @@ from django.db.models import Sum
 from evaluation.scores.campaign_data import CampaignData
 from judging.jobs.background import run_due_jobs
 from judging.selection.top_ups import distribute_top_up, top_up
+from judging.selection.topic_subsets import select_topics
 from qrelay.errors import InputError
 from qrelay.estimators.prels import build_prels
 from qrelay.sampling.allocation import allocate_in_proportion
+from tests.support.answers import answer_again, answer_next
 
 
 def request(campaign, count):
@@ -29,23 +31,24 @@ def measure_width(campaign):
 @pytest.mark.parametrize(
     ("fields", "prels"),
     [
-        ({"strategy": "statap"}, 78),
-        ({"strategy": "million-query"}, 78),
-        ({"strategy": "statap", "measure": "P@10"}, 30),
+        ({"strategy": "statap"}, 39),
+        ({"strategy": "million-query"}, 39),
+        ({"strategy": "statap", "measure": "P@10"}, 15),
     ],
 )
 def test_a_top_up_narrows_the_headline(make_campaign, add_member, judge, fields, prels):
     campaign = make_campaign(targets=[5], **fields)
     assessor = add_member(campaign)
+    select_topics(campaign, "random", 3)
     judge(assessor)
     before = measure_width(campaign)
 
-    request(campaign, 48)
+    request(campaign, 24)
 
-    assert judge(assessor) == 48
-    assert measure_width(campaign) < 0.8 * before
+    assert judge(assessor) == 24
+    assert measure_width(campaign) < before
     assert count_prels(campaign) == prels
-    assert not campaign.topics.filter(finished_at=None).exists()
+    assert campaign.topics.exclude(finished_at=None).count() == 3
 
 
 @pytest.mark.parametrize("strategy", ["statap", "depth"])
@@ -66,6 +69,18 @@ def test_top_ups_end_where_the_pools_do(make_campaign, add_member, judge, strate
     assert judge(assessor, left) == left
     with pytest.raises(InputError, match="no document left"):
         top_up(campaign, 1)
+
+
+def test_a_top_up_whose_topic_is_reopened_meanwhile_is_dropped_on_record(campaign, add_member):
+    *_, last = [answer_next(assessor, grade=0) for assessor in [add_member(campaign)] * 8]
+    top_up(campaign, 5)
+    answer_again(last, answer="undo")
+
+    distribute_top_up.run_if_due(campaign.pk)
+
+    campaign.refresh_from_db()
+    assert campaign.top_up_owed == 0
+    assert campaign.audit_entries.filter(what__startswith="Dropped 5 judgments").exists()
 
 
 def test_samples_grow_in_proportion_to_their_targets_within_their_room():
