@@ -32,6 +32,8 @@ class CostForecast(NamedTuple):
     final: Effort
     topics_to_open: int
     topics_past_budget: int
+    # Whether the budget stops any work: topics, begun or not, or second opinions.
+    is_cut_short: bool
     # The seconds per judgment that it assumes.
     pace: float
     # None until there has been a whole day of judging, except that `days_left` can be 0.
@@ -44,19 +46,23 @@ def forecast_end(campaign: Campaign, spent: Effort, days: Sequence[DailyEffort])
     prices = Prices(campaign)
     committed = commitments(prices)
     waiting = unfinished_topics(campaign).exclude(pk__in=topics_under_way(campaign))
-    final, opened = spent + committed, 0
+    final, opened, is_cut_short = spent + committed, 0, False
     for needed, is_new in list_future_assignments(campaign, waiting):
         price = prices.price(needed)
         if not (final + price).fits(campaign):
+            is_cut_short = True
             break
         final, opened = final + price, opened + is_new
-    final = cut_to_budget(campaign, spent, final)
+    wanted, final = final, cut_to_budget(campaign, spent, final)
+    is_cut_short |= final != wanted
     daily, left = measure_daily_pace(days), final.judgments - spent.judgments
     days_left = math.ceil(left / daily) if daily else None
     if days and not left:
         days_left = 0
     past_budget = waiting.count() - opened
-    return CostForecast(committed, final, opened, past_budget, prices.pace, daily, days_left)
+    return CostForecast(
+        committed, final, opened, past_budget, is_cut_short, prices.pace, daily, days_left
+    )
 
 
 def cut_to_budget(campaign: Campaign, spent: Effort, final: Effort) -> Effort:

@@ -43,6 +43,8 @@ def describe_forecast(campaign: Campaign, spent: Effort, forecast: CostForecast)
     if final.judgments == spent.judgments:
         if forecast.topics_past_budget:
             return f"the budget does not cover another topic, so {left_out} will stay unjudged"
+        if forecast.is_cut_short:
+            return "the budget does not cover the work that is left"
         return "no topic is left to judge"
     total = format_effort(final, Unit.MONEY if final.money else Unit.HOURS, campaign)
     sentence = f"expect about {total} in total"

@@ -25,9 +25,7 @@ class PlanningForm(forms.Form):
 
     topics = forms.IntegerField(label="Topics available", min_value=1, max_value=MAX_COUNT)
     pace = forms.FloatField(label="Seconds per judgment", min_value=0.1, max_value=DAY_SECONDS)
-    overhead = forms.FloatField(
-        label="Seconds to set up a topic", min_value=0, max_value=DAY_SECONDS
-    )
+    overhead = forms.FloatField(label="Seconds per write-up", min_value=0, max_value=DAY_SECONDS)
     rate = forms.FloatField(label="Hourly rate", min_value=0, max_value=MAX_RATE)
     goal = forms.FloatField(label="Stability goal", min_value=0.5, max_value=0.999)
 

@@ -61,7 +61,7 @@ def tabulate_allocations(plan: JudgingPlan, inputs: PlanningInputs, currency: st
             "Topics",
             lambda allocation: allocation.topics,
             COUNT,
-            badge=lambda allocation: "more than available" if allocation.topics > available else "",
+            badge=lambda allocation: "too many" if allocation.topics > available else "",
         ),
         Column("Total judgments", lambda allocation: allocation.judgments, COUNT),
         Column("Hours", lambda allocation: allocation.hours, ",.1f"),

@@ -8,6 +8,7 @@ from evaluation.cost.forecast import DailyEffort, measure_daily_pace
 from evaluation.cost.report import report_cost
 from judging.budget.prices import Effort, Prices
 from judging.models import Judgment, Overhead
+from judging.selection.topic_subsets import select_topics
 from tests.support.answers import answer_again, answer_next
 
 
@@ -101,11 +102,15 @@ def test_one_grade_gives_no_date_and_hardly_moves_the_total(campaign, add_member
 
 def test_the_forecast_stops_where_a_budget_of_hours_will(make_campaign, add_member):
     campaign = make_campaign(targets=[20], budget=0.25, budget_unit="hours")
-    work(add_member(campaign), 10, seconds=60)
+    ana = add_member(campaign)
+    work(ana, 10, seconds=60)
 
     final = report_cost(campaign).forecast.final
 
     assert (final.judgments, final.hours) == (pytest.approx(15, abs=1), pytest.approx(0.25))
+    select_topics(campaign, "random", 0)
+    work(ana, 4, seconds=60)
+    assert "does not cover the work that is left" in report_cost(campaign).sentence
 
 
 def test_each_topic_has_its_cost(make_campaign, add_member, organise):
