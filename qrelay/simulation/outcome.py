@@ -8,6 +8,7 @@ import numpy as np
 from qrelay.analysis.correlation import kendall_tau, tau_ap
 from qrelay.errors import InputError
 from qrelay.estimators import ESTIMATORS
+from qrelay.measures import parse_measure
 from qrelay.measures.inputs.matches import Floats
 from qrelay.simulation.replay import replay
 from qrelay.simulation.track import Track
@@ -89,15 +90,17 @@ def simulate(
     seed: int = 0,
     on_topic: Callable[[], object] = lambda: None,
 ) -> Outcome:
-    """Replay a campaign and score it, with the strategy's own estimator unless one is named."""
+    """Replay a campaign and score it, with the strategy's own estimator unless one is named.
+
+    The picks are aimed at the measure, or at AP if the relevance model cannot estimate it.
+    """
     estimator = estimator or STRATEGIES[strategy].estimators[0]
     if estimator == "statap" and estimator not in STRATEGIES[strategy].estimators:
         raise InputError(f"statAP needs a sample, and {strategy} draws none. Choose another.")
     share = len(track.topics) / track.topic_count
     truth = share * ESTIMATORS["judged"].estimate(track.topics, measure).value
-    topics = replay(
-        track, STRATEGIES[strategy], budget, measure=measure, seed=seed, on_topic=on_topic
-    )
+    aim = measure if parse_measure(measure).definition.supports("expected") else "AP"
+    topics = replay(track, STRATEGIES[strategy], budget, measure=aim, seed=seed, on_topic=on_topic)
     found = ESTIMATORS[estimator].estimate(topics, measure)
     value, low, high = share * found.value, share * found.low, share * found.high
     judged = [(topic.topic, topic.pool.documents[d]) for topic in topics for d in topic.asked]

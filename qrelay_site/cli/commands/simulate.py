@@ -49,7 +49,13 @@ def check_plot(context: click.Context, option: click.Parameter, path: Path | Non
     required=True,
     help="Judgments per topic, such as 8,16,32.",
 )
-@click.option("-m", "--measure", default="AP", show_default=True, help="AP, P@k or nDCG@k.")
+@click.option(
+    "-m",
+    "--measure",
+    default="AP",
+    show_default=True,
+    help="Aims the picks and scores the runs: AP, nDCG@k, P@k, RR, R@k, ERR or RBP.",
+)
 @min_grade_option
 @click.option(
     "--depth",

@@ -68,3 +68,12 @@ def test_seed_decides_the_sample():
     first, again, other = (simulate(TRACK, "statap", 6, seed=seed).judged for seed in (1, 1, 2))
 
     assert first == again != other
+
+
+def test_measure_aims_the_picks_unless_the_model_cannot_estimate_it():
+    for_ap, for_ndcg, for_rprec = (
+        simulate(TRACK, "adaptive", 6, measure=measure, estimator="judged").judged
+        for measure in ("AP", "nDCG@3", "Rprec")
+    )
+
+    assert for_rprec == for_ap != for_ndcg
