@@ -13,13 +13,18 @@ import numpy as np
 from matplotlib.figure import Figure
 from threadpoolctl import threadpool_limits
 
+from benchmarks.folds import fitted_without
 from benchmarks.real_tracks import collections_option, find_tracks, wide_option
 from qrelay.data.qrels import UNJUDGED
 from qrelay.data.topic_state import TopicState
 from qrelay.estimators import ESTIMATORS
+from qrelay.estimators.model import estimate_from
+from qrelay.parameters import ParameterFile
+from qrelay.relevance import fit_relevance
 from qrelay.simulation import Outcome, Track, replay, simulate
 from qrelay.simulation.outcome import Accuracy
 from qrelay.strategies import STRATEGIES
+from qrelay.strategies.adaptive import Adaptive
 
 BUDGETS = (8, 16, 32, 64)
 # The others go further, to show when they catch up.
@@ -37,20 +42,28 @@ NESTED = {
 Table = dict[str, dict[int, Accuracy]]
 
 
-def compare(track: Track, measure: str, seed: int) -> Iterator[tuple[str, Outcome]]:
-    for title, strategy, budgets in (
-        (ADAPTIVE, "adaptive", BUDGETS),
-        ("statAP", "statap", LONG_BUDGETS),
-    ):
-        for budget in budgets:
-            yield title, simulate(track, strategy, budget, measure=measure, seed=seed)
+def compare(
+    track: Track, parameters: ParameterFile, measure: str, seed: int
+) -> Iterator[tuple[str, Outcome]]:
     truth = ESTIMATORS["judged"].estimate(track.topics, measure).value
+
+    def score(topics: list[TopicState], strategy: str, budget: int, estimator: str) -> Outcome:
+        if estimator == "model":
+            found = estimate_from(fit_relevance(topics, parameters.relevance), measure)
+        else:
+            found = ESTIMATORS[estimator].estimate(topics, measure)
+        return Outcome(strategy, budget, estimator, found.value, found.low, found.high, truth, [])
+
+    for budget in BUDGETS:
+        topics = replay(track, Adaptive(parameters), budget, measure=measure, seed=seed)
+        yield ADAPTIVE, score(topics, ADAPTIVE, budget, "model")
+    for budget in LONG_BUDGETS:
+        yield "statAP", simulate(track, "statap", budget, measure=measure, seed=seed)
     longest = {name: replay(track, STRATEGIES[name], LONG_BUDGETS[-1]) for name in ("mtc", "depth")}
     for title, (strategy, estimator) in NESTED.items():
         for budget in LONG_BUDGETS:
             topics = [stop_at(topic, budget) for topic in longest[strategy]]
-            value, low, high, *_ = ESTIMATORS[estimator].estimate(topics, measure)
-            yield title, Outcome(strategy, budget, estimator, value, low, high, truth, [])
+            yield title, score(topics, strategy, budget, estimator)
 
 
 def stop_at(topic: TopicState, budget: int) -> TopicState:
@@ -107,7 +120,7 @@ def main(
         for seed in range(draws):
             rng = np.random.default_rng(seed)
             track = real.lay_out(real.draw_runs(rng), rng, wide=wide, labels=labels)
-            for title, outcome in compare(track, measure, seed):
+            for title, outcome in compare(track, fitted_without(real.name), measure, seed):
                 found[title][outcome.budget].append(outcome.accuracy())
     table = {
         title: {budget: Accuracy(*np.mean(each, axis=0)) for budget, each in row.items()}

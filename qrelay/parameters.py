@@ -46,16 +46,16 @@ class Parameters(Section):
     centrality: Prior
     # For each term of the linear spline in a document's best rank.
     depth: Prior
-    # For each run's entry in a document's profile.
+    # For each run's entry in a document's rank vector.
     run: Prior
     # For the distance between the thresholds of consecutive grades.
     threshold_gap: Prior
 
     # A run's gain at rank r is (1 + offset) / (r + offset).
     rank_offset: Positive
-    # A profile is a document's gains over this power of their norm.
-    profile_exponent: Share
-    # The squared-exponential kernel between the profiles of one topic's documents.
+    # A document's rank vector holds its gain in each run, divided by this power of their norm.
+    norm_exponent: Share
+    # The squared-exponential kernel between the rank vectors of one topic's documents.
     kernel_sd: NonNegative
     kernel_decay: Positive
 
@@ -68,9 +68,13 @@ class Parameters(Section):
 
     # The share of a latent score's variance that shrinks its probability towards 0.5.
     moderation: Share
-    # Standard deviations are multiplied by the first. The second adds error common to all runs.
+    # No model is quite true, so standard deviations are widened: more so with few runs.
     inflation: Positive
-    common_inflation: NonNegative
+    few_runs_inflation: NonNegative
+
+    def compute_inflation(self, run_count: int) -> float:
+        """Compute the factor for standard deviations. It is calibrated for two runs or more."""
+        return self.inflation + self.few_runs_inflation / max(run_count, 2)
 
     def to_json(self) -> dict[str, Any]:
         return self.model_dump()
@@ -88,7 +92,8 @@ class Parameters(Section):
 class AdaptiveParameters(Section):
     """The constants of the adaptive strategy."""
 
-    # An error of this size, common to all scores, costs as much as the uncertainty of their order.
+    # Trades the accuracy of the scores against that of their order. If all the scores are off by
+    # this amount, the loss is as large as the loss from all the pairs that are out of order.
     common_error_tolerance: Positive
     # Discounts what a judgment says about other documents, as later ones would partly say it too.
     indirect_discount: Share

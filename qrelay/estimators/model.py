@@ -15,7 +15,6 @@ from qrelay.data.topic_state import TopicState
 from qrelay.estimators.estimate import Estimate
 from qrelay.estimators.expected import Floats, expect, list_gains
 from qrelay.measures import parse_measure
-from qrelay.parameters import Parameters
 from qrelay.relevance import RelevanceModel, TopicPosterior, fit_relevance
 from qrelay.relevance.features import to_single
 from qrelay.relevance.posterior import LinearGains
@@ -58,7 +57,7 @@ class MomentAccumulator:
     def estimate(self) -> Estimate:
         campaign = self._jacobian @ self._model.weights.covariance @ self._jacobian.T
         by_topic, covariance = np.array(self._by_topic, float), self._covariance + campaign
-        return _summarise(by_topic, self._shares, covariance, self._model.parameters)
+        return _summarise(by_topic, self._shares, covariance, self._model)
 
 
 def estimate_by_model(
@@ -91,7 +90,7 @@ def estimate_from_draws(
     """Estimate any measure from its scores (topics by draws by runs) on `draw_grades`."""
     shares = _normalise(weights, len(scores))
     covariance = np.atleast_2d(np.cov(np.tensordot(shares, scores, 1), rowvar=False))
-    return _summarise(scores.mean(axis=1, dtype=float), shares, covariance, model.parameters)
+    return _summarise(scores.mean(axis=1, dtype=float), shares, covariance, model)
 
 
 def linearise_scores(posterior: TopicPosterior, measure: str) -> LinearScores:
@@ -108,26 +107,16 @@ def compute_moments(posterior: TopicPosterior, measure: str) -> TopicMoments:
     return TopicMoments(scores, posterior.covary_sums(gains, gradient), gradient @ gains.jacobian)
 
 
-def inflate(covariance: Floats, parameters: Parameters) -> NDArray[np.float64]:
-    """Widen a posterior covariance to allow for the model being wrong.
-
-    It errs most in what moves all the scores together, such as the number of relevant documents
-    far down the pool. So the component along the runs' mean score is widened further.
-    """
-    with_mean = covariance.mean(axis=1)
-    common = np.outer(with_mean, with_mean) / max(with_mean.mean(), 1e-18)
-    inflated = parameters.inflation**2 * covariance + parameters.common_inflation**2 * common
-    return np.asarray(inflated + inflated.T, float) / 2
-
-
 def _normalise(weights: Floats | None, count: int) -> Floats:
     return np.full(count, 1 / count) if weights is None else weights / weights.sum()
 
 
 def _summarise(
-    by_topic: NDArray[np.float64], shares: Floats, covariance: Floats, parameters: Parameters
+    by_topic: NDArray[np.float64], shares: Floats, covariance: Floats, model: RelevanceModel
 ) -> Estimate:
-    value, inflated = shares @ by_topic, inflate(covariance, parameters)
+    inflation = model.parameters.compute_inflation(model.layout.run_count)
+    value = shares @ by_topic
+    inflated = inflation**2 * np.add(covariance, covariance.T, dtype=float) / 2
     margin = ndtri(0.975) * np.sqrt(np.maximum(inflated.diagonal(), 0))
     low, high = np.clip([value - margin, value + margin], 0, 1)
     return Estimate(value, low, high, inflated, by_topic, np.ones(len(by_topic), bool))

@@ -13,6 +13,7 @@ from qrelay.parameters import FITTED
 from qrelay.sampling.inclusion import Inclusion, find_inclusion
 
 JACKKNIFE_GROUPS = 16
+BIAS_FACTORS = FITTED.statap.bias_if_drawn, FITTED.statap.bias_if_certain
 
 
 class TopicEstimate(NamedTuple):
@@ -46,7 +47,7 @@ def estimate_topic(topic: TopicState, measure: Measure) -> TopicEstimate:
     return TopicEstimate(
         scores=scores,
         deviations=(rows[1:] - scores) * np.sqrt(1 - 1 / groups if groups > 1 else 1),
-        ratio_bias=_ratio_bias(found),
+        ratio_bias=float(split_relative_variance(found) @ BIAS_FACTORS),
         relevant_draws=int((found > 1).sum()),
         has_draws=groups > 0,
         is_unbounded=groups < 2 and bool(topic.unjudged[:frame].any()),
@@ -55,15 +56,16 @@ def estimate_topic(topic: TopicState, measure: Measure) -> TopicEstimate:
     )
 
 
-def _ratio_bias(weights: Floats) -> float:
-    """Estimate the relative bias from the sampling weights of the relevant documents."""
+def split_relative_variance(weights: Floats) -> Floats:
+    """Split the relative variance of the estimated number of relevant documents in two.
+
+    `weights` are the relevant documents' sampling weights. The parts are in proportion to the
+    numbers of drawn documents and of certainty units.
+    """
     if not weights.any():
-        return 0.0
-    relative_variance = weights @ (weights - 1) / weights.sum() ** 2
-    factors = np.where(
-        weights[weights > 0] > 1, FITTED.statap.bias_if_drawn, FITTED.statap.bias_if_certain
-    )
-    return relative_variance * factors.mean()
+        return np.zeros(2)
+    drawn = np.mean(weights[weights > 0] > 1)
+    return weights @ (weights - 1) / weights.sum() ** 2 * np.array([drawn, 1 - drawn])
 
 
 def _jackknife(weights: Floats, inclusion: Inclusion) -> Floats:

@@ -69,27 +69,27 @@ class Layout(NamedTuple):
 class Features(NamedTuple):
     """A row for each document's latent score, and then one for each grade's threshold."""
 
-    # Columns that take the campaign's weights.
-    shared: Floats
-    # Columns that take the topic's own weights, which are standard normal: a scaled copy of
-    # `shared`, and then the kernel's.
-    own: Floats
+    # The design matrix of the campaign's weights (the fixed effects).
+    fixed: Floats
+    # The design matrix of the topic's weights (the random effects), which are standard normal: a
+    # scaled copy of `fixed`, and then the kernel's columns.
+    random: Floats
 
     @classmethod
     def of(cls, topic: TopicState, layout: Layout) -> Self:
         from_ranks, kernel_factor = _describe_pool(topic.pool, layout.run_count, layout.parameters)
         size, levels, topic_sds = len(topic.pool), len(layout.grades), list_priors(layout)[2]
-        shared = np.zeros((size + levels, len(topic_sds)), np.float32)
+        fixed = np.zeros((size + levels, len(topic_sds)), np.float32)
         first, last = len(LABEL_COLUMNS), len(LABEL_COLUMNS) + from_ranks.shape[1]
-        shared[:size, first:last] = from_ranks
-        shared[size:, last:] = np.tri(levels, levels - 1, -1)
+        fixed[:size, first:last] = from_ranks
+        fixed[size:, last:] = np.tri(levels, levels - 1, -1)
         if topic.machine_labels is not None and np.isfinite(topic.machine_labels).any():
             labels = (topic.machine_labels - layout.label_mean) / layout.label_sd
-            shared[:size, :first] = _describe_labels(labels, kernel_factor)
-        own = np.zeros((len(shared), len(topic_sds) + kernel_factor.shape[1]), np.float32)
-        own[:, : len(topic_sds)] = shared * topic_sds.astype(np.float32)
-        own[:size, len(topic_sds) :] = kernel_factor * layout.parameters.kernel_sd
-        return cls(shared, own)
+            fixed[:size, :first] = _describe_labels(labels, kernel_factor)
+        random = np.zeros((len(fixed), len(topic_sds) + kernel_factor.shape[1]), np.float32)
+        random[:, : len(topic_sds)] = fixed * topic_sds.astype(np.float32)
+        random[:size, len(topic_sds) :] = kernel_factor * layout.parameters.kernel_sd
+        return cls(fixed, random)
 
 
 @lru_cache(maxsize=16)
@@ -102,7 +102,7 @@ def list_priors(layout: Layout) -> Floats:
         if isinstance(prior, Prior)
     }
     kept = 1 - parameters.label_takeover * reliability
-    for name in ("mean_gain", "best_gain", "log_share", "centrality", "run"):
+    for name in ("mean_gain", "best_gain", "log_share", "centrality", "depth", "run"):
         priors[name] = np.multiply(priors[name], [kept, kept, 1]).tolist()
     # Even labels that agree with the runs may be useless: a weight of 0 is two sd away.
     weight, topic_sd = parameters.label_weight, parameters.label_topic_sd
@@ -138,7 +138,7 @@ def _describe_pool(pool: Pool, run_count: int, parameters: Parameters) -> tuple[
     retrieved = np.append(0, np.minimum(1, DEFAULT_DEPTH / np.arange(1, DEEPEST_RANK + 1)))
     share = retrieved.astype(np.float32).take(ranks).mean(axis=1)
     norms = np.sqrt(dot_rows(gains, gains) / run_count + 1e-9)
-    profiles = gains / (run_count**0.5 * norms**parameters.profile_exponent)[:, None]
+    vectors = gains / (run_count**0.5 * norms**parameters.norm_exponent)[:, None]
     # Each is shifted and scaled to lie about 0, so that their weights are nearly independent.
     columns = [
         np.ones_like(mean_gain),
@@ -148,9 +148,9 @@ def _describe_pool(pool: Pool, run_count: int, parameters: Parameters) -> tuple[
         np.log(share + 0.001) / 2 + 0.6,
         5 * _measure_centrality(gains),
         np.maximum(0, np.log(best_rank)[:, None] - DEPTH_KNOTS) * (share > 0)[:, None],
-        profiles,
+        vectors,
     ]
-    return np.column_stack(columns), _factor_kernel(profiles, mean_gain, parameters.kernel_decay)
+    return np.column_stack(columns), _factor_kernel(vectors, mean_gain, parameters.kernel_decay)
 
 
 def _measure_centrality(gains: Floats) -> Floats:
@@ -160,15 +160,15 @@ def _measure_centrality(gains: Floats) -> Floats:
     return gains @ (mean_cosines - mean_cosines.mean()) / (gains.sum(axis=1) + 1e-6)
 
 
-def _factor_kernel(profiles: Floats, mean_gain: Floats, decay: float) -> Floats:
+def _factor_kernel(vectors: Floats, mean_gain: Floats, decay: float) -> Floats:
     """Compute rows whose inner products are the kernel. Landmarks thin out down the pool."""
-    if not len(profiles):
+    if not len(vectors):
         return np.empty((0, 0), np.float32)
-    steps = np.arange(min(LANDMARKS, len(profiles)))
-    places = steps + (len(profiles) - len(steps)) * (steps / len(steps)) ** 4
+    steps = np.arange(min(LANDMARKS, len(vectors)))
+    places = steps + (len(vectors) - len(steps)) * (steps / len(steps)) ** 4
     landmarks = np.argsort(-mean_gain, kind="stable")[places.astype(int)]
-    squares = dot_rows(profiles, profiles)
-    distances = squares[:, None] + squares[landmarks] - 2 * profiles @ profiles[landmarks].T
+    squares = dot_rows(vectors, vectors)
+    distances = squares[:, None] + squares[landmarks] - 2 * vectors @ vectors[landmarks].T
     kernel = np.exp(-decay * distances)
     root = cholesky(kernel[landmarks] + 0.01 * np.eye(len(steps), dtype=np.float32))
     return kernel @ lapack.strtri(root)[0]

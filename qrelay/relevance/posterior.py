@@ -43,14 +43,14 @@ class TopicPosterior:
         self.topic, self.layout = topic, layout
         self._weights, self._topic_weights = weights, sites.condition(weights.mean)
         basis, mean, jacobian, reduction = self._topic_weights
-        self._own, self._projected = features.own, features.own @ basis
+        self._random, self._projected = features.random, features.random @ basis
         self._reduced = self._projected @ to_single(reduction)
-        self._jacobian = features.shared + self._projected @ to_single(jacobian)
-        self._mean = features.shared @ to_single(weights.mean) + self._projected @ to_single(mean)
+        self._jacobian = features.fixed + self._projected @ to_single(jacobian)
+        self._mean = features.fixed @ to_single(weights.mean) + self._projected @ to_single(mean)
 
         size = len(topic.pool)
-        variances = dot_rows(self._own, self._own) - dot_rows(self._reduced, self._projected)
-        with_thresholds = self._covary(self._own[size:], self._projected[size:])
+        variances = dot_rows(self._random, self._random) - dot_rows(self._reduced, self._projected)
+        with_thresholds = self._covary(self._random[size:], self._projected[size:])
         self._latent_variance, self._threshold_covariance = variances[:size], with_thresholds.T
         self._margins = np.subtract.outer(self._mean[:size], self._mean[size:], dtype=float)
         self._margin_variance = np.maximum(
@@ -86,9 +86,9 @@ class TopicPosterior:
 
     def covary_sums(self, gains: LinearGains, coefficients: Floats) -> Floats:
         """Compute the covariance matrix of the sums `coefficients @ gains`."""
-        own, projected = self._load(gains, coefficients)
+        random, projected = self._load(gains, coefficients)
         noise = (coefficients * (gains.variance - gains.explained)) @ coefficients.T
-        return own @ own.T - projected @ self._topic_weights.reduction @ projected.T + noise
+        return random @ random.T - projected @ self._topic_weights.reduction @ projected.T + noise
 
     def covary_with_gains(self, gains: LinearGains, coefficients: Floats) -> Floats:
         """Compute those sums' covariance with each gain, through the topic's weights alone."""
@@ -117,12 +117,14 @@ class TopicPosterior:
         root = np.linalg.cholesky(self._weights.covariance)
         campaign = np.random.default_rng(seed).standard_normal((count, len(root))) @ root.T
         # A negative step keeps this stream apart from those that chose the judgments.
-        own = topic_rng(seed, self.topic.topic, -1).standard_normal((count, len(basis)), np.float32)
+        random = topic_rng(seed, self.topic.topic, -1).standard_normal(
+            (count, len(basis)), np.float32
+        )
         # A symmetric root gives the same draws whichever basis rounding has led to.
         values, vectors = np.linalg.eigh(reduction)
         shrinkage = (vectors * (1 - np.sqrt(np.maximum(1 - values, 0)))) @ vectors.T
-        own -= own @ basis @ to_single(shrinkage) @ basis.T
-        return self._mean + own @ self._own.T + to_single(campaign) @ self._jacobian.T
+        random -= random @ basis @ to_single(shrinkage) @ basis.T
+        return self._mean + random @ self._random.T + to_single(campaign) @ self._jacobian.T
 
     def _reach(self, variance_share: float) -> NDArray[np.float64]:
         """Compute each document's probability of reaching each of the layout's grades."""
@@ -133,9 +135,9 @@ class TopicPosterior:
     def _load(self, gains: LinearGains, coefficients: Floats) -> tuple[Floats, Floats]:
         """Express sums of gains in the topic's weights, and in the judged subspace of those."""
         rows = np.hstack([coefficients * gains.slopes.sum(axis=1), -coefficients @ gains.slopes])
-        own = rows @ self._own
-        return own, own @ self._topic_weights.basis
+        random = rows @ self._random
+        return random, random @ self._topic_weights.basis
 
-    def _covary(self, own: Floats, projected: Floats) -> Floats:
+    def _covary(self, random: Floats, projected: Floats) -> Floats:
         """Compute the covariance of sums of the topic's weights with each row of the features."""
-        return own @ self._own.T - projected @ self._reduced.T
+        return random @ self._random.T - projected @ self._reduced.T

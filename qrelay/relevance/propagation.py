@@ -1,8 +1,9 @@
 """Fitting the ordinal probit model by expectation propagation (EP; Minka, 2001).
 
-Latent scores and thresholds are `shared features @ campaign weights + own features @ topic
-weights`. A document's grade is the last of the consecutive thresholds that its latent score, plus
-standard normal noise, exceeds. The cost is linear in topics, and in each topic's judgments.
+Each latent score and threshold is the sum of fixed effects (the campaign's weights) and random
+effects (the topic's weights). A document reaches a grade if its latent score, plus standard normal
+noise, exceeds that grade's threshold and all lower ones. The cost is linear in topics, and in each
+topic's judgments.
 """
 
 from collections.abc import Iterable
@@ -55,10 +56,10 @@ class Sites:
         self._signs = np.where(levels < passed[self._judgments], 1.0, -1.0)
         self._values = INITIAL_MARGIN * self._signs
         self._precisions = np.full(len(levels), INITIAL_PRECISION)
-        self._shared = self._select_margins(features.shared)
+        self._fixed = self._select_margins(features.fixed)
         # Only the span of the judged rows matters, and it is small while judgments are few.
-        basis, coordinates = np.linalg.qr(self._select_margins(features.own).T)
-        self._basis, self._own = to_single(basis), coordinates.T
+        basis, coordinates = np.linalg.qr(self._select_margins(features.random).T)
+        self._basis, self._random = to_single(basis), coordinates.T
         self._solve()
 
     def __len__(self) -> int:
@@ -78,15 +79,20 @@ class Sites:
         self._values = (fresh * values + kept * self._values) / self._precisions
         self._solve()
 
+    def cross_validate(self, weights: WeightPosterior) -> Floats:
+        """Compute the log probability of each margin's sign, given all the other sites."""
+        mean, variance = self._compute_cavities(weights)
+        return log_ndtr(self._signs * mean / np.sqrt(variance))
+
     def list_normal_equations(self) -> tuple[Floats, Floats]:
         """List the topic's terms in the normal equations of the campaign's weights."""
-        return self._shared.T @ self._solved_shared, self._values @ self._solved_shared
+        return self._fixed.T @ self._solved_fixed, self._values @ self._solved_fixed
 
     def condition(self, weights: Floats) -> TopicWeights:
         """Compute the posterior of the topic's weights, given the campaign's."""
         mean, jacobian = (
-            self._solve_residuals(weights) @ self._own,
-            -self._own.T @ self._solved_shared,
+            self._solve_residuals(weights) @ self._random,
+            -self._random.T @ self._solved_fixed,
         )
         return TopicWeights(self._basis, mean, jacobian, np.eye(len(mean)) - self._covariance)
 
@@ -96,27 +102,27 @@ class Sites:
 
     def _compute_cavities(self, weights: WeightPosterior) -> tuple[Floats, Floats]:
         """Compute each margin's mean and variance, given all the other sites."""
-        solved = self._solved_shared
+        solved = self._solved_fixed
         diagonal = self._diagonal - dot_rows(solved @ weights.covariance, solved)
         mean = self._values - self._solve_residuals(weights.mean) / diagonal
         return mean, np.maximum(1 / diagonal - 1 / self._precisions, 1e-3)
 
     def _solve_residuals(self, weights: Floats) -> Floats:
-        return self._solved_values - self._solved_shared @ weights
+        return self._solved_values - self._solved_fixed @ weights
 
     def _solve(self) -> None:
         """Apply the inverse of the sites' covariance, by the Woodbury identity."""
-        precisions, rank = self._precisions[:, None], self._own.shape[1]
+        precisions, rank = self._precisions[:, None], self._random.shape[1]
         # The sites of one judgment share its noise, which gives a rank-one term for each.
         totals = 1 + np.add.reduceat(precisions, self._starts)[self._judgments]
-        solved = precisions * np.column_stack([self._own, self._values, self._shared])
+        solved = precisions * np.column_stack([self._random, self._values, self._fixed])
         solved -= precisions / totals * np.add.reduceat(solved, self._starts)[self._judgments]
-        own, rest = solved[:, :rank], solved[:, rank:]
-        self._covariance = np.linalg.inv(np.eye(rank) + self._own.T @ own)
-        gain = own @ self._covariance
-        rest = rest - gain @ (self._own.T @ rest)
-        self._solved_values, self._solved_shared = rest[:, 0], rest[:, 1:]
-        self._diagonal = (precisions - precisions**2 / totals)[:, 0] - dot_rows(gain, own)
+        random, rest = solved[:, :rank], solved[:, rank:]
+        self._covariance = np.linalg.inv(np.eye(rank) + self._random.T @ random)
+        gain = random @ self._covariance
+        rest = rest - gain @ (self._random.T @ rest)
+        self._solved_values, self._solved_fixed = rest[:, 0], rest[:, 1:]
+        self._diagonal = (precisions - precisions**2 / totals)[:, 0] - dot_rows(gain, random)
 
 
 def propagate(topics: Iterable[Sites], layout: Layout, sweeps: int) -> WeightPosterior:

@@ -1,4 +1,4 @@
-"""Active learning: picking the judgment that says most about the runs that could still swap.
+"""Active learning: picking the judgment that most reduces uncertainty about the runs' order.
 
 The loss is a quadratic form in the errors of the runs' mean scores. A judgment's value is how much
 of that loss it is expected to remove, under the relevance model.

@@ -11,9 +11,7 @@ from qrelay.imputation.imputer import replace_grades
 from tests.support.files import write
 
 
-def test_completed_qrels_keep_the_judgments_fill_the_pool_and_score_as_estimated(
-    collection, tmp_path
-):
+def test_completed_qrels_keep_the_judgments_and_fill_the_pool(collection, tmp_path):
     judged = collection.judge(10)
     arguments = judged, collection.topics, collection.rows, collection.measures
 
@@ -27,7 +25,15 @@ def test_completed_qrels_keep_the_judgments_fill_the_pool_and_score_as_estimated
     assert qrels.without_inferred() == judged
     for topic in collection.topics:
         assert set(qrels.inferred.grades[topic.topic]) == set(topic.pool.documents[10:])
-    means = evaluate(qrels, collection.runs).means
+
+
+@pytest.mark.parametrize("collection", ["subtopics", "session"], indirect=True)
+def test_completed_qrels_get_the_imputed_scores(collection, tmp_path):
+    arguments = collection.judge(10), collection.topics, collection.rows, collection.measures
+
+    lines = "".join(line for qrels in complete_qrels(*arguments) for line in qrels_lines(qrels))
+
+    means = evaluate(write(tmp_path, lines), collection.runs).means
     for measure, (runs, estimate) in estimate_by_imputation(*arguments).items():
         assert abs(estimate.value - [means[run][measure] for run in runs]).max() < 0.015
 

@@ -84,8 +84,9 @@ def test_campaign_that_found_nothing_relevant_has_estimates(collection):
 @pytest.mark.parametrize("name", CASES)
 def test_intervals_hold_in_replays_of_real_judgments(collections, name):
     build, folder = CASES[name]
-    case = build(collections / folder, np.random.default_rng(0))
+    # One campaign's runs err together, so its coverage alone says little.
+    cases = [build(collections / folder, np.random.default_rng(seed)) for seed in range(3)]
 
-    held = [figures.is_held for _, _, figures in replay_case(case, "depth", seed=0)]
+    held = [figures.is_held for case in cases for *_, figures in replay_case(case, "depth", seed=0)]
 
     assert np.mean(held) >= 0.9

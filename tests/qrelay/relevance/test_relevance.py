@@ -30,8 +30,8 @@ def test_fit_and_draws_agree_with_rejection_sampling():
     model = fit_relevance([topic])
     features, (mean, sd, _) = Features.of(topic, model.layout), list_priors(model.layout)
     weights = rng.normal(mean, sd, (400_000, len(mean)))
-    own = rng.standard_normal((len(weights), features.own.shape[1]), np.float32)
-    latent = weights @ features.shared.T + own @ features.own.T
+    random = rng.standard_normal((len(weights), features.random.shape[1]), np.float32)
+    latent = weights @ features.fixed.T + random @ features.random.T
     noisy = latent[:, :size] + rng.normal(size=(len(weights), size))
     grades = (noisy > latent[:, [size]]) * (1 + (noisy > latent[:, [size + 1]]))
     kept = (grades[:, :3] == given).all(axis=1)

@@ -1,0 +1,1 @@
+"""The fit of every constant in qrelay/parameters.json."""
