@@ -33,7 +33,7 @@ def find_gaps(topic: TopicState) -> list[int]:
     """List the unjudged draws of a sample that meeting the target may no longer complete.
 
     That happens once a grade counts towards the target but not towards the sample, as those do
-    that follow a draw whose answer was withdrawn.
+    that follow a draw whose answer was withdrawn, and as that of a returned document may.
     """
     if (sample := topic.sample) is None:
         return []

@@ -239,8 +239,8 @@ class RecordMachine(RuleBasedStateMachine):
     def add_gold(self, choice, grade):
         document, answer = choose(self.topic.pool.documents, choice), self.expand(grade)
         line = {
-            "diversity": f"1 {1 + grade % 2} {document} {grade}",
-            "session": f"1 0 {document} {answer[1]}.{grade}",
+            "diversity": f"1 {1 + grade % 2} {document} {grade}\n1 {2 - grade % 2} {document} 0",
+            "session": f"1 0 {document} {answer[1]}:{grade}",
         }.get(self.campaign.kind, f"1 0 {document} {grade}")
         self.upload("gold", f"{line}\n")
         self.model.gold.add(document)

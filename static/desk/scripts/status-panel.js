@@ -43,7 +43,7 @@ function describeStatus(desk) {
     return {
       status: "unassigned",
       heading: "This topic is no longer assigned to you",
-      advice: "You were away for a long time, or the organiser changed the assignment. All your judgments are kept.",
+      advice: "You were away for a long time, the organiser changed the assignment, or the budget ran out. All your judgments are kept.",
     };
   }
   if (state) return { status: "finished", heading: "Topic finished", advice: countAnswers(state) };
