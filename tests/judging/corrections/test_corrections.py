@@ -2,14 +2,17 @@
 
 import csv
 import io
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.utils import timezone
 
 from evaluation.exports.formats import EXPORTS
 from evaluation.scores.campaign_data import CampaignData
 from judging.assignments.dispatch import take_topic
 from judging.assignments.manual import assign_topic
+from judging.assignments.views import describe_open_assignments
 from judging.corrections.adjudication import adjudicate
 from judging.corrections.cannot_judge import cannot_judge_answers, return_to_pool
 from judging.corrections.exclusion import set_excluded
@@ -17,7 +20,7 @@ from judging.desk.prefetch import next_document
 from judging.desk.submissions import Submission, record_judgment
 from judging.imports.batches import import_now
 from judging.jobs.background import run_due_jobs
-from judging.models import Assignment
+from judging.models import Assignment, Judgment
 from qrelay.strategies import STRATEGIES
 from tests.support.answers import answer_again, answer_next
 from tests.support.track import write_track
@@ -59,6 +62,24 @@ def test_a_late_grade_does_not_displace_the_holders(campaign, add_member):
     assert grades_of(campaign) == {document: 3}
     answer_again(given, grade=2)
     assert grades_of(campaign) == {document: 2}
+
+
+def test_an_upgrade_finds_the_late_answers_of_an_older_log(campaign, add_member, judge):
+    ann, bob = add_member(campaign, "ann"), add_member(campaign, "bob")
+    judge(ann, 2)
+    left = take_topic(ann)
+    document = next_document(left).key
+    assign_topic(left.topic, bob)
+    judge(bob)
+    before = grades_of(campaign)
+    late = record_judgment(left, Submission(document=document, grade=3 - before[document]))
+    Judgment.objects.update(is_late=False)
+    assert grades_of(campaign) != before
+
+    import_module("judging.migrations.0006_late_answers_and_undo").mark_late_answers(apps, None)
+
+    assert list(Judgment.objects.filter(is_late=True)) == [late]
+    assert grades_of(campaign) == before
 
 
 def test_a_late_cannot_judge_erases_nothing(campaign, add_member, judge):
@@ -132,6 +153,21 @@ def test_a_returned_document_is_asked_for_though_another_was_adjudicated(
     assert campaign.topics.get().target == 8
     assert len(grades_of(campaign)) == 10
     assert "statap" not in STRATEGIES[strategy].estimators or count_prels(campaign) == 8
+
+
+def test_a_returned_document_outside_the_sample_is_owed_beside_it(make_campaign, add_member, judge):
+    campaign = make_campaign(strategy="statap", targets=[3])
+    ann, olga = add_member(campaign, "ann"), add_member(campaign, "olga")
+    judge(ann, 1)
+    graded, undone = answer_next(ann, **CANNOT), answer_next(ann, grade=1)
+    answer_next(ann, **CANNOT)
+    adjudicate(olga, graded.topic, graded.document, grade=1)
+    return_to_pool(olga, cannot_judge_answers(campaign))
+
+    answer_again(undone, answer="undo")
+
+    assert [row.progress.owed for row in describe_open_assignments(campaign)] == [2]
+    assert judge(ann) == 2
 
 
 def test_excluding_an_organiser_keeps_their_adjudications(campaign, add_member):
