@@ -141,6 +141,7 @@ class RecordMachine(RuleBasedStateMachine):
         documents = []
         if self.take(name):
             while tree := self.desks[name].tree:
+                assert tree.document not in documents
                 documents.append(tree.document)
                 assert self.give(name, tree.document, self.expand(grade))
         return documents
