@@ -25,13 +25,17 @@ class DocumentSource(Protocol):
 class PlanSource:
     """The documents of a first opinion, which follow the plan that the worker stored."""
 
-    def __init__(self, plan: Plan, pool: list[str], current: CurrentJudgments) -> None:
+    def __init__(
+        self, plan: Plan, pool: list[str], current: CurrentJudgments, gold: list[str]
+    ) -> None:
         self.plan = plan
         self.pool = pool
         self.positions = {document: position for position, document in enumerate(pool)}
         official = current.official()
         self.answers: Answers = {document: official[document].grade for document in current.asked}
-        self.known = self.by_position(self.answers)
+        # A document that became gold after the plan was made has its grade, and is passed over.
+        passed_over = plan.documents.intersection(self.positions[key] for key in gold)
+        self.known = dict.fromkeys(passed_over) | self.by_position(self.answers)
         self.owed = plan.count_owed(self.known)
 
     def pick(self, hypothetical: Answers) -> str | None:

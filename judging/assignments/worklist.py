@@ -40,14 +40,15 @@ class Worklist:
         """Load the worklist, or None until the worker has planned the topic's current target."""
         if log.role == JudgmentRole.SECOND:
             return cls(log, SecondOpinionSource(log.current, log.gold))
-        topic = log.topic
+        # Gold is read before the pool, which an import extends first.
+        topic, gold = log.topic, log.gold
         stored = Topic.objects.filter(pk=topic.pk).values_list(
             "stored_plan__plan", "pool__documents"
         )
         plan, pool = stored.get()
         if plan is None or plan.target < topic.target + topic.top_up:
             return None
-        return cls(log, PlanSource(plan, pool, log.current))
+        return cls(log, PlanSource(plan, pool, log.current, gold))
 
     @property
     def is_finished(self) -> bool:

@@ -34,7 +34,8 @@ def open_desk(assessor: Member, chosen: str | None = None) -> SyncReply:
 def sync_outbox(assessor: Member, request: SyncRequest) -> SyncReply:
     """Store or reject every entry, in one transaction per assignment, and say what comes next."""
     is_idle = request.is_heartbeat and not request.entries and not request.wants_topic
-    if is_idle and assessor.assignments.filter(pk=request.assignment, ended_at=None).exists():
+    still_open = assessor.assignments.filter(ended_at=None).values_list("pk", flat=True)
+    if is_idle and request.assignment in still_open:
         return SyncReply()
     rejections, state = [], None
     for pk in dict.fromkeys([*(entry.assignment for entry in request.entries), request.assignment]):

@@ -39,7 +39,8 @@ def find_gaps(topic: TopicState) -> list[int]:
         return []
     attribution = attribute_judgments(topic, sample)
     counted = len(attribution.mtc_judged) + attribution.judged_draws + attribution.extension.judged
-    if topic.judged[list(topic.asked)].sum() <= counted:
+    is_on_course = topic.judged[list(topic.asked)].sum() <= counted
+    if is_on_course and not topic.unjudged[list(topic.returned)].any():
         return []
     return list_missing_draws(topic, sample)
 

@@ -29,6 +29,11 @@ class PickTree:
     # Also follows "cannot judge".
     if_not_relevant: "PickTree | None" = None
 
+    @property
+    def documents(self) -> set[int]:
+        children = (child for child in (self.if_relevant, self.if_not_relevant) if child)
+        return {self.document}.union(*(child.documents for child in children))
+
 
 class NextPicks(NamedTuple):
     """What is left of a plan after some answers."""
@@ -56,6 +61,12 @@ class Plan:
     duplicate_groups: dict[int, int]
     # The documents that need an answer even if the target is met.
     required: list[int] = field(default_factory=list)
+
+    @property
+    def documents(self) -> set[int]:
+        """All the documents that it may ask for."""
+        picks = self.tree.documents if self.tree else ()
+        return {*self.asked, *self.required, *picks, *self.reserve}
 
     def upcoming(self, answers: Answers, reserve: int = 4) -> NextPicks:
         """Find the next picks after any answers. Undone and required documents come first."""

@@ -16,7 +16,7 @@ from judging.assignments.views import describe_open_assignments
 from judging.corrections.adjudication import adjudicate
 from judging.corrections.cannot_judge import cannot_judge_answers, return_to_pool
 from judging.corrections.exclusion import set_excluded
-from judging.desk.prefetch import next_document
+from judging.desk.prefetch import next_document, prefetch_documents
 from judging.desk.submissions import Submission, record_judgment
 from judging.imports.batches import import_now
 from judging.jobs.background import run_due_jobs
@@ -168,6 +168,19 @@ def test_a_returned_document_outside_the_sample_is_owed_beside_it(make_campaign,
 
     assert [row.progress.owed for row in describe_open_assignments(campaign)] == [2]
     assert judge(ann) == 2
+
+
+def test_gold_that_the_worker_has_yet_to_see_is_shown_once(campaign, add_member, tmp_path):
+    assignment = take_topic(add_member(campaign))
+    planned = prefetch_documents(assignment).fallback[1]
+    (gold := tmp_path / "gold.txt").write_text(f"1 0 {planned} 2\n")
+    import_now(campaign, {"gold": [gold]})
+
+    for _ in range(9):
+        record_judgment(assignment, Submission(document=next_document(assignment).key, grade=1))
+
+    assert prefetch_documents(assignment).tree is None
+    assert Judgment.objects.filter(role="check").get().document == planned
 
 
 def test_excluding_an_organiser_keeps_their_adjudications(campaign, add_member):

@@ -71,7 +71,9 @@ class CheckedMachine(RecordMachine):
         prels = build_prels(CampaignData(self.campaign).states).grades.get(topic.key, {})
         draws = list(dict.fromkeys(documents[position] for position in sample.documents))
         if not answered >= set(draws):
-            assert len(prels.keys() & graded) >= sample.size + sample.mtc_size
+            is_used_up = answered >= {documents[n] for n in sample.extension.documents}
+            size = sample.size + sample.mtc_size + (0 if is_used_up else sample.extension.size)
+            assert len(prels.keys() & graded) >= size
         if not sample.mtc_size:
             usable = [key for key in draws if key in graded or key not in answered]
             assert set(usable[: sample.size]) <= prels.keys()
