@@ -29,5 +29,6 @@ def test_an_open_dashboard_follows_the_judging_and_spares_what_is_being_typed(si
         expect(overview.locator(".plot circle")).to_have_count(len(track.runs))
         expect(topics.get_by_role("cell", name="In progress")).to_be_visible(timeout=60_000)
         expect(topics.get_by_role("searchbox")).to_have_value("half typed")
+        topics.bring_to_front()
         expect(topics.get_by_role("searchbox")).to_be_focused()
     assert complaints == []
