@@ -15,11 +15,6 @@ def site(tmp_path_factory, new_environment):
         yield site
 
 
-@pytest.fixture
-def desk(site, page):
-    return Desk(site, page).sign_in().start()
-
-
 def test_digits_grade_a_topic_to_its_end_and_the_next_follows(desk):
     expect(desk.page.locator("[data-start]")).to_have_count(0)
     expect(desk.page.locator("[data-topic]")).to_have_count(1)

@@ -17,11 +17,6 @@ def site(tmp_path_factory, new_environment):
         yield site
 
 
-@pytest.fixture
-def desk(site, page):
-    return Desk(site, page).sign_in().start()
-
-
 def test_undo_takes_back_a_note_and_not_the_last_grade(desk):
     (first, _), (second, _) = given = desk.grade(1, 2)
     desk.press("ArrowLeft", "ArrowLeft")

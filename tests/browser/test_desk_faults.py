@@ -18,11 +18,6 @@ def site(tmp_path_factory, new_environment):
         yield site
 
 
-@pytest.fixture
-def desk(site, page):
-    return Desk(site, page).sign_in().start()
-
-
 def open_tab(desk):
     tab = Desk(desk.site, desk.page.context.new_page(), desk.link)
     tab.page.goto(f"{desk.site.url}/campaigns/1/desk/")

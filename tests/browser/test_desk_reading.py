@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.desk import Desk, judging_site
+from tests.support.desk import judging_site
 from tests.support.stacks import on_every_stack
 
 pytestmark = on_every_stack
@@ -13,11 +13,6 @@ pytestmark = on_every_stack
 def site(tmp_path_factory, new_environment):
     with judging_site(tmp_path_factory.mktemp("reading"), 8, **new_environment()) as site:
         yield site
-
-
-@pytest.fixture
-def desk(site, page):
-    return Desk(site, page).sign_in().start()
 
 
 def test_query_words_and_scan_terms_are_highlighted_far_down_a_long_document(desk):
