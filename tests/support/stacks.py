@@ -1,7 +1,8 @@
 """The browsers and the services that browser tests run on."""
 
 import shutil
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import NamedTuple
 
 import pytest
@@ -33,11 +34,21 @@ def find_browser(*names):
 
 
 def launch_browser(playwright, name):
-    """Launch the system's own browser. Playwright drives a stock Firefox over WebDriver BiDi."""
+    """Launch the system's own browser."""
     if name == "firefox":
-        program = find_browser("firefox", "firefox-esr")
-        return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+        return launch_firefox(playwright, find_browser("firefox", "firefox-esr"))
     return playwright.chromium.launch(executable_path=find_browser("chromium", "chromium-browser"))
+
+
+def launch_firefox(playwright, program):
+    """Drive a stock Firefox over WebDriver BiDi. On a busy machine, a start sometimes hangs."""
+    from playwright.sync_api import TimeoutError
+
+    launch = partial(playwright.firefox.launch, channel="moz-firefox", executable_path=program)
+    for _ in range(2):
+        with suppress(TimeoutError):
+            return launch(timeout=45_000)
+    return launch()
 
 
 @contextmanager
