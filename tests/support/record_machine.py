@@ -102,6 +102,9 @@ class RecordMachine(RuleBasedStateMachine):
             self.note_holder(name)
         return state
 
+    def showing(self):
+        return [name for name, desk in self.desks.items() if desk.tree]
+
     def with_answers(self):
         return [name for name, desk in self.desks.items() if desk.answers]
 
@@ -115,7 +118,8 @@ class RecordMachine(RuleBasedStateMachine):
         """Start well into the topic, where corrections have something to get wrong."""
         self.take("ann")
         for answer in opening:
-            self.answer(0, answer)
+            if self.showing():
+                self.answer(0, answer)
         if is_finished:
             self.finish("ann", 1)
             self.finish("bob", 2)
@@ -124,12 +128,12 @@ class RecordMachine(RuleBasedStateMachine):
     def open_desk(self, name):
         self.take(name)
 
+    @precondition(showing)
     @rule(choice=choices, answer=answers)
     def answer(self, choice, answer):
         """Answer for the document on somebody's screen, even if the topic has gone."""
-        if showing := [name for name, desk in self.desks.items() if desk.tree]:
-            name = choose(showing, choice)
-            self.give(name, self.desks[name].tree.document, self.expand(answer))
+        name = choose(self.showing(), choice)
+        self.give(name, self.desks[name].tree.document, self.expand(answer))
 
     @rule(name=people, grade=grades)
     def finish(self, name, grade):
@@ -197,6 +201,15 @@ class RecordMachine(RuleBasedStateMachine):
             assignment = assign_topic(topic, self.member(name), topic.finished_at is not None)
             self.model.holders[assignment.role] = name
             self.take(name)
+
+    @precondition(showing)
+    @rule(name=people, grade=grades, late=answers)
+    def reassign_under_an_open_desk(self, name, grade, late):
+        """The new holder answers, and then so does whoever still has a document on screen."""
+        self.reassign(name)
+        for each in sorted(self.showing(), key=lambda other: other != name):
+            answer = self.expand(grade if each == name else late)
+            self.give(each, self.desks[each].tree.document, answer)
 
     @rule(name=people)
     def exclude(self, name):
