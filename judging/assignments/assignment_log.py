@@ -50,6 +50,8 @@ class AssignmentLog:
         self.own_answers: dict[str, OwnAnswer] = {}
         # What Undo can take back: by submission id, oldest first.
         self.edits: dict[UUID, Edit] = {}
+        # Also those whose answer was withdrawn, and those from an earlier assignment.
+        self.ever_answered: set[str] = set()
         self.has_new_entries = False
         log = Judgment.objects.filter(topic=self.topic).annotate(is_excluded=EXCLUDED)
         # Imported grades may be thousands. They matter only where they replace a "cannot judge".
@@ -70,7 +72,7 @@ class AssignmentLog:
 
     def was_offered(self, document: str) -> bool:
         """Say whether the assessor was sent this document, and so may see it and answer for it."""
-        return document in self.own_answers or document in self.assignment.offered
+        return document in self.ever_answered or document in self.assignment.offered
 
     def append(self, judgment: Judgment) -> None:
         """Save a new judgment as this assessor's, on this topic."""
@@ -100,6 +102,7 @@ class AssignmentLog:
         if not is_own or entry.role not in (self.role, JudgmentRole.GOLD_CHECK):
             return
         document = entry.document
+        self.ever_answered.add(document)
         if entry.answer == Judgment.Answer.UNDO:
             self.own_answers.pop(document, None)
             for pk in self.edits_of(document):

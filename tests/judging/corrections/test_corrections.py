@@ -183,6 +183,18 @@ def test_gold_that_the_worker_has_yet_to_see_is_shown_once(campaign, add_member,
     assert Judgment.objects.filter(role="check").get().document == planned
 
 
+def test_a_withdrawn_answer_can_be_given_again_under_a_later_assignment(campaign, add_member):
+    ann = add_member(campaign, "ann")
+    given = answer_next(ann, grade=1)
+    assign_topic(given.topic, add_member(campaign, "bob"))
+    assign_topic(given.topic, ann)
+
+    answer_again(given, answer="undo")
+    answer_again(given, grade=2)
+
+    assert grades_of(campaign) == {given.document: 2}
+
+
 def test_excluding_an_organiser_keeps_their_adjudications(campaign, add_member):
     olga, ann = add_member(campaign, "olga"), add_member(campaign, "ann")
     first, second = answer_next(ann, grade=0), answer_next(ann, grade=0)
