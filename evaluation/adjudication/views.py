@@ -98,6 +98,10 @@ def list_cannot_judge(request: HttpRequest, member: Member) -> HttpResponse:
         if chosen := [answer for answer in answers if str(answer.pk) in asked]:
             return_to_pool(member, chosen)
             messages.success(request, f"Returned {count_of(len(chosen), 'document')} to the pool.")
+        elif asked:
+            messages.warning(
+                request, "Nothing was returned: that has since been graded or returned already."
+            )
         return redirect("cannot-judge", campaign.pk)
     context = {"table": tabulate_cannot_judge(campaign, answers)}
     return render_page(request, campaign, "adjudication/cannot_judge.html", context)

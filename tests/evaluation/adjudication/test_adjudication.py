@@ -83,6 +83,7 @@ def test_a_document_returned_to_the_pool_is_asked_for_again(
 
     assert organiser.table("cannot-judge", "cannot-judge") == {}
     assert answer_next(add_member(campaign, "Ben"), grade=1).document == answer.document
+    assert "Nothing was returned" in organiser.post("cannot-judge", answer=answer.pk).text
     assert list(organiser.table("cost", "cost-by-target")) == ["8", "All"]
 
 
