@@ -1,6 +1,7 @@
-"""The kinds of campaign on which intervals are calibrated and measured. All pools are wide."""
+"""Replays of the kinds of campaign on which constants are fitted and results are measured."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,9 +15,10 @@ from qrelay.estimators.estimate import Estimate
 from qrelay.estimators.model import estimate_from
 from qrelay.parameters import ParameterFile, Parameters
 from qrelay.relevance import fit_relevance
-from qrelay.simulation import replay
+from qrelay.simulation import Track, replay
+from qrelay.simulation.replay import Replay
 from qrelay.strategies import STRATEGIES
-from qrelay.strategies.adaptive import Adaptive
+from qrelay.strategies.adaptive import Adaptive, allocate_top_up
 
 
 class Kind(NamedTuple):
@@ -27,6 +29,12 @@ class Kind(NamedTuple):
     measure: str
     strategy: str
     budget: int
+    # A wide pool has a live campaign's long tail. A judged one has exact true scores.
+    is_wide: bool = True
+
+    def count_replays(self, draws: int) -> int:
+        """Count the replays for `draws`. Few runs give few intervals, and so get more."""
+        return draws * max(1, 10 // self.runs)
 
 
 KINDS = {
@@ -35,6 +43,7 @@ KINDS = {
     "5 runs, AP": Kind(5, 20, "AP", "adaptive", 8),
     "12 runs, nDCG@10": Kind(12, 100, "nDCG@10", "adaptive", 16),
     "40 runs, nDCG@10": Kind(40, 100, "nDCG@10", "adaptive", 8),
+    "30 runs, AP, judged pools": Kind(30, 100, "AP", "adaptive", 16, is_wide=False),
     "12 runs, AP, depth": Kind(12, 100, "AP", "depth", 48),
     "12 runs, AP, mtc": Kind(12, 100, "AP", "mtc", 24),
 }
@@ -65,13 +74,29 @@ def replay_kinds(
     group: str,
     parameters: ParameterFile,
     kinds: dict[str, Kind],
-    seeds: Iterable[int],
+    draws: int,
+    first_seed: int = 0,
 ) -> Iterator[ReplayedCampaign]:
     strategies = STRATEGIES | {"adaptive": Adaptive(parameters)}
-    for seed in seeds:
-        for number, (name, (runs, depth, measure, strategy, budget)) in enumerate(kinds.items()):
+    for number, (name, kind) in enumerate(kinds.items()):
+        runs, depth, measure, strategy, budget, is_wide = kind
+        for seed in range(first_seed, first_seed + kind.count_replays(draws)):
             rng = np.random.default_rng([seed, number])
-            laid_out = track.lay_out(track.draw_runs(rng, runs), rng, wide=True, depth=depth)
+            laid_out = track.lay_out(track.draw_runs(rng, runs), rng, wide=is_wide, depth=depth)
             topics = replay(laid_out, strategies[strategy], budget, measure=measure, seed=seed)
             truth = ESTIMATORS["judged"].estimate(laid_out.topics, measure).value
             yield ReplayedCampaign(name, group, measure, topics, truth)
+
+
+def replay_top_up(
+    track: Track, strategy: Adaptive, topics: list[TopicState], count: int, measure: str = "AP"
+) -> list[TopicState]:
+    """Divide `count` more judgments among finished topics, and judge them."""
+    truths = {truth.topic: truth.grades for truth in track.topics}
+    extras = zip(topics, allocate_top_up(topics, count, measure, strategy.parameters), strict=True)
+    raised = [replace(topic, target=len(topic.asked) + extra) for topic, extra in extras]
+    campaign = Replay(strategy, raised, seed=0, measure=measure)
+    for index, topic in enumerate(raised):
+        for document in campaign.serve(index):
+            campaign.answer(index, document, int(truths[topic.topic][document]))
+    return campaign.topics

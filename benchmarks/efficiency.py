@@ -13,6 +13,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from threadpoolctl import threadpool_limits
 
+from benchmarks.campaigns import replay_top_up
 from benchmarks.folds import fitted_without
 from benchmarks.real_tracks import collections_option, find_tracks, wide_option
 from qrelay.data.qrels import UNJUDGED
@@ -29,7 +30,7 @@ from qrelay.strategies.adaptive import Adaptive
 BUDGETS = (8, 16, 32, 64)
 # The others go further, to show when they catch up.
 LONG_BUDGETS = (*BUDGETS, 128, 256)
-ADAPTIVE = "adaptive"
+ADAPTIVE, TOPPED_UP = "adaptive", "adaptive, half as a top-up"
 # By title: a strategy whose picks do not depend on the budget, and an estimator.
 NESTED = {
     "MTC, qrelay's model": ("mtc", "model"),
@@ -54,9 +55,14 @@ def compare(
             found = ESTIMATORS[estimator].estimate(topics, measure)
         return Outcome(strategy, budget, estimator, found.value, found.low, found.high, truth, [])
 
-    for budget in BUDGETS:
-        topics = replay(track, Adaptive(parameters), budget, measure=measure, seed=seed)
+    adaptive = Adaptive(parameters)
+    for budget in (BUDGETS[0] // 2, *BUDGETS):
+        topics = replay(track, adaptive, budget, measure=measure, seed=seed)
         yield ADAPTIVE, score(topics, ADAPTIVE, budget, "model")
+        if 2 * budget in BUDGETS:
+            count = 2 * budget * len(topics) - sum(len(topic.asked) for topic in topics)
+            topics = replay_top_up(track, adaptive, topics, count, measure)
+            yield TOPPED_UP, score(topics, ADAPTIVE, 2 * budget, "model")
     for budget in LONG_BUDGETS:
         yield "statAP", simulate(track, "statap", budget, measure=measure, seed=seed)
     longest = {name: replay(track, STRATEGIES[name], LONG_BUDGETS[-1]) for name in ("mtc", "depth")}
@@ -84,15 +90,15 @@ def print_table(table: Table) -> None:
     print("|---" * (len(BUDGETS) + 2) + "|")
     for title, row in table.items():
         cells = (f"{row[b].tau:.3f} / {row[b].rmse:.3f} / {row[b].coverage:.0%} |" for b in BUDGETS)
-        saving = 1 if title == ADAPTIVE else measure_saving(table, title)
-        print(f"| {title} |", *cells, f"{saving:.1f}× |")
+        is_peer = title not in (ADAPTIVE, TOPPED_UP)
+        print(f"| {title} |", *cells, f"{measure_saving(table, title):.1f}× |" if is_peer else "|")
 
 
 def plot_table(table: Table, measure: str) -> Figure:
     figure = Figure(figsize=(10, 4.2), dpi=110, layout="constrained")
     panels = {"tau": "Kendall's tau with the fully judged ranking", "rmse": f"RMSE of {measure}"}
     for axes, (field, heading) in zip(figure.subplots(1, 2), panels.items(), strict=True):
-        for (title, row), marker in zip(table.items(), "osD^vP", strict=True):
+        for (title, row), marker in zip(table.items(), "oXsD^vP", strict=True):
             values = [getattr(accuracy, field) for accuracy in row.values()]
             width = 3 if title == ADAPTIVE else 1
             axes.plot(list(row), values, marker=marker, linewidth=width, label=title)

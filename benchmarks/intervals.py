@@ -30,11 +30,11 @@ FIRST_SEED = 100
 def main(collections: Path, draws: int) -> None:
     """Cells are coverage / mean half-width / RMSE."""
     groups = group_tracks(collections)
-    kinds, seeds = KINDS | OTHER_KINDS, range(FIRST_SEED, FIRST_SEED + draws)
+    kinds = KINDS | OTHER_KINDS
     rows = defaultdict(list)
     for group, track in [(group, track) for group, tracks in groups.items() for track in tracks]:
         parameters = fitted_without(track.name)
-        for campaign in replay_kinds(track, group, parameters, kinds, seeds):
+        for campaign in replay_kinds(track, group, parameters, kinds, draws, FIRST_SEED):
             found = campaign.estimate(parameters.relevance)
             covered = (found.low - ROUNDING <= campaign.truth) & (
                 campaign.truth <= found.high + ROUNDING

@@ -6,21 +6,20 @@ python -m benchmarks.late_runs [--wide] [--teams N] [--budget N]
 import csv
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import click
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from benchmarks.campaigns import replay_top_up
 from benchmarks.real_tracks import RealTrack, collections_option, find_tracks, wide_option
 from qrelay.data.topic_state import TopicState
 from qrelay.estimators import ESTIMATORS
 from qrelay.formats import read_runs
 from qrelay.simulation import Track, replay
-from qrelay.simulation.replay import Replay
 from qrelay.strategies import STRATEGIES
-from qrelay.strategies.adaptive import allocate_top_up
+from qrelay.strategies.adaptive import Adaptive
 
 # As a share of the judgments already made.
 TOP_UP = 0.25
@@ -43,17 +42,6 @@ def add_later_systems(real: RealTrack, count: int, wide: bool) -> Iterator[Track
         yield real.lay_out([*real.draw_runs(rng), late], rng, wide=wide, held_out=[late.name])
 
 
-def top_up(track: Track, topics: list[TopicState], count: int) -> list[TopicState]:
-    truths = {truth.topic: truth.grades for truth in track.topics}
-    extras = zip(topics, allocate_top_up(topics, count), strict=True)
-    raised = [replace(topic, target=len(topic.asked) + extra) for topic, extra in extras]
-    campaign = Replay(STRATEGIES["adaptive"], raised, seed=0)
-    for index, topic in enumerate(raised):
-        for document in campaign.serve(index):
-            campaign.answer(index, document, int(truths[topic.topic][document]))
-    return campaign.topics
-
-
 def assess(track: Track, topics: list[TopicState], estimator: str = "model") -> np.ndarray:
     """Give each held-out run's error, interval half-width, and whether that covers the truth."""
     truth = ESTIMATORS["judged"].estimate(track.topics).value
@@ -74,7 +62,9 @@ def main(collections: Path, wide: bool, teams: int, budget: int) -> None:
         for case, make_tracks in cases.items():
             for track in make_tracks(real, teams, wide):
                 topics = replay(track, STRATEGIES["adaptive"], budget)
-                more = top_up(track, topics, round(TOP_UP * budget * len(topics)))
+                more = replay_top_up(
+                    track, Adaptive(), topics, round(TOP_UP * budget * len(topics))
+                )
                 rows[case, "unjudged as 0"].extend(assess(track, topics, "judged"))
                 rows[case, "model"].extend(assess(track, topics))
                 rows[case, "model, after a top-up"].extend(assess(track, more))

@@ -110,12 +110,32 @@ class StatAPParameters(Section):
     bias_if_certain: NonNegative
 
 
+class ErrorProfile(Section):
+    """The typical error of an estimator, for planning."""
+
+    # The error variance at a target of 1, as a multiple of the interaction variance.
+    relative_variance: Annotated[float, Field(gt=0)]
+    # The squared bias, as a fraction of the error variance.
+    bias_fraction: NonNegative
+
+
+class AnalysisParameters(Section):
+    """The constants of planning and of the stop signal."""
+
+    model_error: ErrorProfile
+    sampling_error: ErrorProfile
+    # The log-normal distribution of the true error's size over its estimated size.
+    scale_median: Positive
+    scale_sigma: NonNegative
+
+
 class ParameterFile(Section):
     """The contents of parameters.json."""
 
     relevance: Parameters
     adaptive: AdaptiveParameters
     statap: StatAPParameters
+    analysis: AnalysisParameters
 
 
 FITTED = ParameterFile.model_validate_json(PARAMETER_FILE.read_bytes())

@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import click
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.campaigns import KINDS, group_tracks, replay_kinds
-from benchmarks.fit_parameters import priors, replays
+from benchmarks.fit_parameters import analysis, priors, replays
 from benchmarks.fit_parameters.priors import Campaign
 from benchmarks.fit_parameters.search import Fold, choose, keep
 from benchmarks.folds import FOLDS_FILE
@@ -21,6 +20,8 @@ from benchmarks.real_tracks import RealTrack, collections_option, find_baseline_
 from qrelay.parameters import (
     PARAMETER_FILE,
     AdaptiveParameters,
+    AnalysisParameters,
+    ErrorProfile,
     ParameterFile,
     Parameters,
     Prior,
@@ -33,7 +34,7 @@ SHAPE_GRID = {
     "norm_exponent": (0.5, 0.65, 0.8),
     "kernel_decay": (3.5, 7.0, 14.0),
 }
-MODERATIONS = (0.2, 0.35, 0.5, 0.65)
+MODERATIONS = (0.3, 0.45, 0.6)
 PICK_GRID = {"common_error_tolerance": (0.06, 0.12, 0.24), "indirect_discount": (0.3, 0.6, 0.9)}
 # A fold starts from the fit to all tracks, and so takes fewer steps.
 STEPS, FOLD_STEPS, ADAPTING_STEPS, LABEL_STEPS = 10, 4, 2, 6
@@ -46,6 +47,7 @@ Update = Callable[[Sequence[Campaign], Parameters], Parameters]
 def make_start() -> ParameterFile:
     """Make the values from which the fit starts, which owe nothing to an earlier fit."""
     vague = Prior(mean=0, campaign_sd=1, topic_sd=0.5)
+    unknown = ErrorProfile(relative_variance=1, bias_fraction=0)
     fields = Parameters.model_fields
     values: dict[str, Any] = {
         name: vague if field.annotation is Prior else 0.5 for name, field in fields.items()
@@ -55,6 +57,9 @@ def make_start() -> ParameterFile:
         relevance=Parameters(**values),
         adaptive=AdaptiveParameters(**{name: grid[1] for name, grid in PICK_GRID.items()}),
         statap=StatAPParameters(bias_if_drawn=0, bias_if_certain=0),
+        analysis=AnalysisParameters(
+            model_error=unknown, sampling_error=unknown, scale_median=1, scale_sigma=0
+        ),
     )
 
 
@@ -110,7 +115,7 @@ def fit_intervals(fits: Fits, groups: dict[str, list[RealTrack]]) -> None:
         (track.name, campaign)
         for group, tracks in groups.items()
         for track in tracks
-        for campaign in replay_kinds(track, group, fits[track.name], KINDS, range(INTERVAL_DRAWS))
+        for campaign in replay_kinds(track, group, fits[track.name], KINDS, INTERVAL_DRAWS)
     ]
     errors = {
         value: [
@@ -119,12 +124,9 @@ def fit_intervals(fits: Fits, groups: dict[str, list[RealTrack]]) -> None:
         ]
         for value in MODERATIONS
     }
-    squares = {
-        value: [(name, float(np.mean(each.errors**2))) for name, each in found]
-        for value, found in errors.items()
-    }
+    losses = {value: replays.summarise_errors(found) for value, found in errors.items()}
     for fold, fit in fits.items():
-        moderated = fit.relevance.replace(moderation=(value := choose(squares, fold)))
+        moderated = fit.relevance.replace(moderation=(value := choose(losses, fold)))
         fits[fold] = fit.replace(
             relevance=replays.fit_inflation(keep(errors[value], fold), moderated)
         )
@@ -134,6 +136,12 @@ def fit_statap(fits: Fits, tracks: Sequence[RealTrack]) -> None:
     rows = [(track.name, row) for track in tracks for row in replays.measure_statap_bias(track)]
     for fold, fit in fits.items():
         fits[fold] = fit.replace(statap=replays.fit_statap(keep(rows, fold)))
+
+
+def fit_analysis(fits: Fits, tracks: Sequence[RealTrack]) -> None:
+    errors = [(t.name, each) for t in tracks for each in analysis.measure_errors(t, fits[t.name])]
+    for fold, fit in fits.items():
+        fits[fold] = fit.replace(analysis=analysis.fit_analysis(keep(errors, fold)))
 
 
 def write_fits(fits: Fits) -> None:
@@ -177,6 +185,7 @@ def main(collections: Path, labels: str) -> None:
     fit_picks(fits, tracks)
     fit_intervals(fits, group_tracks(collections))
     fit_statap(fits, tracks)
+    fit_analysis(fits, tracks)
     write_fits(fits)
 
 

@@ -58,6 +58,14 @@ def measure_errors(campaign: ReplayedCampaign, parameters: Parameters) -> Errors
     return Errors(campaign.kind, campaign.group, found.value - campaign.truth, found.covariance)
 
 
+def summarise_errors(campaigns: Sequence[tuple[str, Errors]]) -> list[tuple[str, float]]:
+    """List the log mean squared error of each kind on each track, so that all count alike."""
+    squares = defaultdict(list)
+    for track, campaign in campaigns:
+        squares[track, campaign.kind, campaign.group].append(np.mean(campaign.errors**2))
+    return [(track, float(np.log(np.mean(each)))) for (track, *_), each in squares.items()]
+
+
 def fit_inflation(campaigns: Sequence[Errors], parameters: Parameters) -> Parameters:
     """Find the least inflation at which each kind has the nominal coverage, in each group."""
     sizes = defaultdict(list)

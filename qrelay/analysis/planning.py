@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from qrelay.analysis.reliability import STABILITY_GOAL, topics_needed, variance_components
 from qrelay.estimators.estimate import Estimate
+from qrelay.parameters import FITTED, ErrorProfile
 
 # A target is a number of judgments per topic.
 TARGETS = (8, 16, 32, 64, 128)
@@ -40,18 +41,6 @@ class Timings(NamedTuple):
 # The Million Query track of 2008 (Carterette et al., 2009). The time per topic is the sum of
 # refreshing the list of queries, viewing it, viewing it for the last time, and writing the topic.
 PUBLISHED_TIMINGS = Timings(2.41 + 22 + 29 + 76, {8: 15, 16: 13, 32: 15, 64: 11, 128: 9})
-
-
-class ErrorProfile(NamedTuple):
-    """The typical error of an estimator, roughly measured in simulations of TREC tracks."""
-
-    # The error variance at a target of 1, as a multiple of the interaction variance.
-    relative_variance: float
-    bias_fraction: float
-
-
-MODEL_ERROR = ErrorProfile(8, 0.01)
-SAMPLING_ERROR = ErrorProfile(40, 0.005)
 
 
 class Variances(NamedTuple):
@@ -128,7 +117,7 @@ def measure_variances(estimate: Estimate, judgments: ArrayLike, estimator: str) 
     if topic_count < MIN_TOPICS or run_count < 2:
         return None
     observed, typical = variance_components(estimate.by_topic), _get_typical_error(estimator)
-    error = topic_count * _compute_centred_variance(estimate.covariance)
+    error = topic_count * compute_centred_variance(estimate.covariance)
     interaction = observed.interaction
     # The variance of sample estimates includes their error; that of posterior means does not.
     if estimator != "model":
@@ -141,10 +130,10 @@ def measure_variances(estimate: Estimate, judgments: ArrayLike, estimator: str) 
 
 
 def _get_typical_error(estimator: str) -> ErrorProfile:
-    return MODEL_ERROR if estimator == "model" else SAMPLING_ERROR
+    return FITTED.analysis.model_error if estimator == "model" else FITTED.analysis.sampling_error
 
 
-def _compute_centred_variance(covariance: NDArray[np.float64]) -> float:
+def compute_centred_variance(covariance: NDArray[np.float64]) -> float:
     """Average the error variance, without the part common to all runs, which changes no rank."""
     run_count = len(covariance)
     return float((covariance.trace() - covariance.sum() / run_count) / (run_count - 1))

@@ -8,15 +8,12 @@ from numpy.typing import NDArray
 from qrelay.analysis.correlation import kendall_tau
 from qrelay.analysis.reliability import topic_covariance
 from qrelay.estimators.estimate import Estimate
+from qrelay.parameters import FITTED
 
 # By convention, two rankings of runs are equivalent at this tau or above (Voorhees, 2001).
 EQUIVALENT_TAU = 0.9
 DRAWS = 1000
 BATCHES = 40
-# The covariance is itself an estimate, and optional stopping selects the moments when it is too
-# small. So each draw's error is scaled by a log-normal factor, with parameters from simulations.
-SCALE_MEDIAN = 1.1
-SCALE_SIGMA = 0.3
 # Scores that agree to this many decimals are tied.
 DECIMALS = 6
 
@@ -72,7 +69,10 @@ def _simulate_confidence(
     errors = rng.multivariate_normal(
         np.zeros_like(value), covariance, DRAWS, check_valid="ignore", method="eigh"
     )
-    scales = rng.lognormal(np.log(SCALE_MEDIAN), SCALE_SIGMA, (DRAWS, 1))
+    # The covariance is itself an estimate, and optional stopping selects the moments when it is
+    # too small.
+    fitted = FITTED.analysis
+    scales = rng.lognormal(np.log(fitted.scale_median), fitted.scale_sigma, (DRAWS, 1))
     truths = (value + scales * errors).round(DECIMALS)
     # In batches, since a draw takes memory for every pair of runs.
     taus = np.array(

@@ -100,14 +100,21 @@ class Adaptive(Strategy):
         return np.linalg.cholesky(loss / loss.trace() + 1e-9 * identity).T
 
 
-def allocate_top_up(topics: Sequence[TopicState], count: int, measure: str = "AP") -> list[int]:
+def allocate_top_up(
+    topics: Sequence[TopicState],
+    count: int,
+    measure: str = "AP",
+    parameters: ParameterFile = FITTED,
+) -> list[int]:
     """Divide `count` further judgments among the topics, or fewer if the pools run out."""
-    strategy = Adaptive()
+    strategy = Adaptive(parameters)
     strategy_state = strategy.learn(topics, measure)
-    values = [
-        -np.sort(-strategy.value_judgments(topic, strategy_state)[topic.unjudged])[:count]
-        for topic in topics
-    ]
+    values = []
+    for topic in topics:
+        first = -np.sort(-strategy.value_judgments(topic, strategy_state)[topic.unjudged])[:count]
+        # Each value is that of judging a document next. It falls as the topic's judgments grow.
+        known = topic.judged.sum() + 2
+        values.append(first * known / (known + np.arange(len(first))))
     owners = np.repeat(np.arange(len(topics)), [len(each) for each in values])
     best = np.argsort(-np.concatenate(values), kind="stable")[:count]
     return np.bincount(owners[best], minlength=len(topics)).tolist()
