@@ -48,7 +48,7 @@ EXPORTS = {
     DEFAULT_EXPORT: Export(
         "completed-qrels.txt",
         "Every judgment, and an inferred grade for each other pooled document, so that an ordinary "
-        "scorer gives nearly the model’s scores.",
+        "scorer gives nearly the relevance model’s scores.",
         write_completed_qrels,
     ),
     "qrels": Export(
@@ -88,7 +88,8 @@ EXPORTS = {
     "topics": Export("topics.txt", "The topics, in TREC’s format.", trec_files.write_topics),
     "scores": Export(
         "scores.csv",
-        "Each run’s score by every measure and estimator, with its interval.",
+        "Each run’s score by every measure and estimator, with its interval. A measure’s "
+        "preferred estimator comes first.",
         csv_files.write_scores,
     ),
     "topic-scores": Export(

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 
 from evaluation.cost.time_entries import read_time_entries, sum_effort
 from evaluation.exports.completed_qrels import find_leading_kind
-from evaluation.exports.formats import Export
+from evaluation.exports.formats import DEFAULT_EXPORT, EXPORTS, Export
 from evaluation.quality.agreement import compare_answers, compare_parts, has_several_parts
 from evaluation.quality.opinions import pair_opinions
 from evaluation.quality.report import count_cannot_judge
@@ -32,7 +32,7 @@ def render_report(data: CampaignData, release: Release, exports: Sequence[Export
         "campaign": campaign,
         "kind": kind_of(campaign),
         "completed_command": find_leading_kind(campaign).format_completed_command(
-            campaign.min_grade
+            campaign.min_grade, EXPORTS[DEFAULT_EXPORT].file
         ),
         "completed_note": find_leading_kind(campaign).completed_note,
         "version": version("qrelay"),

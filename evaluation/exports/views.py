@@ -6,7 +6,7 @@ from django.utils.text import slugify
 
 from evaluation.exports.completed_qrels import find_leading_kind, name_matched_measures
 from evaluation.exports.downloads import attach, download
-from evaluation.exports.formats import DEFAULT_EXPORT, EXPORTS
+from evaluation.exports.formats import DEFAULT_EXPORT, EXPORTS, Export
 from evaluation.exports.models import Release
 from evaluation.exports.releases import (
     NOTHING_JUDGED,
@@ -16,7 +16,8 @@ from evaluation.exports.releases import (
 )
 from evaluation.pages.rendering import render_page
 from judging.accounts.access import organiser_view
-from judging.models import Job, Member, Worker
+from judging.models import Campaign, Job, Member, Worker
+from judging.selection.estimators import is_led_by_statap
 from qrelay.errors import InputError
 
 
@@ -29,11 +30,14 @@ def list_exports(request: HttpRequest, member: Member) -> HttpResponse:
         return redirect("exports", campaign.pk)
     releases = Release.objects.frozen().filter(campaign=campaign).select_related("campaign")
     kind = find_leading_kind(campaign)
+    completed_file = name_download(campaign, EXPORTS[DEFAULT_EXPORT])
     context = {
         "has_grades": has_grades,
         "completed": EXPORTS[DEFAULT_EXPORT],
         "completed_note": kind.completed_note,
-        "command": kind.format_completed_command(campaign.min_grade),
+        "completed_file": completed_file,
+        "command": kind.format_completed_command(campaign.min_grade, completed_file),
+        "is_led_by_statap": is_led_by_statap(campaign),
         "matched_measures": name_matched_measures(campaign),
         "exports": [
             (name, export, export.explain_unavailable(campaign))
@@ -71,8 +75,11 @@ def download_export(request: HttpRequest, member: Member, name: str) -> HttpResp
         messages.error(request, str(error))
         return redirect("exports", campaign.pk)
     kind = "text/csv" if export.file.endswith(".csv") else "text/plain"
-    file = f"{slugify(campaign.name) or 'campaign'}-{export.file}"
-    return attach(content, f"{kind}; charset=utf-8", file)
+    return attach(content, f"{kind}; charset=utf-8", name_download(campaign, export))
+
+
+def name_download(campaign: Campaign, export: Export) -> str:
+    return f"{slugify(campaign.name) or 'campaign'}-{export.file}"
 
 
 @organiser_view

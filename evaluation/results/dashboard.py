@@ -10,7 +10,7 @@ from django.urls import reverse
 from evaluation.caching.reports import CachedReport
 from evaluation.pages.rendering import Context, read_report_context
 from evaluation.results.report import ESTIMATES, CampaignResults, read_score_table
-from evaluation.scores.tables import ScoreTable, ScoringMethod
+from evaluation.scores.tables import MODEL, STATAP, ScoreTable, ScoringMethod
 from judging.models import Campaign
 
 
@@ -51,9 +51,29 @@ class Dashboard:
 
     @cached_property
     def tables(self) -> list[ScoreTable]:
-        """The selected estimator's score table for each measure."""
-        methods = [each for each in self.results.methods if each.estimator == self.method.estimator]
+        """A score table for each measure: the selected estimator's, or else the model's."""
+        methods = [
+            each._replace(estimator=MODEL) if each.measure in self.modelled_measures else each
+            for each in self._estimator_methods
+        ]
         return [read_score_table(self.cached, method) for method in methods]
+
+    @cached_property
+    def modelled_measures(self) -> list[str]:
+        """The measures that the selected estimator does not suit, unless one was asked of it."""
+        if not self.method.is_suitable:
+            return []
+        return [each.measure for each in self._estimator_methods if not each.is_suitable]
+
+    @property
+    def _estimator_methods(self) -> list[ScoringMethod]:
+        return [each for each in self.results.methods if each.estimator == self.method.estimator]
+
+    @property
+    def kept_estimator(self) -> str | None:
+        """The estimator that a link to another measure asks for. statAP suits too few to keep."""
+        asked = self.read_parameter("estimator")
+        return None if asked in ("", STATAP) else asked
 
     @property
     def measures(self) -> list[str]:

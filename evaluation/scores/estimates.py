@@ -42,7 +42,8 @@ class CampaignEstimates(NamedTuple):
     # The judged topics, in the order of every table's rows.
     topics: list[Topic]
     states: list[TopicState]
-    # The first is the campaign's headline. There are none until something is judged.
+    # The first is the campaign's headline, and a measure's estimators are in order of preference.
+    # There are none until something is judged.
     tables: list[ScoreTable]
 
 
@@ -81,6 +82,7 @@ def estimate_topics(
     if kind_estimates.tables and not kind.has_ad_hoc_measures:
         return kind_estimates
     tables = list(estimate_tables(campaign, runs, topics, states, max_tables))
+    tables.sort(key=lambda table: not table.method.is_suitable)
     own = kind_estimates.tables
     tables = [*own, *tables] if is_led_by_kind(campaign) else [*tables, *own]
     return CampaignEstimates(runs, topics, states, tables)

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from judging.selection.estimators import suits_statap
 from qrelay.analysis.reliability import topic_covariance
 from qrelay.estimators import ESTIMATORS
 from qrelay.estimators.confidence import expected_tau
@@ -47,6 +48,11 @@ class ScoringMethod(NamedTuple):
         """Whether the estimator has a formula for this ad hoc measure."""
         definition = parse_measure(self.topic_measure).definition
         return definition.supports(ESTIMATORS[self.estimator].form)
+
+    @property
+    def is_suitable(self) -> bool:
+        """Whether it may be shown unasked. statAP's P@k and nDCG@k are erratic, and can pass 1."""
+        return self.estimator != STATAP or suits_statap(self.topic_measure)
 
     @property
     def has_intervals(self) -> bool:

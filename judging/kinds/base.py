@@ -60,7 +60,7 @@ class CampaignKind:
     # Exporting.
     qrels_export: QrelsExport | None = None
     # How to score a run with the completed qrels, and how they mark an inferred grade.
-    completed_command: str = "trec_eval -c -l {min_grade} -m all_trec completed-qrels.txt RUN"
+    completed_command: str = "trec_eval -c -l {min_grade} -m all_trec {file} RUN"
     completed_note: str = "An inferred grade has E in column 2, which scorers ignore."
     exports_probabilities: bool = False
 
@@ -90,8 +90,8 @@ class CampaignKind:
         """Translate the campaign's minimum relevant grade to the scale of `build_qrels`."""
         return min_grade
 
-    def format_completed_command(self, min_grade: int) -> str:
-        return self.completed_command.format(min_grade=min_grade)
+    def format_completed_command(self, min_grade: int, file: str) -> str:
+        return self.completed_command.format(min_grade=min_grade, file=file)
 
     def build_run_qrels(self, graded: Iterable[GradedTopic], run_name: str) -> Qrels:
         """Build qrels whose `grades` are for the query that this run answers."""

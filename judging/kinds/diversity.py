@@ -26,7 +26,7 @@ class Diversity(CampaignKind):
     qrels_export = QrelsExport(
         "subtopic-qrels", "Which subtopics each judged document covers, as ndeval reads it."
     )
-    completed_command = "ndeval -c -traditional completed-qrels.txt RUN"
+    completed_command = "ndeval -c -traditional {file} RUN"
     completed_note = "An inferred grade is written 00 or 01, which scorers read as 0 or 1."
 
     def read_grades(self, qrels: Qrels, topic: str, document: str) -> Grades:

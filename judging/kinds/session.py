@@ -34,7 +34,7 @@ class Session(CampaignKind):
         "session-qrels",
         "Each judged document’s grades for the first query and for the reformulation.",
     )
-    completed_command = "qrelay evaluate --min-grade {min_grade} completed-qrels.txt RUN..."
+    completed_command = "qrelay evaluate --min-grade {min_grade} {file} RUN..."
 
     def detects(self, topics: Sequence[Topic]) -> bool:
         return all(topic.reformulation for topic in topics)

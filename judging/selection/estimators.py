@@ -13,10 +13,15 @@ def choose_estimators(campaign: Campaign, has_late_runs: bool = False) -> list[s
     statAP leaves out the samples with nothing relevant, which inflates a measure such as P@k.
     """
     names = list(dict.fromkeys([*STRATEGIES[campaign.strategy].estimators, "model"]))
-    definition = parse_measure(find_ad_hoc_measure(campaign)).definition
-    if definition.supports("weighted") and definition.divides_by_relevant and not has_late_runs:
+    if suits_statap(find_ad_hoc_measure(campaign)) and not has_late_runs:
         return names
     return sorted(names, key=lambda name: name != "model")
+
+
+def suits_statap(measure: str) -> bool:
+    """Say whether statAP has the measure and it divides by the number of relevant documents."""
+    definition = parse_measure(measure).definition
+    return definition.supports("weighted") and definition.divides_by_relevant
 
 
 def is_led_by_statap(campaign: Campaign) -> bool:

@@ -1,6 +1,7 @@
 """Scoring runs directly from judgments of any kind, with no model to fit."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from qrelay.scoring.inputs import Runs, apply_to_runs, iterate_runs
 from qrelay.scoring.notes import (
     describe_qrels,
     describe_run,
+    explain_scores_above_one,
     measure_unjudged_share,
     warn_of_unjudged,
 )
@@ -59,7 +61,8 @@ def score_directly(
         progress()
         return _ScoredRun(scores, notes, _statmap_variance(prels, run, scores), unjudged_share)
 
-    return _collect(qrels, measures, index_by_name(apply_to_runs(score, runs)))
+    results = _collect(qrels, measures, index_by_name(apply_to_runs(score, runs)))
+    return replace(results, notes=[*results.notes, *explain_scores_above_one(results)])
 
 
 def _make_completed_scorer(qrels: Qrels, measures: Measures, make: Callable[..., Scorer]) -> Scorer:

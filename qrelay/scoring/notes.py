@@ -7,6 +7,7 @@ from math import ceil
 from qrelay.data.ids import decode_ids
 from qrelay.data.qrels import UNJUDGED, Qrels
 from qrelay.data.runs import Run
+from qrelay.scoring.results import Results
 from qrelay.wording import count_of, name_some
 
 # The ranks over which unjudged and unpooled documents are counted.
@@ -75,12 +76,26 @@ def describe_unpooled(share: float) -> str:
 
 
 def explain_estimators(estimators: Mapping[str, Mapping[str, str]]) -> Iterator[str]:
-    """Say so if a release's scores are statAP's, and warn if the model's stand beside them."""
-    used = {estimator for by in estimators.values() for estimator in by.values()}
-    if "statap" in used:
-        yield "The published scores of the campaign's own runs are statAP's."
-    if used >= {"statap", "model"}:
+    """Name a release's measures that are statAP's, and warn if one mixes it with the model."""
+    used = dict.fromkeys(pair for by in estimators.values() for pair in by.items())
+    if not (sampled := [measure for measure, estimator in used if estimator == "statap"]):
+        return
+    note = f"The campaign's own runs have statAP's published scores by {', '.join(sampled)}."
+    if any(estimator == "model" for _, estimator in used):
+        note += " The other scores are the relevance model's."
+    if any((measure, "model") in used for measure in sampled):
+        note += " To compare all runs by one estimator, add --estimator model."
+    yield note
+
+
+def explain_scores_above_one(results: Results) -> Iterator[str]:
+    """Explain statAP's means above 1, if there are any."""
+    if results.estimator != "statap":
+        return
+    # Rounding can take a perfect score just past 1.
+    if any(mean > 1 + 1e-9 for by in results.means.values() for mean in by.values()):
         yield (
-            "The other scores are the relevance model's. To compare all runs by one estimator, "
-            "add --estimator model."
+            "A statAP estimate can exceed 1, because a sampled document counts as 1 / its "
+            "inclusion probability, which can be many documents at one rank. For P@k and nDCG@k, "
+            "prefer the relevance model: score with a campaign's release, or add --estimator model."
         )

@@ -37,7 +37,11 @@ class Estimates(Schema):
     computed_at: datetime | None = None
     topics: int = 0
     judged: int = 0
-    boards: list[Scores] = Field(default=[], description="The dashboard's headline comes first.")
+    boards: list[Scores] = Field(
+        default=[],
+        description="The dashboard's headline comes first, and so does each measure's preferred "
+        "estimator.",
+    )
 
 
 def serialise_table(table: ScoreTable, runs: list[RunSummary]) -> Scores:

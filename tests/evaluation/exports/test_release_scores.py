@@ -1,6 +1,7 @@
 """A release gives the dashboard's scores, in every strategy and kind of campaign."""
 
 import json
+import zipfile
 from dataclasses import replace
 
 import numpy as np
@@ -80,6 +81,7 @@ def test_own_runs_get_the_dashboards_scores_and_new_runs_an_interval(
     results = qrelay.evaluate(path, [track.runs[0], make_run("new")])
     for measure, (low, high) in results.intervals["new"].items():
         assert low < results.means["new"][measure] < high
+    assert results.estimators["r0"]["P@10"] == results.estimators["r0"]["nDCG@10"] == "model"
     is_mixed = results.estimators["r0"]["AP"] == "statap"
     assert any("add --estimator model" in note for note in results.notes) == is_mixed
     assert_recomputed_scores(path, track.runs, monkeypatch)
@@ -178,3 +180,19 @@ def test_a_session_release_scores_systems_and_tests_history_by_kind(
     with pytest.raises(qrelay.InputError, match=r"needs the run n\.RL1"):
         qrelay.evaluate(path, new[1])
     assert_recomputed_scores(path, own, monkeypatch)
+
+
+@pytest.mark.parametrize("measure", ["AP", "nDCG@10"])
+def test_the_page_and_the_report_say_if_completed_qrels_differ_from_the_headline(
+    make_campaign, add_member, judge, visit, release, measure
+):
+    campaign = make_campaign(strategy="statap", measure=measure)
+    judge(add_member(campaign), 16)
+
+    page = visit(campaign).read("exports/")
+    report = zipfile.Path(release(campaign), "report.html").read_text("utf-8")
+
+    for text in (page, report):
+        assert "match the relevance model’s mean scores" in text
+        assert ("relevance model’s scores, which differ" in text) == (measure == "AP")
+    assert f"all_trec {campaign.name}-completed-qrels.txt RUN" in page

@@ -64,3 +64,27 @@ def test_intervals_are_called_95_percent(strategy, make_campaign, add_member, ju
     judge(add_member(campaign), 4)
 
     assert "Bars are 95% intervals" in visit(campaign).read("runs/")
+
+
+def test_statap_gives_only_map_unless_it_is_asked_for_more(make_campaign, add_member, judge, visit):
+    campaign = make_campaign(strategy="million-query", targets=[4])
+    judge(add_member(campaign), 20)
+    tables = {table.method: table.estimate for table in estimate_campaign(campaign).tables}
+    visitor = visit(campaign)
+
+    def shows(measure, source, /, **query):
+        shown = {r["Run"]: float(r[measure]) for r in visitor.rows("runs/", "scores", **query)}
+        return shown == {f"r{run}": v for run, v in enumerate(tables[measure, source].value)}
+
+    assert shows("MAP", "statap")
+    for measure in ("P@10", "nDCG@10"):
+        assert [by for name, by in tables if name == measure] == ["model", "statap"]
+        assert shows(measure, "model")
+        assert shows(measure, "model", measure=measure)
+        assert shows(measure, "model", estimator="statap")
+        assert shows(measure, "statap", measure=measure, estimator="statap")
+    for page in ("runs/", "runs/0/"):
+        by_map = visitor.read(page, estimator="statap")
+        assert "P@10 and nDCG@10 are the relevance model" in by_map
+        assert 'href="?measure=P%4010"' in by_map
+        assert "the estimate above 1" in visitor.read(page, measure="P@10", estimator="statap")

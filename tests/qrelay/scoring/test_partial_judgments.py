@@ -4,6 +4,7 @@ import pytest
 
 import qrelay
 from qrelay.data.qrels import GradeProbabilities, Qrels, QrelsKind, Selection
+from tests.support.files import write
 
 
 def runs(**lists):
@@ -107,3 +108,13 @@ def test_probabilities_keep_their_own_least_grade_unless_another_is_asked_for():
     found = [qrelay.evaluate(qrels, runs(x="a"), "P@1", grade).means["x"] for grade in (None, 1, 2)]
 
     assert found == [{"P@1": 0.25}, {"P@1": 0.75}, {"P@1": 0.25}]
+
+
+@pytest.mark.parametrize(("probability", "is_explained"), [(0.1, True), (1, False)])
+def test_a_statap_mean_above_one_is_explained(tmp_path, probability, is_explained):
+    prels = write(tmp_path, f"1 a 1 1 {probability}\n1 b 0 1 0.5\n")
+
+    results = qrelay.evaluate(prels, {"x": {"1": {"a": 2, "b": 1}}}, "P@1")
+
+    assert results.means["x"]["P@1"] == pytest.approx(1 / probability)
+    assert any("can exceed 1" in note for note in results.notes) == is_explained
