@@ -19,7 +19,7 @@ from judging.log.current import EXCLUDED, JudgmentRole
 from judging.models import Campaign, Import
 from qrelay.releases.release import Release
 from qrelay.releases.reusability import measure_reusability
-from qrelay.scoring.notes import TOP_RANKS, UNPOOLED_LIMIT
+from qrelay.scoring.unpooled import UNPOOLED_LIMIT
 from qrelay.strategies import STRATEGIES
 from qrelay.wording import count_of
 
@@ -42,7 +42,6 @@ def render_report(data: CampaignData, release: Release, exports: Sequence[Export
         "reusability": measure_reusability(release),
         "topic_count": len(release.pools.topics),
         "run_count": len(release.run_names),
-        "top_ranks": TOP_RANKS,
         "unpooled_limit": UNPOOLED_LIMIT,
         "counts": count_work(data),
         "hours": sum_effort(time_entries).hours,

@@ -16,6 +16,7 @@ from qrelay.data.qrels import ByPair
 from qrelay.data.topics import sort_topics
 from qrelay.errors import InputError
 from qrelay.formats import read_machine_labels, read_qrels
+from qrelay.releases.location import refuse_release
 from qrelay.wording import count_of, name_some
 
 Value = TypeVar("Value")
@@ -86,9 +87,10 @@ def read_all(
 
 
 def read_grades(batch: Import, path: Path) -> ByPair[KnownGrade]:
-    campaign, qrels = batch.campaign, read_qrels(path).without_inferred()
+    campaign, kind = batch.campaign, kind_of(batch.campaign)
+    refuse_release(path, f"{kind.qrels_export.name if kind.qrels_export else 'qrels'}.txt")
+    qrels = read_qrels(path).without_inferred()
     batch.note(path.name, *qrels.notes)
-    kind = kind_of(campaign)
     if qrels.kind not in kind.qrels_kinds:
         raise InputError(
             f"{path.name} holds {qrels.kind}, but this campaign needs {kind.qrels_kinds[0]}."

@@ -7,7 +7,7 @@ from qrelay.data.pools import DEEPEST_RANK
 from qrelay.errors import InputError
 from qrelay.measures import Measure, parse_measure
 from qrelay.measures.definition import MeasureDefinition
-from qrelay.measures.registry import MEASURES, find_definition
+from qrelay.measures.registry import MEASURES, find_definition, suggest_measure
 from qrelay.wording import shorten
 
 DEFAULT_MEASURE = "AP"
@@ -26,10 +26,11 @@ def list_own_definitions(kind: CampaignKind) -> list[MeasureDefinition]:
 def parse_campaign_measure(name: str, kind: CampaignKind) -> Measure:
     """Parse a measure's name, or raise `InputError` if it cannot lead a campaign of this kind."""
     allowed = list_definitions(kind)
-    if find_definition(name) not in allowed:
+    if (definition := find_definition(name)) not in allowed:
+        hint = "" if definition else suggest_measure(name, allowed)
         raise InputError(
             f"{kind.label} campaigns cannot be led by {shorten(name)!r}. "
-            f"Choose from {', '.join(map(str, allowed))}."
+            f"{hint}Choose from {', '.join(map(str, allowed))}."
         )
     measure = parse_measure(name)
     if (measure.cutoff or 0) > DEEPEST_RANK:

@@ -119,16 +119,13 @@ class Qrels:
         """Merge the inferred grades in, as other scorers do. A person's judgment prevails."""
         if not (inferred := self.inferred):
             return self
-        merged = replace(
+        return replace(
             self,
             grades=_merge(self.grades, inferred.grades),
             subtopics=_merge(self.subtopics, inferred.subtopics),
             second_grades=_merge(self.second_grades, inferred.second_grades),
             inferred=None,
         )
-        total, judged = merged.count_grades(), self.count_grades()
-        note = f"Inferred, not judged by people: {total - judged:,} of {total:,} grades."
-        return replace(merged, notes=(*self.notes, note))
 
     def without_inferred(self) -> Self:
         """Drop the inferred grades, with a note that says how many there were."""

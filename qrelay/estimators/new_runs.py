@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from qrelay.data.pools import DEEPEST_RANK, Pool
 from qrelay.data.qrels import UNJUDGED
@@ -52,14 +53,18 @@ class JudgedPools:
                 return []
         return np.flatnonzero(matches).tolist()
 
-    def measure_unpooled_share(self, run: Run, cutoff: int) -> float:
-        """Compute the share of the run's top `cutoff` that it would add to the pools."""
-        unpooled = retrieved = 0
+    def count_unpooled(self, run: Run) -> NDArray[np.float64]:
+        """Count, by rank, the documents that the run would add to the pools, and all that it has.
+
+        The two rows go down to the pool depth.
+        """
+        counts = np.zeros((2, max(topic.pool.depth for topic in self.topics)))
         for topic in self.topics:
-            top = run.ranking(topic.topic).documents[: min(cutoff, topic.pool.depth)]
-            unpooled += len(set(top).intersection(self._list_unpooled(topic, run)))
-            retrieved += len(top)
-        return unpooled / max(retrieved, 1)
+            top = run.ranking(topic.topic).documents[: topic.pool.depth]
+            unpooled = set(self._list_unpooled(topic, run))
+            counts[0, : len(top)] += [document in unpooled for document in top]
+            counts[1, : len(top)] += 1
+        return counts
 
     def require_shared_document(self, run: Run) -> None:
         """Refuse a run whose estimate would rest on no judgment at all, as when its ids differ."""

@@ -1,6 +1,7 @@
 """The list of all measures, and the parser of their names."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -50,7 +51,8 @@ def parse_measure(text: str) -> Measure:
     parts, definition = _PATTERN.fullmatch(text.replace(" ", "")), find_definition(text)
     if not parts or not definition:
         known = ", ".join(map(str, MEASURES))
-        raise InputError(f"There is no measure {shorten(text)!r}. Choose from {known}.")
+        hint = suggest_measure(text, MEASURES)
+        raise InputError(f"There is no measure {shorten(text)!r}. {hint}Choose from {known}.")
     name, cutoff = definition.name, int(parts[3]) if parts[3] else None
     if cutoff == 0 or (cutoff is None and definition.cutoff == Cutoff.REQUIRED):
         raise InputError(f"{name} needs a cutoff of 1 or more, as in {name}@10.")
@@ -77,6 +79,21 @@ def find_definition(text: str) -> MeasureDefinition | None:
         ):
             return definition
     return None
+
+
+def suggest_measure(text: str, definitions: Iterable[MeasureDefinition]) -> str:
+    """Ask whether the nearest name was meant, or return an empty string if none is near."""
+    # Imported late, since plain scoring must start quickly.
+    from difflib import get_close_matches
+
+    by_name = {_normalise(name): d for d in definitions for name in (d.name, *d.aliases)}
+    stem = re.split(r"[^a-z_]", _normalise(shorten(text).strip()))[0].rstrip("_")
+    if not (nearest := get_close_matches(stem, by_name, n=1)):
+        return ""
+    definition, digits = by_name[nearest[0]], re.search(r"[1-9]\d{0,6}$", shorten(text).strip())
+    if digits and definition.cutoff != Cutoff.NEVER:
+        return f"Did you mean {definition.name}@{digits[0]}? "
+    return f"Did you mean {definition.name}{'@10' * (definition.cutoff == Cutoff.REQUIRED)}? "
 
 
 def _normalise(spelling: str) -> str:

@@ -44,5 +44,14 @@ def find_release(path: Path) -> ReleaseLocation | None:
     return ReleaseLocation(path, root)
 
 
+def refuse_release(path: Path, member: str = "qrels.txt") -> None:
+    """Refuse a release where a file of judgments is needed, and name the member to give."""
+    if find_release(path):
+        raise InputError(
+            f"{path.name}: is a release, not a file of judgments. Unpack it and give its "
+            f"{member}, which holds people's judgments."
+        )
+
+
 def _is_release(names: set[str]) -> bool:
     return MANIFEST in names or names >= {CHECKSUMS, REPORT}

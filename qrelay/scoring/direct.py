@@ -10,6 +10,7 @@ from qrelay.data.runs import Run
 from qrelay.estimators.nist import PrelsIndex
 from qrelay.scoring.inputs import Runs, apply_to_runs, iterate_runs
 from qrelay.scoring.notes import (
+    describe_inferred,
     describe_qrels,
     describe_run,
     explain_scores_above_one,
@@ -46,6 +47,7 @@ def score_directly(
         make = partial(make_scorer, subtopic_rule=subtopic_rule)
         scorer = _make_completed_scorer(qrels, measures, make)
     is_biased = _counts_unjudged_as_nonrelevant(qrels, measures)
+    inferred_notes = list(describe_inferred(qrels, measures.values()))
     qrels = qrels.with_inferred()
     has_variance = qrels.kind == QrelsKind.PRELS and "AP" in measures
     prels = PrelsIndex(qrels, measures["AP"].min_grade) if has_variance else None
@@ -62,7 +64,8 @@ def score_directly(
         return _ScoredRun(scores, notes, _statmap_variance(prels, run, scores), unjudged_share)
 
     results = _collect(qrels, measures, index_by_name(apply_to_runs(score, runs)))
-    return replace(results, notes=[*results.notes, *explain_scores_above_one(results)])
+    notes = [*inferred_notes, *results.notes, *explain_scores_above_one(results)]
+    return replace(results, notes=notes)
 
 
 def _make_completed_scorer(qrels: Qrels, measures: Measures, make: Callable[..., Scorer]) -> Scorer:

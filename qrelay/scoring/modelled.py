@@ -17,15 +17,10 @@ from qrelay.estimators.new_runs import JudgedPools
 from qrelay.imputation.imputer import replace_grades
 from qrelay.measures.inputs.matches import Floats
 from qrelay.relevance import fit_relevance
-from qrelay.scoring.notes import (
-    NO_POOL_NOTE,
-    TOP_RANKS,
-    describe_qrels,
-    describe_run,
-    describe_unpooled,
-)
+from qrelay.scoring.notes import NO_POOL_NOTE, describe_qrels, describe_run
 from qrelay.scoring.results import Results, RunEstimate, index_by_name
 from qrelay.scoring.scorers import Measures
+from qrelay.scoring.unpooled import describe_unpooled, measure_unpooled_shares
 
 # By measure, each topic's weight in the mean. A measure that is not listed has equal weights.
 TopicWeights = Mapping[str, Floats]
@@ -104,13 +99,13 @@ def collect_estimates(
         run_notes = describe_run(run, pools.topic_ids)
         pools.require_shared_document(run)
         estimates.append((run.name, score(run)))
-        unpooled[run.name] = pools.measure_unpooled_share(run, TOP_RANKS)
-        if not pools.find_rows(run):
+        unpooled[run.name] = measure_unpooled_shares(pools, run, measures)
+        if unpooled[run.name] and not pools.find_rows(run):
             run_notes.append(describe_unpooled(unpooled[run.name]))
         notes += [f"{run.name}: {note}" for note in run_notes]
         progress()
     results = Results.from_estimates(list(measures), index_by_name(estimates))
-    return replace(results, unpooled=unpooled, notes=notes)
+    return replace(results, unpooled_by_measure=unpooled, notes=notes)
 
 
 def _require_grade(topics: Sequence[TopicState], min_grade: int) -> None:

@@ -5,18 +5,18 @@ from itertools import islice
 from math import ceil
 
 from qrelay.data.ids import decode_ids
-from qrelay.data.qrels import UNJUDGED, Qrels
+from qrelay.data.qrels import UNJUDGED, Qrels, QrelsKind
 from qrelay.data.runs import Run
+from qrelay.measures import Measure
 from qrelay.scoring.results import Results
 from qrelay.wording import count_of, name_some
 
-# The ranks over which unjudged and unpooled documents are counted.
+# The ranks over which unjudged documents are counted.
 TOP_RANKS = 10
-# Unjudged ones are counted on a sample of the topics, so that plain scoring is not slowed.
+# They are counted on a sample of the topics, so that plain scoring is not slowed.
 SAMPLED_TOPICS = 25
-# Both limits are from `python -m benchmarks.releases`.
+# From `python -m benchmarks.releases`.
 UNJUDGED_LIMIT = 0.25
-UNPOOLED_LIMIT = 0.3
 NO_POOL_NOTE = (
     "Each run was estimated alone, with the judged documents as the pool. For better estimates, "
     "and scores that are comparable, name the runs that the judgments were chosen for with --pool."
@@ -25,6 +25,22 @@ NO_POOL_NOTE = (
 
 def describe_qrels(qrels: Qrels) -> list[str]:
     return [f"Judgments: {note}" for note in qrels.notes]
+
+
+def describe_inferred(qrels: Qrels, measures: Iterable[Measure]) -> Iterator[str]:
+    """Count the inferred grades of completed qrels, and state the minimum grade that was used."""
+    if not qrels.inferred:
+        return
+    total, judged = qrels.with_inferred().count_grades(), qrels.count_grades()
+    note = f"Judgments: Inferred, not judged by people: {total - judged:,} of {total:,} grades."
+    # A campaign's subtopic qrels are binary, whatever its minimum grade.
+    if qrels.kind != QrelsKind.SUBTOPICS:
+        grades = " or ".join(map(str, sorted({measure.min_grade for measure in measures})))
+        note += (
+            f" Scored with minimum relevant grade {grades}. The file does not state the "
+            "campaign's, so check that --min-grade matches it."
+        )
+    yield note
 
 
 def describe_run(run: Run, topics: Collection[str], skip_omitted: bool = False) -> list[str]:
@@ -62,17 +78,6 @@ def warn_of_unjudged(qrels: Qrels, shares: Iterable[float]) -> Iterator[str]:
             "with its release or its completed qrels. Otherwise add --estimator model, and name "
             "the track's runs with --pool."
         )
-
-
-def describe_unpooled(share: float) -> str:
-    """Describe a run that is not in the pool, given the unpooled share of its top ranks."""
-    note = f"Not a run of the pool. {share:.1%} of its top {TOP_RANKS} is outside the pool"
-    if share <= UNPOOLED_LIMIT:
-        return f"{note}; the relevance of unpooled documents is estimated."
-    return (
-        f"{note}. Above {UNPOOLED_LIMIT:.0%}, its scores and intervals cannot be trusted: "
-        "have some of its documents judged."
-    )
 
 
 def explain_estimators(estimators: Mapping[str, Mapping[str, str]]) -> Iterator[str]:

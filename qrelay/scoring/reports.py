@@ -92,6 +92,7 @@ def as_json(report: Printout) -> Iterator[str]:
         "intervals": results.intervals,
         "estimators": results.estimators if results.estimator == "release" else None,
         "unpooled": results.unpooled,
+        "unpooled_by_measure": results.unpooled_by_measure,
         "variances": results.variances,
         "by_topic": results.by_topic if report.by_topic else None,
         "comparisons": [comparison._asdict() for comparison in report.comparisons],

@@ -52,8 +52,8 @@ class Results:
     estimators: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     # By measure, each topic's weight, where a release states it.
     topic_weights: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
-    # By run, the share of its top 10 that is outside the pool, where there is a pool.
-    unpooled: Mapping[str, float] = field(default_factory=dict)
+    # By run and measure, the share of its ranks that is outside the pool, where there is a pool.
+    unpooled_by_measure: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     # By topic, where a session campaign's release states it.
     reformulation_types: Mapping[str, str] = field(default_factory=dict)
 
@@ -92,6 +92,11 @@ class Results:
     def topics(self) -> list[str]:
         columns = (by for scores in self.by_topic.values() for by in scores.values())
         return sort_topics(set().union(*columns))
+
+    @property
+    def unpooled(self) -> dict[str, float]:
+        """By run, the largest of its measures' unpooled shares."""
+        return {run: max(by.values(), default=0) for run, by in self.unpooled_by_measure.items()}
 
     def weights(self, measure: str, topics: list[str]) -> list[float]:
         """Give each of these topics its weight in their mean."""

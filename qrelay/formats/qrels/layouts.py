@@ -36,15 +36,15 @@ def load_judgments(table: TableReader) -> tuple[Columns, Layout]:
 
 
 def find_marked_rows(columns: Columns, layout: Layout) -> NDArray[np.bool_]:
-    """Find the rows whose column 2 marks an inferred grade."""
+    """Find the rows whose column 2 marks an inferred grade, in either case."""
     index, none = layout.get("subtopic", 1), np.zeros(len(columns.lines), bool)
     if "grade" not in layout or ("subtopic" not in layout and index in layout.values()):
         return none
-    is_marked = columns.cells[index] == _MARK
+    is_marked = (columns.cells[index] == _MARK) | (columns.cells[index] == _MARK.lower())
     if not is_marked.any():
         return none
     # Among other letters, E names a subtopic.
-    others = set(columns.cells[index][~is_marked].tolist()) - ITERATIONS
+    others = {cell.upper() for cell in set(columns.cells[index][~is_marked].tolist())} - ITERATIONS
     return is_marked if all(is_number(mark.decode()) for mark in others) else none
 
 

@@ -136,7 +136,10 @@ def _drop_unrated(columns: Columns, rated: NDArray[np.bool_]) -> Columns:
 
 def _may_be_subtopics(columns: Columns, index: int) -> bool:
     column = columns.cells[index]
-    return bool(len(column)) and (column[0] not in ITERATIONS or (column != column[0]).any())
+    if not len(column):
+        return False
+    first = column[0].upper()
+    return first not in ITERATIONS or bool(((column != first) & (column != first.lower())).any())
 
 
 def _read_subtopics(pairs: Pairs, subtopics: list[str], grades: list[int]) -> Qrels:

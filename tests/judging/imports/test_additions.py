@@ -8,6 +8,8 @@ from judging.jobs.background import run_due_jobs
 from judging.log.topic_states import load_topic_states
 from judging.models import Judgment
 from judging.selection.top_ups import top_up
+from tests.support.files import zipped
+from tests.support.releases import make_files
 
 
 def evidence_of(campaign, key):
@@ -136,3 +138,13 @@ def test_inferred_grades_are_not_imported(campaign, track, tmp_path, role):
 
     assert list(Judgment.objects.values_list("document", "grade")) == [("D1-1", 2)]
     assert "Skipped 2 inferred grades: only people's judgments are used." in batch.notes["q.txt"]
+
+
+@pytest.mark.parametrize("role", ["qrels", "gold"])
+def test_a_release_is_refused_with_the_file_to_give_instead(campaign, tmp_path, role):
+    (release := tmp_path / "release.zip").write_bytes(zipped(make_files()))
+
+    batch = import_now(campaign, {role: [release]})
+
+    assert "release.zip: is a release" in batch.error
+    assert "give its qrels.txt" in batch.error

@@ -40,6 +40,9 @@ def test_the_measure_sets_the_design(design, measure, aim, cutoff, min_grade):
     ("design", "problem"),
     [
         ({"measure": "F1"}, r"Ad hoc campaigns cannot be led by 'F1'. Choose from AP\[@k\], P@k"),
+        ({"measure": "ndgc@10"}, r"Did you mean nDCG@10\? Choose from"),
+        ({"measure": "nDCG10"}, r"Did you mean nDCG@10\?"),
+        ({"measure": "P5"}, r"Did you mean P@5\?"),
         ({"measure": "Bpref"}, "cannot be led by 'Bpref'"),
         ({"measure": "nsDCG@10"}, "cannot be led by 'nsDCG@10'"),
         ({"measure": "AP", "kind": "session"}, "Choose from nsDCG@k"),

@@ -21,7 +21,7 @@ def test_a_run_is_recognised_by_its_rankings_and_not_by_its_name(release):
     assert results.means["renamed"] == {"AP": 0.6}
     assert results.intervals["renamed"] == {"AP": (0.5, 0.7)}
     assert results.by_topic["renamed"] == {"AP": {"1": 0.5, "2": 0.7}}
-    assert results.unpooled == {"renamed": 0, "second": 0, "first": 0.2}
+    assert results.unpooled == {"renamed": 0, "second": 0, "first": pytest.approx(12 / 137)}
     assert {results.means[run]["AP"] for run in ("first", "second")}.isdisjoint({0.2, 0.6})
 
 
@@ -49,15 +49,37 @@ def test_a_release_and_qrels_with_its_pool_give_a_new_run_the_same_score(release
 
 
 def test_unpooled_documents_are_estimated_and_too_many_are_a_warning(release):
-    results = qrelay.evaluate(release, make_runs(few="xabcde", many="xyza"), ["P@1", "Judged@2"])
+    results = qrelay.evaluate(
+        release, make_runs(few="xabcde", many="xyza"), ["P@1", "P@10", "Judged@2"]
+    )
 
     low, high = results.intervals["few"]["P@1"]
     assert 0 <= low < results.means["few"]["P@1"] < high <= 1
     assert results.means["few"]["Judged@2"] == 0.5
     few, many = results.notes
-    assert "16.7% of its top 10 is outside the pool;" in few
-    assert "75.0%" in many
-    assert "cannot be trusted" in many
+    assert "100.0% for P@1, 16.7% for P@10." in few
+    assert "cannot be trusted (P@1):" in few
+    assert "75.0% for P@10" in many
+    assert "cannot be trusted (P@1, P@10):" in many
+
+
+@pytest.mark.parametrize(
+    ("pooled", "doubted"), [(10, {"AP", "AP@1000", "P@100", "R@100"}), (50, {"P@100", "R@100"})]
+)
+def test_an_unpooled_tail_counts_as_much_as_the_measure_uses_it(pooled, doubted):
+    documents = [f"d{rank}" for rank in range(100)]
+    pool = make_runs(own=documents[:pooled])
+    qrels = {topic: {"d0": 1, "d1": 0} for topic in "12"}
+    measures = ["AP", "AP@1000", "P@100", "R@100", "nDCG@10", "RR", "ERR@100", "RBP(p=0.8)"]
+
+    results = qrelay.evaluate(
+        qrels, make_runs(new=documents), measures, estimator="model", pool=pool
+    )
+
+    shares = results.unpooled_by_measure["new"]
+    assert {measure for measure, share in shares.items() if share > 0.3} == doubted
+    assert shares["nDCG@10"] == 0
+    assert results.unpooled["new"] == shares["P@100"] == (100 - pooled) / 100
 
 
 @pytest.mark.parametrize(

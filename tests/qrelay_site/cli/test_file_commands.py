@@ -125,6 +125,9 @@ def test_evaluate_scores_inferred_grades_but_does_not_count_them_as_judged(run, 
 
     assert result.stdout.splitlines()[1] == "my_run,1.0,0.75"
     assert "Inferred, not judged by people: 2 of 5 grades." in result.stderr
+    assert "minimum relevant grade 1." in result.stderr
+    assert "--min-grade" in result.stderr
+    assert "minimum relevant grade 2." in run("evaluate completed one --min-grade 2").stderr
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,7 @@ def test_mark_is_found_under_any_header(tmp_path, name):
     "text",
     [
         pytest.param("1 D a 1\n1 E a 0\n1 E b 1\n", id="a subtopic named E"),
+        pytest.param("1 d a 1\n1 e a 0\n1 e b 1\n", id="a subtopic named e"),
         pytest.param("1 1 a 01\n1 2 a 00\n1 2 b 01\n", id="every grade padded"),
         pytest.param("1 0 a 01\n1 0 b 1\n", id="plain qrels"),
         pytest.param("1 1 a 01\n1 2 b 1\n", id="judging rounds"),
@@ -70,3 +71,10 @@ def test_file_of_inferred_grades_alone_has_no_judgments(tmp_path):
     assert qrels.with_inferred().grades == {"1": {"a": 1}}
     with pytest.raises(InputError, match="Every grade in the qrels is inferred"):
         qrels.without_inferred()
+
+
+@pytest.mark.parametrize("marks", [("0", "e", "e"), ("q0", "e", "E"), ("Q0", "E", "e")])
+def test_marks_are_read_in_either_case(tmp_path, marks):
+    qrels = read_qrels(write(tmp_path, "1 {} a 2\n1 {} b 1\n1 {} c 0\n".format(*marks)))
+
+    assert qrels == Qrels({"1": {"a": 2}}, inferred=Qrels({"1": {"b": 1, "c": 0}}))
