@@ -43,7 +43,7 @@ def advise(results: CampaignResults, is_paused: bool, past_budget: int = 0) -> A
     work = next((work for work in candidates if work.is_affordable), None)
     if work is None:
         sentence = f"Increase the budget for {candidates[0].name}."
-        return Advice("The budget is used up", sentence, "warn", "settings")
+        return Advice("The budget covers no more", sentence, "warn", "settings")
     if is_paused:
         sentence = f"Resume the campaign for {work.name}."
         return Advice("Nothing, while paused", sentence, "warn", "settings")
@@ -81,7 +81,10 @@ def open_topics(progress: Progress, past_budget: int) -> Work:
     if rest := progress.waiting - fitting:
         sentence += f" The budget does not cover the other {rest:,}."
     advice = Advice(count_of(fitting, noun), sentence)
-    return Work(count_of(progress.waiting, noun), advice, progress.affordable.next_topic)
+    is_affordable = progress.affordable.next_topic
+    return Work(
+        count_of(fitting if is_affordable else progress.waiting, noun), advice, is_affordable
+    )
 
 
 def finish_topics(progress: Progress) -> Work:

@@ -63,7 +63,7 @@ def test_the_conclusions_follow_both_uncertainties_and_the_remaining_work(
 def test_no_work_is_advised_that_the_budget_or_a_pause_would_stop(progress):
     spent = results_with(0.5, 0.5, affordable=SPENT, **progress)
 
-    assert advise(spent, is_paused=False).verdict == "The budget is used up"
+    assert advise(spent, is_paused=False).verdict == "The budget covers no more"
     assert "paused" in advise(results_with(0.5, 0.5, **progress), is_paused=True).verdict
 
 
@@ -76,3 +76,9 @@ def test_only_topics_that_fit_the_budget_are_promised():
 
     assert answer.verdict == "8 more topics"
     assert "does not cover the other 16" in answer.sentence
+
+
+def test_resuming_promises_only_topics_that_fit_the_budget():
+    answer = advise(results_with(0.5, 0.5, waiting=24), is_paused=True, past_budget=16)
+
+    assert answer.sentence == "Resume the campaign for 8 more topics."

@@ -55,7 +55,7 @@ def test_each_step_narrows_the_headline_until_the_budget_is_used_up(
     assert follow_top_up(campaign, all_topics) == judge(assessor) == 14
     topped_up = Overview(campaign)
     assert topped_up.widths.mean() < all_topics.widths.mean()
-    assert topped_up.advice.verdict == "The budget is used up"
+    assert topped_up.advice.verdict == "The budget covers no more"
 
     Campaign.objects.update(budget=100)
     assert Overview(campaign).advice.action == "top-up"
