@@ -1,9 +1,13 @@
 """Small forms that change a campaign from a report page, and report back in a message."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.db import transaction
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
 
 from judging.models import Campaign, Member
 from qrelay.errors import InputError
@@ -34,3 +38,8 @@ def submit_action(request: HttpRequest, organiser: Member, form: ActionForm) -> 
         messages.error(request, str(error))
     else:
         messages.success(request, f"{outcome}.")
+
+
+def return_to(page: str, campaign: Campaign, choices: dict[str, Any]) -> HttpResponse:
+    """Redirect to a form's page, with the measure, order or search that was chosen there."""
+    return redirect(reverse(page, args=[campaign.pk], query=choices))

@@ -7,7 +7,7 @@ from django.db.models import Q, Sum
 from judging.budget.spending import count_affordable, may_go_on, may_open_topic, topics_under_way
 from judging.models import Campaign
 from judging.selection.availability import held, topics_owed_second_opinion
-from judging.selection.top_ups import count_top_up_room
+from judging.selection.top_ups import count_requested, count_top_up_room
 from judging.selection.topic_subsets import untouched_topics
 
 # The size of an advised top-up, relative to the targets so far. A much smaller one changes little.
@@ -42,6 +42,8 @@ class Progress(NamedTuple):
     # The size of top-up to advise. It is 0 if the finished topics have nothing left to judge.
     top_up: int
     affordable: Affordable
+    # The judgments of every top-up so far.
+    topped_up: int = 0
 
     @property
     def planned(self) -> int:
@@ -76,4 +78,5 @@ def measure_progress(campaign: Campaign) -> Progress:
             second_opinion=may_open_topic(campaign, second) if second else can_go_on,
             top_up=count_affordable(campaign, top_up) if can_go_on else 0,
         ),
+        topped_up=count_requested(campaign),
     )

@@ -13,10 +13,11 @@ class TopUpForm(ActionForm):
     """A request for more judgments on finished topics."""
 
     judgments = forms.IntegerField(min_value=1, max_value=MAX_COUNT, initial=100)
+    earlier = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     def apply(self, campaign: Campaign) -> str:
         asked = self.cleaned_data["judgments"]
-        count = top_up(campaign, asked)
+        count = top_up(campaign, asked, self.cleaned_data["earlier"])
         outcome = f"Requested a top-up of {count_of(count, 'judgment')}"
         return outcome if count == asked else f"{outcome}, all that the finished topics have left"
 

@@ -5,6 +5,7 @@ from django import forms
 from evaluation.pages.forms import MAX_COUNT, ActionForm
 from judging.models import Campaign
 from judging.selection.topic_subsets import RULES, select_topics, untouched_topics
+from qrelay.errors import InputError
 from qrelay.wording import count_of
 
 
@@ -17,6 +18,8 @@ class SelectionForm(ActionForm):
     )
 
     def apply(self, campaign: Campaign) -> str:
+        if not untouched_topics(campaign).exists():
+            raise InputError("Nothing was selected or left out: every topic has been started.")
         count = select_topics(campaign, **self.cleaned_data)
         label, _ = RULES[self.cleaned_data["rule"]]
         left_out = untouched_topics(campaign).filter(is_selected=False).count()

@@ -1,10 +1,10 @@
 from functools import partial
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST, require_safe
 
-from evaluation.pages.forms import submit_action
+from evaluation.pages.forms import return_to, submit_action
 from evaluation.pages.rendering import render_page
 from evaluation.results.dashboard import read_results_context
 from evaluation.topics.detail_page import build_topic_page
@@ -37,4 +37,4 @@ def show_topic(request: HttpRequest, member: Member, topic_id: int) -> HttpRespo
 @organiser_view
 def change_selection(request: HttpRequest, member: Member) -> HttpResponse:
     submit_action(request, member, SelectionForm(request.POST))
-    return redirect("topics", member.campaign_id)
+    return return_to("topics", member.campaign, request.GET.dict())

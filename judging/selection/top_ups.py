@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, Sum
 
 from judging.budget.spending import count_affordable
 from judging.campaigns.lookup import lock_campaign
@@ -44,10 +44,26 @@ def count_top_up_room(campaign: Campaign, most: int) -> int:
     return max(0, room)
 
 
+def count_requested(campaign: Campaign) -> int:
+    """Count the judgments of every top-up so far, whether or not the worker has distributed it."""
+    total = F("top_up_owed") + Sum("topics__top_up", default=0)
+    row = Campaign.objects.filter(pk=campaign.pk).annotate(total=total)
+    return int(row.values_list("total", flat=True).get())
+
+
 @transaction.atomic
-def top_up(campaign: Campaign, count: int) -> int:
-    """Request `count` more judgments, or as many as the pools have left. Return how many."""
+def top_up(campaign: Campaign, count: int, earlier: int | None = None) -> int:
+    """Request `count` more judgments, or as many as the pools have left. Return how many.
+
+    `earlier` is the `count_requested` that the organiser decided on. A top-up cannot be undone,
+    so two people who follow the same advice must not pay for it twice.
+    """
     campaign = lock_campaign(campaign)
+    if earlier is not None and (unseen := count_requested(campaign) - earlier) > 0:
+        raise InputError(
+            f"Nothing was added: a top-up of {count_of(unseen, 'judgment')} was requested after"
+            " the page that you saw. To add yours as well, request it again."
+        )
     if not eligible_topics(campaign).exists():
         raise InputError("A top-up adds judgments to finished topics, and none is finished yet.")
     if not (count := count_top_up_room(campaign, count)):

@@ -2,6 +2,7 @@ import pytest
 
 from judging.assignments.dispatch import take_topic
 from judging.selection.topic_subsets import select_topics
+from tests.support.forms import find_form
 
 
 def selected(campaign):
@@ -63,3 +64,21 @@ def test_a_selection_leaves_out_no_topic_that_is_shown_in_progress(
     assert "and left out 5" in visitor.post("topics/select/", rule="random", count=0)
     assert list_in("In progress") == [held.key]
     assert len(list_in("Not selected")) == 5
+
+
+def test_a_selection_with_every_topic_started_reports_no_success(
+    make_campaign, add_member, judge, visit
+):
+    campaign = make_campaign(targets=[1])
+    judge(add_member(campaign))
+
+    page = visit(campaign).post("topics/select/", rule="random", count=3)
+
+    assert "every topic has been started" in page
+    assert not campaign.audit_entries.filter(what__startswith="Selected").exists()
+
+
+def test_a_selection_returns_to_the_chosen_order(campaign, visit):
+    form = find_form(visit(campaign).get("topics/", order="hardest"), "Select")
+
+    assert form.submit({"count": 2}, follow=False).url.endswith("/topics/?order=hardest")
