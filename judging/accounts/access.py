@@ -42,12 +42,22 @@ def members_of_account(user: User | AnonymousUser) -> QuerySet[Member]:
     return active_members().filter(Q(user=user) | invited)
 
 
-def members_of_links(request: HttpRequest) -> Iterator[Member]:
-    prefixes = [
+def link_prefixes(request: HttpRequest) -> list[str]:
+    return [
         prefix
         for key in (LINKS, ORGANISER_LINKS)
         for prefix in request.session.get(key, {}).values()
     ]
+
+
+def was_removed(request: HttpRequest) -> bool:
+    """Say whether this browser signed in with the link of somebody who has since been removed."""
+    links = Credential.objects.filter(prefix__in=link_prefixes(request))
+    return links.filter(member__is_removed=True).exists()
+
+
+def members_of_links(request: HttpRequest) -> Iterator[Member]:
+    prefixes = link_prefixes(request)
     links = Credential.objects.unrevoked().filter(prefix__in=prefixes, member__is_removed=False)
     by_prefix = {link.prefix: link for link in links.select_related("member__campaign")}
     for link in filter(None, map(by_prefix.get, prefixes)):

@@ -9,7 +9,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from judging.accounts.access import is_signed_in, sign_in_account, sign_in_member, start_page
+from judging.accounts.access import (
+    is_signed_in,
+    sign_in_account,
+    sign_in_member,
+    start_page,
+    was_removed,
+)
 from judging.accounts.credentials import AuthenticationError, record_use, verify
 from judging.idempotency.middleware import idempotent
 from judging.models import Credential
@@ -25,6 +31,7 @@ def sign_in_page(request: HttpRequest, error: AuthenticationError | None = None)
         "error": error,
         "has_provider": bool(settings.OIDC_ISSUER),
         "is_signed_in": is_signed_in(request),
+        "was_removed": was_removed(request) and not is_signed_in(request),
     }
     return render(request, "people/sign_in.html", context, status=401 if error else 200)
 
