@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from django.db import transaction
-from django.db.models import F, Q, QuerySet, Sum
+from django.db.models import F, Max, Q, QuerySet, Sum
 
 from judging.budget.spending import count_affordable
 from judging.campaigns.lookup import lock_campaign
@@ -46,9 +46,9 @@ def count_top_up_room(campaign: Campaign, most: int) -> int:
 
 def count_requested(campaign: Campaign) -> int:
     """Count the judgments of every top-up so far, whether or not the worker has distributed it."""
-    total = F("top_up_owed") + Sum("topics__top_up", default=0)
-    row = Campaign.objects.filter(pk=campaign.pk).annotate(total=total)
-    return int(row.values_list("total", flat=True).get())
+    # One query, because the worker moves judgments from the one count to the other.
+    total = Max("top_up_owed") + Sum("topics__top_up", default=0)
+    return int(Campaign.objects.filter(pk=campaign.pk).aggregate(total=total)["total"])
 
 
 @transaction.atomic
