@@ -20,6 +20,8 @@ def open_desk(assessor: Member, chosen: str | None = None) -> SyncReply:
 
     `chosen` is the id, as a link gives it, of an earlier assignment to go back to.
     """
+    if assessor.is_excluded:
+        return SyncReply(no_topic=explain_no_topic(assessor))
     for earlier in worked_assignments(assessor) if chosen else ():
         if str(earlier.pk) == chosen:
             return show_assignment(earlier)

@@ -4,8 +4,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from judging.accounts.members import admit, invite, remove
+from judging.corrections.exclusion import set_excluded
 from judging.desk.outboxes import outbox_owner
-from judging.models import Campaign, Member
+from judging.desk.sync import open_desk
+from judging.models import Assignment, Campaign, Member
 from tests.support.visitors import signed_in
 
 
@@ -64,3 +66,15 @@ def test_a_sync_with_an_ended_session_does_not_sign_out_a_newer_one(ann, setting
 
     assert reply.url == reverse("sign-in")
     assert settings.SESSION_COOKIE_NAME not in reply.cookies
+
+
+def test_an_excluded_assessor_cannot_open_a_finished_topic(ann, campaign):
+    finished = Assignment.objects.create(
+        topic=campaign.topics.first(), assessor=ann, ended_at=timezone.now(), is_complete=True
+    )
+    assert open_desk(ann).state
+
+    set_excluded(admit(campaign, "olive", Member.Role.ORGANISER), ann)
+
+    reply = open_desk(ann, str(finished.pk))
+    assert (reply.state, reply.no_topic.code) == (None, "none-free")
