@@ -102,6 +102,7 @@ def test_a_small_screen_has_room_to_read_and_needs_no_keys(desk, width, height):
 
     assert desk.article.locator(".text").evaluate(READABLE_HEIGHT) > 0.42 * height
     assert desk.article.locator("tr").bounding_box()["height"] < 50
+    assert page.locator(".jump").bounding_box()["height"] < 100
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     expect(page.get_by_role("heading", name="tide mills")).to_be_in_viewport()
     for control in ("grade='3'", "key='u'", "grade='1'"):
