@@ -15,7 +15,7 @@ def test_an_unjudged_campaign_says_what_will_be_shown(campaign, organise):
 
     assert "Nobody has judged yet" in organiser.get("quality").text
     assert "Nothing to adjudicate" in organiser.get("next-disagreement", 0).text
-    assert "Every document shown has been graded" in organiser.get("cannot-judge").text
+    assert "No documents to review" in organiser.get("cannot-judge").text
 
 
 def test_agreement_matches_hand_arithmetic(double_judged, organise):
