@@ -108,7 +108,7 @@ def assess(
             mean = results.means[run.name][measure]
             low, high = results.intervals.get(run.name, {}).get(measure, (mean, mean))
             outcome = Outcome(mean - truth, (high - low) / 2, low - 1e-6 <= truth <= high + 1e-6)
-            yield measure, results.unpooled.get(run.name, 0), outcome
+            yield measure, results.unpooled_by_measure.get(run.name, {}).get(measure, 0), outcome
 
 
 def assess_by_share(campaign: Campaign) -> Iterator[tuple[str, Outcome]]:
