@@ -76,8 +76,10 @@ def condense(run: Run, real: RealTrack) -> Run:
     return Run.from_scores(run.name, {t: dict(list(by.items())[:100]) for t, by in scores.items()})
 
 
-def replay_campaigns(real: RealTrack, budget: int, new_count: int) -> Iterator[Campaign]:
-    rng = np.random.default_rng(0)
+def replay_campaigns(
+    real: RealTrack, budget: int, new_count: int, seed: int = 0
+) -> Iterator[Campaign]:
+    rng = np.random.default_rng(seed)
     later = list(read_runs(paths)) if (paths := sorted(real.folder.glob("late-runs"))) else []
     for size in CAMPAIGN_RUNS:
         drawn = [real.runs[row] for row in rng.permutation(len(real.runs))[: new_count + size]]

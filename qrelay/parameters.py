@@ -71,6 +71,15 @@ class Parameters(Section):
     # No model is quite true, so standard deviations are widened: more so with few runs.
     inflation: Positive
     few_runs_inflation: NonNegative
+    # Further factors for a run that is added to the pools, and for qrels with no pool of runs.
+    new_run_inflation: Positive
+    no_pool_inflation: Positive
+
+    def widen(self, factor: float) -> Self:
+        """Make every interval wider by this factor."""
+        return self.replace(
+            inflation=factor * self.inflation, few_runs_inflation=factor * self.few_runs_inflation
+        )
 
     def compute_inflation(self, run_count: int) -> float:
         """Compute the factor for standard deviations. It is calibrated for two runs or more."""
@@ -100,7 +109,7 @@ class AdaptiveParameters(Section):
 
 
 class StatAPParameters(Section):
-    """A ratio's relative bias over its denominator's relative variance, for statAP's intervals.
+    """The relative bias that statAP's intervals allow for, over the relative variance of R.
 
     Sampled documents move the numerator with the denominator, which cancels most of the bias.
     Certainty units do not.

@@ -12,7 +12,7 @@ import click
 from threadpoolctl import threadpool_limits
 
 from benchmarks.campaigns import KINDS, group_tracks, replay_kinds
-from benchmarks.fit_parameters import analysis, priors, replays
+from benchmarks.fit_parameters import analysis, new_runs, priors, replays, statap
 from benchmarks.fit_parameters.priors import Campaign
 from benchmarks.fit_parameters.search import Fold, choose, keep
 from benchmarks.folds import FOLDS_FILE
@@ -132,10 +132,21 @@ def fit_intervals(fits: Fits, groups: dict[str, list[RealTrack]]) -> None:
         )
 
 
-def fit_statap(fits: Fits, tracks: Sequence[RealTrack]) -> None:
-    rows = [(track.name, row) for track in tracks for row in replays.measure_statap_bias(track)]
+def fit_new_runs(fits: Fits, tracks: Sequence[RealTrack]) -> None:
+    errors = [
+        (track.name, each)
+        for track in tracks
+        if len(track.runs) >= 2 * new_runs.NEW_RUNS
+        for each in new_runs.measure_errors(track, fits[None].relevance)
+    ]
     for fold, fit in fits.items():
-        fits[fold] = fit.replace(statap=replays.fit_statap(keep(rows, fold)))
+        fits[fold] = fit.replace(relevance=new_runs.fit_new_runs(keep(errors, fold), fit.relevance))
+
+
+def fit_statap(fits: Fits, tracks: Sequence[RealTrack]) -> None:
+    rows = [(track.name, row) for track in tracks for row in statap.measure_intervals(track)]
+    for fold, fit in fits.items():
+        fits[fold] = fit.replace(statap=statap.fit_statap(keep(rows, fold)))
 
 
 def fit_analysis(fits: Fits, tracks: Sequence[RealTrack]) -> None:
@@ -184,6 +195,7 @@ def main(collections: Path, labels: str) -> None:
     fit_labels(fits, find_tracks(collections, f"machine-labels/{labels}"), labels)
     fit_picks(fits, tracks)
     fit_intervals(fits, group_tracks(collections))
+    fit_new_runs(fits, tracks)
     fit_statap(fits, tracks)
     fit_analysis(fits, tracks)
     write_fits(fits)

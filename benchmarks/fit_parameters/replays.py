@@ -1,32 +1,26 @@
 """The constants that are chosen by replaying campaigns."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import linprog, nnls
+from scipy.optimize import linprog
 from scipy.special import ndtri
 
 from benchmarks.campaigns import KINDS, ReplayedCampaign
 from benchmarks.real_tracks import RealTrack
 from qrelay.estimators import ESTIMATORS
 from qrelay.estimators.model import estimate_from
-from qrelay.estimators.sampled_topic import split_relative_variance
-from qrelay.measures.inputs.matches import ratio
-from qrelay.parameters import ParameterFile, Parameters, StatAPParameters
+from qrelay.parameters import ParameterFile, Parameters
 from qrelay.relevance import fit_relevance
 from qrelay.relevance.features import Floats
-from qrelay.sampling.inclusion import find_inclusion
 from qrelay.simulation import replay
-from qrelay.strategies import STRATEGIES
 from qrelay.strategies.adaptive import Adaptive
 
 COVERAGE = 0.95
 PICK_DRAWS, PICK_BUDGET, PICK_RUNS, PICK_TOPICS = 3, 16, 30, 30
-SAMPLE_BUDGETS, SAMPLE_DRAWS = (8, 32, 64), 2
-SAMPLERS = ("statap", "million-query")
 
 
 class Errors(NamedTuple):
@@ -78,25 +72,6 @@ def fit_inflation(campaigns: Sequence[Errors], parameters: Parameters) -> Parame
         design.sum(axis=0), -design, -factors, bounds=[(1, None), (0, None)]
     ).x
     return parameters.replace(inflation=float(inflation), few_runs_inflation=float(few_runs))
-
-
-def measure_statap_bias(track: RealTrack) -> Iterator[Floats]:
-    """Yield statAP's two bias terms and its relative error, as means over a campaign."""
-    for seed, budget, strategy in product(range(SAMPLE_DRAWS), SAMPLE_BUDGETS, SAMPLERS):
-        rng = np.random.default_rng(seed)
-        laid_out = track.lay_out(track.draw_runs(rng, 12), rng)
-        topics = replay(laid_out, STRATEGIES[strategy], budget, seed=seed)
-        found = ESTIMATORS["statap"].estimate(topics)
-        truth = ESTIMATORS["judged"].estimate(laid_out.topics).value
-        weights = [ratio(1.0 * t.relevant, find_inclusion(t).pi) for t in topics]
-        terms = np.mean([split_relative_variance(each) for each in weights], axis=0)
-        yield np.append(terms, 1 - truth.mean() / found.value.mean())
-
-
-def fit_statap(rows: Sequence[Floats]) -> StatAPParameters:
-    *terms, errors = np.transpose(rows)
-    (drawn, certain), _ = nnls(np.transpose(terms), errors)
-    return StatAPParameters(bias_if_drawn=float(drawn), bias_if_certain=float(certain))
 
 
 def _standardise(campaign: Errors) -> Floats:

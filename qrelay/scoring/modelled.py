@@ -16,6 +16,7 @@ from qrelay.estimators.model import estimate_many
 from qrelay.estimators.new_runs import JudgedPools
 from qrelay.imputation.imputer import replace_grades
 from qrelay.measures.inputs.matches import Floats
+from qrelay.parameters import DEFAULT_PARAMETERS
 from qrelay.relevance import fit_relevance
 from qrelay.scoring.notes import NO_POOL_NOTE, describe_qrels, describe_run
 from qrelay.scoring.results import Results, RunEstimate, index_by_name
@@ -47,7 +48,9 @@ class ModelScorer:
             self._pooled_estimates |= self._estimate(self.pools, missing)
             estimates, row = self._pooled_estimates, rows[0]
         else:
-            estimates, row = self._estimate(self.pools.with_run(run), measures), -1
+            parameters = self.pools.parameters.widen(self.pools.parameters.new_run_inflation)
+            grown = replace(self.pools.with_run(run), parameters=parameters)
+            estimates, row = self._estimate(grown, measures), -1
         topics = self.pools.topic_ids
         return {name: RunEstimate.from_column(estimates[name], row, topics) for name in measures}
 
@@ -78,7 +81,9 @@ def score_by_model(
         raise InputError("--estimator model gives no wMAP. Score a campaign's release.")
     with gather_rankings(pool, list(qrels.grades)) as gathered:
         topics = [_build_topic_state(t, lists, qrels.grades[t]) for t, lists in gathered]
-    scorer = ModelScorer(JudgedPools(topics), machine_labels=machine_labels)
+    factor = 1.0 if gathered.run_names else DEFAULT_PARAMETERS.no_pool_inflation
+    pools = JudgedPools(topics, parameters=DEFAULT_PARAMETERS.widen(factor))
+    scorer = ModelScorer(pools, machine_labels=machine_labels)
     results = collect_estimates(
         lambda run: scorer.score(run, measures), runs, measures, scorer.pools, progress
     )
