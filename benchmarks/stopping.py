@@ -44,7 +44,8 @@ def simulate_judging(
     estimator = ESTIMATORS[STRATEGIES[strategy].estimators[0]]
     for count in range(TOPICS_BETWEEN_CHECKS, len(topics) + 1, TOPICS_BETWEEN_CHECKS):
         rows = [row[topic.topic] for topic in topics[:count]]
-        yield estimator.estimate(topics[:count]), truth[rows].mean(axis=0)
+        found = estimator.estimate(topics[:count])
+        yield found._replace(by_topic=found.by_topic[found.is_scored]), truth[rows].mean(axis=0)
 
 
 def simulate_topic_sampling(track: Track, seed: int) -> Iterator[tuple[Estimate, list]]:
