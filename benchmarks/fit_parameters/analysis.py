@@ -48,14 +48,17 @@ def measure_errors(track: RealTrack, parameters: ParameterFile) -> Iterator[Meas
 
 
 def fit_analysis(errors: Sequence[MeasuredError]) -> AnalysisParameters:
-    """Take each estimator's mean error, and the scale of the estimator that errs more."""
+    """Take each estimator's typical error, and the scale of the estimator that errs more."""
     profiles, log_scales = {}, []
     for estimator in ("model", "statap"):
         variances, biases, scales = np.transpose(
             [each[1:] for each in errors if each.estimator == estimator]
         )
+        # The model's largest biases come from weights that more topics would correct. A sample's
+        # come from its size, and persist.
+        average = np.median if estimator == "model" else np.mean
         profiles[estimator] = ErrorProfile(
-            relative_variance=float(variances.mean()), bias_fraction=float(biases.mean())
+            relative_variance=float(average(variances)), bias_fraction=float(average(biases))
         )
         log_scales.append(np.log(scales))
     return AnalysisParameters(
