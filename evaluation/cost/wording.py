@@ -3,6 +3,7 @@
 from evaluation.cost.forecast import CostForecast
 from judging.budget.prices import Effort
 from judging.models import Campaign
+from judging.selection.topic_subsets import untouched_topics
 from qrelay.wording import count_of
 
 Unit = Campaign.Unit
@@ -45,6 +46,8 @@ def describe_forecast(campaign: Campaign, spent: Effort, forecast: CostForecast)
             return f"the budget does not cover another topic, so {left_out} will stay unjudged"
         if forecast.is_cut_short:
             return "the budget does not cover the work that is left"
+        if untouched_topics(campaign).filter(is_selected=False).exists():
+            return "no selected topic is left to judge"
         return "no topic is left to judge"
     total = format_effort(final, Unit.MONEY if final.money else Unit.HOURS, campaign)
     sentence = f"expect about {total} in total"

@@ -62,8 +62,14 @@ def read_answers(assessor: Member) -> list[LogEntry]:
 def describe_exclusion(assessor: Member) -> list[str]:
     answers = read_answers(assessor)
     topics = {answer.topic_id for answer in answers}
-    return [
+    first = {answer.topic_id for answer in answers if answer.role == JudgmentRole.FIRST}
+    effect = (
         f"{count_of(len(answers), 'judgment')} on {count_of(len(topics), 'topic')} will leave the "
-        f"estimates and exports. Those topics go to other assessors, and {assessor} cannot judge.",
-        "You can restore the judgments on the Quality page.",
-    ]
+        f"estimates and exports, and {assessor} cannot judge."
+    )
+    if first:
+        effect += (
+            " Other assessors will judge what is then missing from the "
+            f"{count_of(len(first), 'topic')} on which {assessor} gave the first opinion."
+        )
+    return [effect, "You can restore the judgments on the Quality page."]

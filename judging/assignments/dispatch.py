@@ -3,7 +3,7 @@
 from operator import attrgetter
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from judging.assignments import leases
 from judging.assignments.assignment_log import AssignmentLog, open_assignment_log
@@ -26,7 +26,11 @@ def take_topic(assessor: Member) -> Assignment | None:
 def started_assignments(assessor: Member) -> QuerySet[Assignment]:
     """Select the open assignments, except those from an organiser that were never opened."""
     assignments = assessor.assignments.filter(ended_at=None).order_by("pk")
-    return assignments.filter(Q(expires_at__isnull=False) | ~Q(offered=[]))
+    # A topic is written up before any of its documents is offered.
+    written = assessor.overheads.filter(
+        topic=OuterRef("topic"), created_at__gte=OuterRef("created_at")
+    )
+    return assignments.filter(Q(expires_at__isnull=False) | ~Q(offered=[]) | Exists(written))
 
 
 def worked_assignments(assessor: Member) -> list[Assignment]:

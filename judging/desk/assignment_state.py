@@ -55,7 +55,7 @@ def build_assignment_state(
 def find_status(assignment: Assignment) -> AssignmentStatus:
     if assignment.is_complete:
         return "finished"
-    return "unassigned" if assignment.ended_at or assignment.assessor.is_excluded else "open"
+    return "unassigned" if assignment.ended_at else "open"
 
 
 def describe_answer(own: OwnAnswer) -> StoredAnswer:

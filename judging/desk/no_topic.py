@@ -40,16 +40,21 @@ OUT_OF_BUDGET = NoTopicReason(
 NONE_AVAILABLE = NoTopicReason(
     "none-free", "No topic for you just now", "What is left is for others. One may come back later."
 )
+EXCLUDED = NoTopicReason(
+    "excluded",
+    "You cannot judge in this campaign",
+    "An organiser has stopped your judging. If you did not expect that, ask them.",
+)
 ALL_DONE = NoTopicReason("done", "Every topic is judged", "Thank you. There is nothing more to do.")
 
 
 def explain_no_topic(assessor: Member) -> NoTopicReason:
     """Find why the assessor has no document to judge now."""
     campaign = assessor.campaign
+    if assessor.is_excluded:
+        return EXCLUDED
     if campaign.status != Campaign.Status.OPEN:
         return PAUSED if campaign.status == Campaign.Status.PAUSED else NOT_OPEN
-    if assessor.is_excluded:
-        return NONE_AVAILABLE
     if assessor.assignments.filter(ended_at=None).exists():
         return PREPARING
     candidates = [

@@ -35,6 +35,8 @@ class SyncRequest(BaseModel):
     wants_topic: bool = False
     # An idle desk asks whether the assignment is still open. If so, the reply is empty.
     is_heartbeat: bool = False
+    # The desk knows that its topic has gone, so a heartbeat's reply is empty until it comes back.
+    is_unassigned: bool = False
     # Documents that the browser has already.
     cached: list[str] = []
     # Documents that it needs now, such as one opened from the history.
@@ -92,7 +94,7 @@ class RenderedDocument(BaseModel):
     html: str
 
 
-# "unassigned": the topic went to somebody else or was taken back, or its assessor is excluded.
+# "unassigned": the topic went to somebody else or was taken back.
 AssignmentStatus = Literal["open", "finished", "unassigned"]
 
 

@@ -57,6 +57,8 @@ def append_judgment(log: AssignmentLog, submission: Submission) -> Judgment:
     assignment, document = log.assignment, submission.document
     if earlier := find_resent(assignment, submission):
         return earlier
+    if assignment.assessor.is_excluded:
+        raise InputError("An organiser has stopped your judging in this campaign.")
     if not log.was_offered(document):
         raise InputError(
             f"Document {shorten(document)} was not given to you for topic {log.topic}."
@@ -78,7 +80,7 @@ def append_judgment(log: AssignmentLog, submission: Submission) -> Judgment:
 
 def has_work_left(log: AssignmentLog) -> bool:
     worklist = Worklist.load(log)
-    return not (log.assignment.assessor.is_excluded or (worklist and worklist.is_finished))
+    return not (worklist and worklist.is_finished)
 
 
 def find_resent(assignment: Assignment, submission: Submission) -> Judgment | None:

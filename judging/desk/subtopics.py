@@ -16,7 +16,7 @@ def add_subtopic(assignment: Assignment, text: str) -> list[Subtopic]:
     campaign = assignment.assessor.campaign
     if not kind_of(campaign).has_subtopics:
         raise InputError("The topics of this campaign have no subtopics.")
-    if not holds_topic(assignment):
+    if assignment.assessor.is_excluded or not holds_topic(assignment):
         raise InputError("This topic is no longer assigned to you.")
     topic = Topic.objects.select_for_update(no_key=True).get(pk=assignment.topic_id)
     if any(known.text.casefold() == text.casefold() for known in topic.subtopics):

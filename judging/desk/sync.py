@@ -11,7 +11,7 @@ from judging.desk.prefetch import offer_documents
 from judging.desk.protocol import OutboxEntry, Rejection, SyncReply, SyncRequest
 from judging.desk.submissions import Submission, append_judgment
 from judging.desk.write_ups import link_write_up, needs_description
-from judging.models import Assignment, Member
+from judging.models import Assignment, Campaign, Member
 from qrelay.errors import InputError
 
 
@@ -36,6 +36,9 @@ def open_desk(assessor: Member, chosen: str | None = None) -> SyncReply:
 def sync_outbox(assessor: Member, request: SyncRequest) -> SyncReply:
     """Store or reject every entry, in one transaction per assignment, and say what comes next."""
     is_idle = request.is_heartbeat and not request.entries and not request.wants_topic
+    if is_idle and request.is_unassigned and request.assignment:
+        returned = find_returned_assignment(assessor, request.assignment)
+        return show_assignment(returned) if returned else SyncReply()
     still_open = assessor.assignments.filter(ended_at=None).values_list("pk", flat=True)
     if is_idle and request.assignment in still_open:
         return SyncReply()
@@ -54,9 +57,18 @@ def sync_outbox(assessor: Member, request: SyncRequest) -> SyncReply:
         # After the commit, so that rendering documents holds no lock.
         if prefetch:
             state = build_assignment_state(log, prefetch, request.cached, request.requested)
-    reply = show_next_topic(assessor) if request.wants_topic else SyncReply(state=state)
+    has_no_topic = request.wants_topic or assessor.is_excluded
+    reply = show_next_topic(assessor) if has_no_topic else SyncReply(state=state)
     reply.rejections = rejections
     return reply
+
+
+def find_returned_assignment(assessor: Member, ended: int) -> Assignment | None:
+    """Find the open assignment under which an ended one's topic has come back to its assessor."""
+    if assessor.campaign.status != Campaign.Status.OPEN:
+        return None
+    topic = assessor.assignments.filter(pk=ended).values("topic")
+    return assessor.assignments.filter(ended_at=None, topic__in=topic).first()
 
 
 def store_entries(log: AssignmentLog, entries: list[OutboxEntry]) -> list[Rejection]:

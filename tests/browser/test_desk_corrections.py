@@ -23,7 +23,9 @@ def test_undo_takes_back_a_note_and_not_the_last_grade(desk):
     desk.expect_document(first)
     desk.press("n")
     desk.page.keyboard.type("On second thoughts")
-    desk.press("Enter", "u")
+    desk.press("Enter")
+    expect(desk.page.locator("#last-answer")).to_have_text("note")
+    desk.press("u")
 
     expect(desk.page.locator("#comments")).to_be_hidden()
     assert desk.saved() == [*given, (first, 1), (first, 1)]
@@ -54,13 +56,14 @@ def test_undo_goes_back_step_by_step_through_reloads_and_tabs(desk):
         assert desk.saved()[-1] == undone
 
 
-def test_an_idle_desk_learns_that_its_topic_has_gone(desk):
-    desk.site.query(
-        "UPDATE judging_assignment SET ended_at = created_at WHERE id = "
-        "(SELECT max(id) FROM judging_assignment)"
-    )
+def test_an_idle_desk_learns_that_its_topic_has_gone_and_come_back(desk):
+    latest = "WHERE id = (SELECT max(id) FROM judging_assignment)"
 
+    desk.site.query(f"UPDATE judging_assignment SET ended_at = created_at {latest}")
     expect(desk.page.get_by_role("heading", name="no longer assigned to you")).to_be_visible()
+
+    desk.site.query(f"UPDATE judging_assignment SET ended_at = NULL {latest}")
+    expect(desk.article).to_have_attribute("data-topic", desk.topic)
 
 
 def test_cannot_judge_becomes_a_grade_on_an_earlier_topic(desk):
@@ -82,6 +85,7 @@ def test_cannot_judge_becomes_a_grade_on_an_earlier_topic(desk):
     desk.topic = earlier
     desk.grade(3)
     assert desk.saved()[-1] == (skipped, 3)
+    expect(desk.page.locator("#announcer")).to_contain_text(f"{TARGET + 1} of {TARGET + 1}")
     assert desk.start().topic == later
     desk.page.reload()
     expect(desk.article).to_have_attribute("data-topic", later)

@@ -82,12 +82,16 @@ class RecordMachine(RuleBasedStateMachine):
         assignment = self.desks[name].assignment
         entries = [{"assignment": assignment, "submission_id": uuid4().hex, **entry}]
         reply = self.sync(name, entries=entries, assignment=assignment)
+        if name in self.model.excluded:
+            assert "stopped your judging" in reply.rejections[0].reason
+            return False
         for rejection in reply.rejections:
             assert "all the grades" in rejection.reason or "changed since" in rejection.reason
         return not reply.rejections
 
     def note_holder(self, name):
-        if name in self.desks and self.desks[name].status == "open":
+        is_open = name in self.desks and self.desks[name].status == "open"
+        if is_open and name not in self.model.excluded:
             self.model.holders[self.role_of(name)] = name
 
     def give(self, name, document, answer, **comments):
@@ -155,7 +159,7 @@ class RecordMachine(RuleBasedStateMachine):
     def change(self, who, which, answer):
         name = choose(self.with_answers(), who)
         document = choose(self.desks[name].answers, which).document
-        assert self.give(name, document, self.expand(answer))
+        assert self.give(name, document, self.expand(answer)) or name in self.model.excluded
 
     @precondition(with_answers)
     @rule(who=choices, which=choices)
@@ -163,16 +167,17 @@ class RecordMachine(RuleBasedStateMachine):
         name = choose(self.with_answers(), who)
         given = choose(self.desks[name].answers, which)
         answer = self.expand(CANNOT if given.grade is None else given.grade)
-        assert self.give(name, given.document, answer, note="On second thoughts")
+        is_stored = self.give(name, given.document, answer, note="On second thoughts")
+        assert is_stored or name in self.model.excluded
 
     @precondition(with_answers)
     @rule(who=choices)
     def undo(self, who):
         """Reload the desk and press U."""
         name = choose(self.with_answers(), who)
-        self.sync(name, assignment=self.desks[name].assignment)
-        if steps := self.desks[name].undo_steps:
-            step = steps[-1]
+        state = self.sync(name, assignment=self.desks[name].assignment).state
+        if state and state.undo_steps:
+            step = state.undo_steps[-1]
             restored = step.replaced.model_dump() if step.replaced else {"answer": "undo"}
             entry = restored | {"document": step.document, "undoes": step.submission_id}
             assert self.send(name, **entry)

@@ -5,10 +5,18 @@ const childrenOf = (tree) => [tree.if_not_relevant, tree.if_relevant].filter(Boo
 const documentsOf = (tree) => [tree.document, ...childrenOf(tree).flatMap(documentsOf)];
 
 export class AssignmentState {
+  #total;
+
   /** Takes the server's `AssignmentState`: see judging/desk/protocol.py. */
   constructor({ assignment, topic, edit_url: editUrl, status, done, total, tree, fallback, answers, undo_steps: undoSteps }) {
-    Object.assign(this, { assignment, topic, editUrl, status, done, total, tree, fallback, undoSteps });
+    Object.assign(this, { assignment, topic, editUrl, status, done, tree, fallback, undoSteps });
+    this.#total = total;
     this.answers = new Map(answers.map((answer) => [answer.document, answer]));
+  }
+
+  /** Zero until the topic is planned. It grows when a finished topic's "cannot judge" becomes a grade. */
+  get total() {
+    return this.#total && Math.max(this.#total, this.done);
   }
 
   get isUnassigned() {

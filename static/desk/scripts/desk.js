@@ -8,7 +8,7 @@ import { takeSeconds } from "./timing.js";
 
 const FIRST_POLL_MS = 200;
 const MAX_POLL_MS = 3000;
-// How long an idle desk waits before it asks whether the topic is still its own.
+// How long an idle desk waits before it asks whether the topic is still its own, or is its own again.
 const HEARTBEAT_MS = 2000;
 // How many judged documents stay cached, so that undo works offline.
 const CACHED_HISTORY = 8;
@@ -73,11 +73,6 @@ export class Desk {
   #startDraft(key) {
     const { note = "", passage = "", subtopics = [] } = this.state.answers.get(key) ?? keptDrafts.get(this.state.topic, key) ?? {};
     this.#drafts.set(key, { note, passage, subtopics: [...subtopics] });
-  }
-
-  /** The answer that undo would take back. */
-  get lastAnswer() {
-    return this.state.answers.get(this.state.undoSteps.at(-1)?.document);
   }
 
   takeTopic() {
@@ -154,14 +149,17 @@ export class Desk {
   #buildRequest() {
     if (this.wantsTopic) return { wants_topic: true };
     const requested = this.#selected === null ? [] : [this.#selected];
-    return { assignment: this.state?.assignment, cached: this.cache?.keys, requested, is_heartbeat: this.#isHeartbeat };
+    const heartbeat = { is_heartbeat: this.#isHeartbeat, is_unassigned: this.state?.isUnassigned };
+    return { assignment: this.state?.assignment, cached: this.cache?.keys, requested, ...heartbeat };
   }
 
   #scheduleHeartbeat() {
     clearTimeout(this.#heartbeat);
-    if (this.state?.status !== "open" || this.isWaiting || this.connection.failure) return;
+    if (!this.state || this.state.status === "finished" || this.isWaiting || this.connection.failure) return;
     this.#heartbeat = setTimeout(() => {
       if (document.hidden) return;
+      // A topic that comes back must not replace a document that was opened from the history.
+      if (this.state.isUnassigned && this.shown !== null) return this.#scheduleHeartbeat();
       this.#isHeartbeat = true;
       this.connection.send();
       this.#isHeartbeat = false;

@@ -96,8 +96,17 @@ function renderAnswers(desk) {
   find("#comments").hidden = !draft.passage && !draft.note;
   setText(find("#comments q"), draft.passage);
   setText(find("#comments span"), draft.note);
-  const last = desk.lastAnswer;
-  setText(find("#last-answer"), last ? `“${nameAnswer(last)}”` : "");
+  setText(find("#last-answer"), nameUndoStep(desk.state));
+}
+
+/** Names what undo would take back: an answer, or only its note or passage. */
+function nameUndoStep({ answers, undoSteps }) {
+  const { document, replaced } = undoSteps.at(-1) ?? {};
+  const last = answers.get(document);
+  if (!last) return "";
+  const isSameAnswer = replaced && nameAnswer(replaced) === nameAnswer(last);
+  const comment = isSameAnswer && ["note", "passage"].find((name) => (replaced[name] ?? "") !== (last[name] ?? ""));
+  return comment || `“${nameAnswer(last)}”`;
 }
 
 function renderSaving({ connection: { failure } }) {

@@ -164,3 +164,9 @@ def test_the_tracks_tables_split_by_category_and_target(campaign, add_member, or
     assert column("query-overhead", "View") == [22, 22]
     assert report_cost(campaign).timings == (92, {8: pytest.approx(10)})
     assert organiser.get("cost", download="spending")["Content-Type"].startswith("image/svg")
+
+
+def test_topics_that_are_left_out_are_not_called_judged(campaign):
+    select_topics(campaign, "random", 0)
+
+    assert "no selected topic is left to judge" in report_cost(campaign).sentence

@@ -77,4 +77,4 @@ def test_an_excluded_assessor_cannot_open_a_finished_topic(ann, campaign):
     set_excluded(admit(campaign, "olive", Member.Role.ORGANISER), ann)
 
     reply = open_desk(ann, str(finished.pk))
-    assert (reply.state, reply.no_topic.code) == (None, "none-free")
+    assert (reply.state, reply.no_topic.code) == (None, "excluded")

@@ -6,6 +6,7 @@ import pytest
 from django.urls import reverse
 
 from judging.assignments.manual import assign_topic
+from judging.corrections.exclusion import set_excluded
 from judging.desk.outboxes import outbox_owner
 from judging.models import Judgment
 
@@ -192,3 +193,34 @@ def test_only_ones_own_earlier_topics_open(client, campaign, add_member, judge):
 
     assert (open_as(ann, earlier.pk), open_as(ann, "x")) == (earlier.pk, current.pk)
     assert open_as(bob, earlier.pk) is None
+
+
+def test_a_heartbeat_brings_back_a_topic_that_is_assigned_again(send, campaign, add_member):
+    ann = add_member(campaign, "ann")
+    lost = take(send, ann)["assignment"]
+    heartbeat = {"assignment": lost, "is_heartbeat": True, "is_unassigned": True}
+    topic = ann.assignments.get().topic
+    assign_topic(topic, add_member(campaign, "bob"))
+    assert send(ann, **heartbeat).json() == {}
+
+    returned = assign_topic(topic, ann)
+
+    state = send(ann, **heartbeat).json()["state"]
+    assert (state["assignment"], state["status"]) == (returned.pk, "open")
+
+
+def test_an_excluded_assessors_open_desk_changes_nothing(send, campaign, add_member, judge):
+    ann = add_member(campaign, "ann")
+    state = take(send, ann)
+    stored = entry(state)
+    send(ann, entries=[stored])
+    judge(ann, 7)
+    set_excluded(add_member(campaign, "olga"), ann)
+
+    entries = [stored, entry(state, grade=3)]
+    reply = send(ann, entries=entries, assignment=state["assignment"]).json()
+
+    [rejection] = reply["rejections"]
+    assert "stopped your judging" in rejection["reason"]
+    assert (reply.get("state"), reply["no_topic"]["code"]) == (None, "excluded")
+    assert ann.judgments.count() == 8

@@ -168,3 +168,12 @@ def test_correcting_an_earlier_topic_leads_back_to_it_and_takes_no_time_from_the
 
     assert page.context["setup"]["initial"]["state"]["topic"]["description"] == "Typo"
     assert ann.member.overheads.filter(topic=None).count() == 2
+
+
+def test_writing_up_an_assigned_topic_leads_straight_to_its_first_document(ann, topic, add_member):
+    bob = Author(assign_topic(topic, add_member(topic.campaign, "Bob")))
+
+    initial = bob.write("By Bob").context["setup"]["initial"]
+
+    assert initial["state"]["assignment"] == bob.assignment.pk
+    assert initial["state"]["documents"]
