@@ -48,17 +48,14 @@ def measure_errors(track: RealTrack, parameters: ParameterFile) -> Iterator[Meas
 
 
 def fit_analysis(errors: Sequence[MeasuredError]) -> AnalysisParameters:
-    """Take each estimator's typical error, and the scale of the estimator that errs more."""
+    """Take each estimator's mean error, and the scale of the estimator that errs more."""
     profiles, log_scales = {}, []
     for estimator in ("model", "statap"):
         variances, biases, scales = np.transpose(
             [each[1:] for each in errors if each.estimator == estimator]
         )
-        # The model's largest biases come from weights that more topics would correct. A sample's
-        # come from its size, and persist.
-        average = np.median if estimator == "model" else np.mean
         profiles[estimator] = ErrorProfile(
-            relative_variance=float(average(variances)), bias_fraction=float(average(biases))
+            relative_variance=float(variances.mean()), bias_fraction=float(biases.mean())
         )
         log_scales.append(np.log(scales))
     return AnalysisParameters(
@@ -75,9 +72,15 @@ def _compare(estimator: str, found: Estimate, truth: Estimate, budget: int) -> M
     errors = variance_components(found.by_topic[found.is_scored] - true_scores)
     interaction = variance_components(true_scores).interaction
     size = np.var(found.value - truth.value, ddof=1)
+    predicted = compute_centred_variance(found.covariance)
+    variance, squared_bias = errors.interaction, errors.runs
+    if estimator == "model":
+        # The error in the campaign's weights is common to all topics, but more topics reduce it.
+        # So it counts as variance, and only what the covariance does not predict counts as bias.
+        variance, squared_bias = len(true_scores) * min(size, predicted), max(size - predicted, 0)
     return MeasuredError(
         estimator,
-        relative_variance=budget * errors.interaction / interaction,
-        bias_fraction=errors.runs / errors.interaction,
-        scale=float(np.sqrt(size / compute_centred_variance(found.covariance))),
+        relative_variance=budget * variance / interaction,
+        bias_fraction=squared_bias / variance,
+        scale=float(np.sqrt(size / predicted)),
     )
