@@ -46,7 +46,8 @@ def set_scene(inputs: Inputs) -> Scene:
     run_due_jobs(queue="picks")
     assignment = take_topic(admit(campaign, "assessor 0"))
     document = next_document(assignment)
-    organiser, newcomer = admit(campaign, "organiser", True), admit(campaign, "newcomer")
+    organiser = admit(campaign, "organiser", Member.Role.ORGANISER)
+    newcomer = admit(campaign, "newcomer")
     second = Judgment.objects.filter(role=Judgment.Role.SECOND).earliest("pk")
     return Scene(inputs, campaign, organiser, assignment, document, newcomer, second)
 
