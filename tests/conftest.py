@@ -16,6 +16,13 @@ from tests.support.track import write_track
 
 load_site()
 
+SLOW_FOLDERS = {"browser", "operations", "stored"}
+
+
+def pytest_collection_modifyitems(items):
+    """Start the slow modules first, so that the workers finish together."""
+    items.sort(key=lambda item: SLOW_FOLDERS.isdisjoint(item.nodeid.split("/")))
+
 
 @pytest.fixture(scope="session")
 def collections():

@@ -1,5 +1,6 @@
 """The desk in a browser, as an assessor uses it."""
 
+import re
 from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
@@ -39,7 +40,7 @@ class Desk:
     def __init__(self, site, page, link=None):
         self.site, self.page, self.link = site, page, link or site.links.pop()
         self.article = page.locator("[data-document]")
-        self.errors = []
+        self.campaign, self.errors = 1, []
         page.on("pageerror", lambda error: self.errors.append(error))
 
     def sign_in(self):
@@ -48,6 +49,7 @@ class Desk:
         self.page.get_by_role("heading", name="Welcome,").wait_for()
         self.page.click("[data-start]")
         self.page.wait_for_url("**/desk/**")
+        self.campaign = int(re.search(r"/campaigns/(\d+)/", self.page.url)[1])
         return self
 
     def start(self):
@@ -93,8 +95,9 @@ class Desk:
     def log(self, columns="document, grade"):
         return self.site.query(
             f"SELECT {columns} FROM judging_judgment AS judgment JOIN judging_topic AS topic "
-            "ON topic.id = topic_id WHERE topic.key = ? ORDER BY judgment.id",
-            self.topic,
+            "ON topic.id = topic_id WHERE topic.campaign_id = ? AND topic.key = ? "
+            "ORDER BY judgment.id",
+            *(self.campaign, self.topic),
         )
 
     def saved(self, columns="document, grade"):

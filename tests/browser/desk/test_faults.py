@@ -1,21 +1,14 @@
 """Whatever goes wrong, each key that was pressed is stored exactly once."""
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.support.desk import TARGET, Desk, judging_site
+from tests.support.desk import TARGET, Desk
 from tests.support.site import wait_for
 from tests.support.stacks import on_every_stack
 
 SYNC = "**/sync/"
 
 pytestmark = on_every_stack
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory, new_environment):
-    with judging_site(tmp_path_factory.mktemp("faults"), assessors=16, **new_environment()) as site:
-        yield site
 
 
 def open_tab(desk):

@@ -3,16 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.desk import judging_site
 from tests.support.stacks import on_every_stack
 
 pytestmark = on_every_stack
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory, new_environment):
-    with judging_site(tmp_path_factory.mktemp("reading"), 8, **new_environment()) as site:
-        yield site
 
 
 def test_query_words_and_scan_terms_are_highlighted_far_down_a_long_document(desk):

@@ -3,16 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.desk import TARGET, Desk, judging_site, serious_violations
+from tests.support.desk import TARGET, Desk, serious_violations
 from tests.support.stacks import on_every_stack
 
 pytestmark = on_every_stack
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory, new_environment):
-    with judging_site(tmp_path_factory.mktemp("desk"), **new_environment()) as site:
-        yield site
 
 
 def test_digits_grade_a_topic_to_its_end_and_the_next_follows(desk):

@@ -2,19 +2,12 @@
 
 import json
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.support.desk import TARGET, Desk, judging_site, serious_violations
+from tests.support.desk import TARGET, Desk, serious_violations
 from tests.support.stacks import on_every_stack
 
 pytestmark = on_every_stack
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory, new_environment):
-    with judging_site(tmp_path_factory.mktemp("corrections"), 6, **new_environment()) as site:
-        yield site
 
 
 def test_undo_takes_back_a_note_and_not_the_last_grade(desk):
