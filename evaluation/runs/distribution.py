@@ -8,8 +8,8 @@ from evaluation.results.dashboard import Dashboard
 from judging.kinds import kind_of
 from judging.log.graded import read_graded
 from judging.models import Campaign, Topic
+from judging.topics.lookup import resolve_topic_ids
 from judging.topics.pools import load_rankings
-from qrelay.data.topics import canonical_topic
 from qrelay.distributions import fit_scores
 from qrelay.distributions.score_fit import ScoreFit
 from qrelay.errors import InputError
@@ -21,7 +21,8 @@ def build_distribution_context(dashboard: Dashboard, position: int) -> Context:
     """Fit and plot the distributions. Fitting is quick, and too many fits exist to cache them."""
     campaign, judged_topics = dashboard.campaign, dashboard.results.topics
     most_relevant = max(judged_topics, key=lambda topic: topic.relevant)
-    key = canonical_topic(dashboard.read_parameter("topic")) or most_relevant.key
+    asked = dashboard.read_parameter("topic").strip() or most_relevant.key
+    (key,) = resolve_topic_ids(campaign, [asked])
     context: Context = {"fitted_topic": key}
     if not (topic := campaign.topics.filter(key=key).first()):
         return context | {"reason": "This campaign has no such topic."}

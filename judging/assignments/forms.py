@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from judging.models import Campaign, Member, Topic
-from qrelay.data.topics import canonical_topic
+from judging.topics.lookup import resolve_topic_ids
 from qrelay.wording import name_some
 
 
@@ -26,7 +26,7 @@ class AssignForm(forms.Form):
         text = self.cleaned_data["topics"]
         if exact := self.campaign.topics.filter(key=text).first():
             return [exact]
-        keys = {canonical_topic(key) for key in text.replace(",", " ").split()}
+        keys = set(resolve_topic_ids(self.campaign, text.replace(",", " ").split()))
         topics = list(self.campaign.topics.filter(key__in=keys).order_by("position"))
         if unknown := keys - {topic.key for topic in topics}:
             raise forms.ValidationError(f"The campaign has no topic {name_some(sorted(unknown))}.")

@@ -13,7 +13,7 @@ from judging.kinds.base import Grades
 from judging.models import Gold, Import, Judgment, Topic, Upload
 from judging.topics.pools import add_to_pool, store_machine_labels
 from qrelay.data.qrels import ByPair
-from qrelay.data.topics import sort_topics
+from qrelay.data.topics import respell_topics, sort_topics
 from qrelay.errors import InputError
 from qrelay.formats import read_machine_labels, read_qrels
 from qrelay.releases.location import refuse_release
@@ -70,7 +70,7 @@ def read_all(
     """Merge what the files say of the campaign's topics. A later file overrides an earlier one."""
     merged: ByPair[Value] = {}
     for path in paths:
-        given = read(path)
+        given = respell_topics(read(path), topics)
         shared = {topic: values for topic, values in given.items() if topic in topics}
         if not shared:
             raise InputError(

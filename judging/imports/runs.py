@@ -15,8 +15,23 @@ from qrelay.formats.inspection import compare_topics, describe_run
 
 
 def gather_runs(batch: Import, paths: list[Path], topics: list[str]) -> GatheredRankings:
+    """Read the runs, with a note on each. A campaign's first runs decide how topics are spelt."""
+    described = []
+
+    def describe(run: Run) -> Run:
+        described.append((describe_run(run), run.topics))
+        return run
+
     runs = with_progress(batch, "Reading runs", read_runs(paths) if paths else [])
-    return gather_rankings(describe_runs(batch, check_runs(batch.campaign, runs), topics), topics)
+    gathered = gather_rankings(map(describe, check_runs(batch.campaign, runs)), topics)
+    stored = set(batch.campaign.topics.values_list("key", flat=True))
+    gathered.adopt_run_spellings(except_for=stored)
+    # Topics that no run answers are not missed.
+    answered = stored.union(*(found for _, found in described))
+    expected = [topic for topic in gathered.topics if topic in answered]
+    for (summary, warnings), found in described:
+        batch.note("Runs", " ".join([summary, *warnings, *compare_topics(found, expected)]))
+    return gathered
 
 
 def check_runs(campaign: Campaign, runs: Iterable[Run]) -> Iterator[Run]:
@@ -31,16 +46,3 @@ def check_runs(campaign: Campaign, runs: Iterable[Run]) -> Iterator[Run]:
         if len(names) > MOST_RUNS:
             raise InputError(f"A campaign takes at most {MOST_RUNS:,} runs.")
         yield run
-
-
-def describe_runs(batch: Import, runs: Iterable[Run], topics: list[str]) -> Iterator[Run]:
-    """Pass the runs through and add a note on each. Topics that no run answers are ignored."""
-    answered = set(batch.campaign.topics.values_list("key", flat=True))
-    described = []
-    for run in runs:
-        described.append((describe_run(run), run.topics))
-        answered.update(run.topics)
-        yield run
-    expected = [topic for topic in topics if topic in answered]
-    for (summary, warnings), found in described:
-        batch.note("Runs", " ".join([summary, *warnings, *compare_topics(found, expected)]))

@@ -1,6 +1,7 @@
 """A draft campaign's first import: topics, runs and documents."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -53,8 +54,9 @@ def import_track(batch: Import, paths: Mapping[str, list[Path]]) -> list[Run]:
     summary, warnings = describe_topics(list(topics.values()))
     batch.note("Topics", summary, *warnings)
     choose_kind(campaign, list(topics.values()))
-    known = read_known_grades(batch, paths, topics.keys())
     with gather_runs(batch, paths[UploadRole.RUNS], list(topics)) as gathered:
+        topics = dict(zip(gathered.topics, topics.values(), strict=True))
+        known = read_known_grades(batch, paths, topics.keys())
         pooled = store_pools(batch, topics, gathered)
     missing = store_documents(batch, paths[UploadRole.DOCUMENTS], pooled | known.gold_documents)
     known.require_gold_text(missing)
@@ -108,7 +110,7 @@ def topic_rows(
     for key, rankings in with_progress(batch, "Pooling topics", gathered, len(gathered)):
         if candidates := rankings.candidates(depth):
             pool = rankings.pool(candidates, depth)
-            topic = new_topic(batch.campaign, topics[key], pool)
+            topic = new_topic(batch.campaign, replace(topics[key], id=key), pool)
             runs = TopicRuns(topic=topic, rankings=rankings.to_bytes())
             yield topic, runs, TopicPool(topic=topic, **pool_fields(pool))
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.data.ids import decode_ids
+from qrelay.data.ids import Ids, decode_ids
 from qrelay.data.pools import Pool, rank_weights
 from qrelay.data.rankings import TopicRankings
 from qrelay.data.runs import Ranking, Run
@@ -32,8 +32,9 @@ def topic_hardness(pool: Pool) -> float:
 
 def hardness_of_runs(runs: Iterable[Run]) -> dict[str, float]:
     """Compute the hardness of every topic in the runs, keeping only the top ranks in memory."""
-    top_ranks = defaultdict(list)
-    for run in runs:
+    top_ranks: dict[str, list[tuple[Ids, NDArray[np.float64]]]] = defaultdict(list)
+    for given in runs:
+        run = given.with_topic_ids(top_ranks)
         for topic in run.topics:
             rows = run.rows(topic)
             top_ranks[topic].append(

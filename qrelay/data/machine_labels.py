@@ -6,12 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from qrelay.data.topic_state import TopicState
+from qrelay.data.topics import respell_topics
 from qrelay.errors import InputError
 
 
 def attach_labels(
     topics: Sequence[TopicState], labels: Mapping[str, Mapping[str, float]]
 ) -> list[TopicState]:
+    labels = respell_topics(labels, [topic.topic for topic in topics])
     columns = [
         np.array([labels.get(topic.topic, {}).get(d, np.nan) for d in topic.pool.documents], float)
         for topic in topics

@@ -1,10 +1,11 @@
 """Judgments, of every kind that a file can hold."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
-from typing import NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
-from qrelay.data.topics import sort_topics
+from qrelay.data.topics import match_topics, sort_topics
 from qrelay.errors import InputError
 from qrelay.wording import count_of
 
@@ -114,6 +115,17 @@ class Qrels:
 
     def count_grades(self) -> int:
         return sum(map(len, self.grades.values()))
+
+    def with_topic_ids(self, known: Collection[str]) -> Self:
+        """Spell the topics as `known` does, such as 007 for 7."""
+        spellings = match_topics(self.grades, known)
+        tables: dict[str, Any] = {
+            name: {spellings.get(topic, topic): value for topic, value in table.items()}
+            for name, table in vars(self).items()
+            if isinstance(table, dict)
+        }
+        inferred = self.inferred and self.inferred.with_topic_ids(known)
+        return replace(self, **tables, inferred=inferred)
 
     def with_inferred(self) -> Self:
         """Merge the inferred grades in, as other scorers do. A person's judgment prevails."""

@@ -3,7 +3,8 @@
 import io
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Self
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from qrelay.data.pools import DEEPEST_RANK, DEFAULT_DEPTH, Pool
 from qrelay.data.runs import Ranking, Run
+from qrelay.data.topics import match_topics
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +91,8 @@ class GatheredRankings:
         self._spill = tempfile.TemporaryFile()  # noqa: SIM115 - closed by __exit__
         # For each run and topic: where its list starts, and the sizes of its scores and ids.
         self._extents: list[NDArray[np.int64]] = []
+        # For each topic, how many runs spell its id in each way.
+        self._spellings: list[Counter[str]] = [Counter() for _ in topics]
 
     def __enter__(self) -> Self:
         return self
@@ -105,10 +109,32 @@ class GatheredRankings:
             yield topic, TopicRankings.from_rankings(rankings)
 
     def add(self, run: Run) -> None:
+        spellings = {topic: topic for topic in run.topics} | match_topics(self.topics, run.topics)
+        for topic, counts in zip(self.topics, self._spellings, strict=True):
+            if topic in spellings:
+                counts[spellings[topic]] += 1
+        run = run.with_topic_ids(self.topics)
         run.require_shared_topic(self.topics, "the topics")
         self._spill.seek(0, io.SEEK_END)
         self._extents.append(np.array([self._store(run, topic) for topic in self.topics]))
         self.run_names.append(run.name)
+
+    def adopt_run_spellings(self, except_for: Collection[str] = ()) -> None:
+        """Spell each topic as most runs do.
+
+        trec_eval matches ids as text, so qrels must have the runs' spelling. It cannot read an id
+        with a space, so any other is preferred.
+        """
+
+        def choose(topic: str, counts: Counter[str]) -> str:
+            if not counts or topic in except_for:
+                return topic
+            return max(counts, key=lambda id_: (" " not in id_, counts[id_], id_ == topic))
+
+        chosen = list(map(choose, self.topics, self._spellings))
+        # Runs may disagree in such a way that two topics would get one id.
+        if len(set(chosen)) == len(chosen):
+            self.topics = chosen
 
     def _store(self, run: Run, topic: str) -> tuple[int, int, int]:
         rows = run.rows(topic)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qrelay.data.ids import Ids, decode_ids, encode_ids
+from qrelay.data.topics import describe_spellings, match_topics
 from qrelay.errors import InputError
 from qrelay.wording import name_some
 
@@ -107,6 +108,13 @@ class Run:
         if self.partial_ranks is not None:
             return self.partial_ranks[rows]
         return rows + 1 - self.bounds[np.searchsorted(self.bounds, rows, "right") - 1]
+
+    def with_topic_ids(self, known: Collection[str]) -> Self:
+        """Spell the topics as `known` does, such as 007 for 7, with a note if any differ."""
+        if not (spellings := match_topics(self.topics, known)):
+            return self
+        topics = tuple(spellings.get(topic, topic) for topic in self.topics)
+        return replace(self, topics=topics, notes=(*self.notes, *describe_spellings(spellings)))
 
     def require_shared_topic(self, topics: Collection[str], holder: str) -> None:
         if self._rows.keys().isdisjoint(topics):

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from qrelay.data.runs import Run
+from qrelay.data.topics import respell_topics
 from qrelay.distributions.curve import PrecisionRecallCurve, fit_curves
 from qrelay.distributions.models import MODELS
 from qrelay.distributions.scores import Floats, ScoredList
@@ -32,6 +33,7 @@ def calibrate_run(
 
     The notes of the result name the topics where the model could not be fitted.
     """
+    grades = respell_topics(grades, run.topics)
     lists = [ScoredList.of(run.ranking(t), grades.get(t, {}), min_grade) for t in run.topics]
     if grades and not any(scored.judged.any() for scored in lists):
         raise InputError(

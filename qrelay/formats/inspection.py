@@ -11,7 +11,7 @@ from qrelay.data.ids import decode_ids
 from qrelay.data.pools import DEEPEST_RANK, DEFAULT_DEPTH
 from qrelay.data.qrels import Qrels
 from qrelay.data.runs import Run
-from qrelay.data.topics import Topic
+from qrelay.data.topics import Topic, describe_spellings, match_topics
 from qrelay.formats.tables.numbers import parse_numbers
 from qrelay.wording import count_of, name_some
 
@@ -111,8 +111,11 @@ def compare_topics(found: Collection[str], expected: Collection[str] | None) -> 
     """Warn of missing and unexpected topics, unless `expected` is None."""
     if expected is None:
         return []
+    spellings = match_topics(found, expected)
+    found = [spellings.get(topic, topic) for topic in found]
     have, want = set(found), set(expected)
     return [
+        *describe_spellings(spellings),
         *_warn_about("Missing:", [topic for topic in expected if topic not in have]),
         *_warn_about(
             "Not asked for, and left out:", [topic for topic in found if topic not in want]
@@ -121,8 +124,9 @@ def compare_topics(found: Collection[str], expected: Collection[str] | None) -> 
 
 
 def collect_pooled_documents(
-    run: Run, topics: Iterable[str], depth: int = DEFAULT_DEPTH
+    run: Run, topics: Collection[str], depth: int = DEFAULT_DEPTH
 ) -> set[str]:
+    run = run.with_topic_ids(topics)
     return {id_ for topic in topics for id_ in decode_ids(run.documents[run.rows(topic)][:depth])}
 
 

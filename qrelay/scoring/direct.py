@@ -41,7 +41,8 @@ def score_directly(
     progress: Callable[[], object],
 ) -> Results:
     if qrels.kind == QrelsKind.SESSION:
-        runs = lists = list(iterate_runs(runs))
+        topics = qrels.with_inferred().grades
+        runs = lists = [run.with_topic_ids(topics) for run in iterate_runs(runs)]
         scorer = _make_completed_scorer(qrels, measures, partial(make_session_scorer, runs=lists))
     else:
         make = partial(make_scorer, subtopic_rule=subtopic_rule)
@@ -53,6 +54,7 @@ def score_directly(
     prels = PrelsIndex(qrels, measures["AP"].min_grade) if has_variance else None
 
     def score(run: Run) -> _ScoredRun:
+        run = run.with_topic_ids(qrels.grades)
         notes = describe_run(run, qrels.grades, skip_omitted)
         scores, answered = scorer(run), set(run.topics)
         if skip_omitted:

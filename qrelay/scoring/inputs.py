@@ -7,7 +7,6 @@ from typing import TypeVar
 
 from qrelay.data.qrels import ByPair, Qrels
 from qrelay.data.runs import Run
-from qrelay.data.topics import canonical_topic
 from qrelay.errors import InputError
 from qrelay.formats import read_qrels, read_runs
 from qrelay.formats.runs.reader import map_runs
@@ -24,7 +23,7 @@ Runs = File | Run | Iterable[File | Run] | Mapping[str, Scores]
 def load_qrels(qrels: Judgments) -> Qrels:
     if isinstance(qrels, Qrels):
         return qrels
-    return Qrels(_canonicalise(qrels)) if isinstance(qrels, Mapping) else read_qrels(Path(qrels))
+    return Qrels(_stringify_ids(qrels)) if isinstance(qrels, Mapping) else read_qrels(Path(qrels))
 
 
 def parse_measures(asked: Iterable[str | Measure], min_grade: int | None) -> Measures:
@@ -60,12 +59,12 @@ def _list_items(runs: Runs) -> Iterable[File | Run]:
     if isinstance(runs, Mapping):
         if not all(isinstance(by, Mapping) for run in runs.values() for by in run.values()):
             raise InputError("Name each run: {name: {topic: {document: score}}}.")
-        return (Run.from_scores(name, _canonicalise(scores)) for name, scores in runs.items())
+        return (Run.from_scores(name, _stringify_ids(scores)) for name, scores in runs.items())
     return [runs] if isinstance(runs, str | PathLike | Run) else runs
 
 
-def _canonicalise(table: Mapping[str, Mapping[str, T]]) -> ByPair[T]:
+def _stringify_ids(table: Mapping[str, Mapping[str, T]]) -> ByPair[T]:
     return {
-        canonical_topic(str(topic)): {str(document): value for document, value in by.items()}
+        str(topic).strip(): {str(document): value for document, value in by.items()}
         for topic, by in table.items()
     }

@@ -100,7 +100,7 @@ def collect_estimates(
 ) -> Results:
     """Score each run, and note how much of it is outside the pools."""
     estimates, unpooled, notes = [], {}, []
-    for run in runs:
+    for run in (run.with_topic_ids(pools.topic_ids) for run in runs):
         run_notes = describe_run(run, pools.topic_ids)
         pools.require_shared_document(run)
         estimates.append((run.name, score(run)))

@@ -160,7 +160,7 @@ def score_by_release(
     """Score each run alone, or a session's list with its RL1."""
     scorer, lists = ReleaseScorer(release, measures, only_model), {}
     if release.is_session:
-        runs = list(runs)
+        runs = [run.with_topic_ids(release.pools.topic_ids) for run in runs]
         lists = {run.name: run for run in runs}
     score = partial(scorer.score, lists=lists)
     results = collect_estimates(score, runs, measures, release.pools, progress)

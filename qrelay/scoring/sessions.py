@@ -11,7 +11,7 @@ import numpy as np
 
 from qrelay.data.qrels import ByPair, Qrels, QrelsKind
 from qrelay.data.runs import Run
-from qrelay.data.topics import Topic
+from qrelay.data.topics import Topic, respell_topics
 from qrelay.measures import Measure, require_form
 from qrelay.measures.inputs.matches import list_ranks
 from qrelay.measures.inputs.sessions import SessionTopic, find_first_list, parse_list_name
@@ -72,7 +72,7 @@ def history_effects(
 ) -> list[HistoryEffect]:
     """Test each system's RL3 against its RL2. `kinds` gives each topic's reformulation type."""
     lists = {parse_list_name(run): scores.get(measure) for run, scores in results.by_topic.items()}
-    effects = []
+    kinds, effects = respell_topics(kinds, results.topics), []
     for (system, number), with_history in lists.items():
         if number == 3 and with_history and (without_history := lists.get((system, 2))):
             topics = [topic for topic in with_history if topic in without_history]

@@ -9,7 +9,7 @@ from ninja import Field, Query, Router, Schema
 from judging import models
 from judging.desk.submissions import Text
 from judging.selection.machine_labels import give_machine_labels, unlabelled_documents
-from qrelay.data.topics import canonical_topic
+from judging.topics.lookup import resolve_topic_ids
 from qrelay_site.api.schemas import ShownDocument, Topic, replies
 from qrelay_site.api.tokens import LABELLER, ApiRequest
 
@@ -38,7 +38,9 @@ def ready_topics(member: models.Member) -> QuerySet[models.Topic]:
 
 
 def find_topic(member: models.Member, key: str) -> models.Topic:
-    return get_object_or_404(ready_topics(member), key=canonical_topic(key))
+    return get_object_or_404(
+        ready_topics(member), key__in=resolve_topic_ids(member.campaign, [key])
+    )
 
 
 @router.get("/{int:campaign_id}/topics", response=replies(list[Topic]))

@@ -31,10 +31,12 @@ def read_json_table(file: InputFile, what: str) -> ByPair[float]:
     if not isinstance(content, dict) or not all(isinstance(v, dict) for v in content.values()):
         raise file.error(_SHAPE)
     table: ByPair[float] = {}
+    seen = set()
     for raw_topic, values in content.items():
-        topic = canonical_topic(clean_text(raw_topic))
-        if topic in table:
+        topic = clean_text(raw_topic).strip()
+        if canonical_topic(topic) in seen:
             raise file.error(f"topic {shorten(topic)} is there twice. Merge the two.")
+        seen.add(canonical_topic(topic))
         table[topic] = {id_: _parse_entry(file, topic, id_, v, what) for id_, v in values.items()}
     if not any(table.values()):
         raise file.error(f"has no documents. {_SHAPE}")

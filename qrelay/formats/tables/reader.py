@@ -105,14 +105,19 @@ class Columns:
         return Columns(self.table, cells, self.lines[rows])
 
     def parse_topics(self, index: int) -> tuple[list[str], NDArray[np.intp]]:
-        """Return the canonical topic ids in order of appearance, and each row's index into them."""
+        """Return the topic ids in order of appearance, and each row's index into them.
+
+        A number that is spelt in two ways, as 7 and 007, is one topic with the first spelling.
+        """
         raw, numbers = number_ids(self.cells[index])
         if "" in raw:
             self.refuse(numbers == raw.index(""), index, "topic", "which is empty.")
-        positions: dict[str, int] = {}
-        merged = [positions.setdefault(canonical_topic(topic), len(positions)) for topic in raw]
-        if padded := [topic for topic in raw if topic not in positions]:
-            self.table.notes.append(f"Leading zeros are dropped from topics {name_some(padded)}.")
+        first: dict[str, str] = {}
+        ids = [first.setdefault(canonical_topic(topic), topic) for topic in raw]
+        positions = {topic: position for position, topic in enumerate(first.values())}
+        merged = [positions[topic] for topic in ids]
+        if pairs := [f"{id_} and {own}" for own, id_ in zip(raw, ids, strict=True) if own != id_]:
+            self.table.notes.append(f"Read as one topic: {name_some(pairs)}.")
         return list(positions), np.array(merged, np.intp)[numbers]
 
     def parse_documents(self, index: int) -> Ids:

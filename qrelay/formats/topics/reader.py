@@ -22,7 +22,7 @@ def read_topics(path: Path) -> list[Topic]:
         found: dict[str, tuple[int, Topic]] = {}
         for line, topic in _parse_topics(file):
             topic = _check_topic(file, line, topic)
-            first_line, first = found.setdefault(topic.id, (line, topic))
+            first_line, first = found.setdefault(canonical_topic(topic.id), (line, topic))
             if (first.query, first.reformulation) != (topic.query, topic.reformulation):
                 raise file.error(
                     f"topic {shorten(topic.id)} has the query {shorten(topic.query)!r}, but "
@@ -76,4 +76,4 @@ def _check_topic(file: InputFile, line: int, topic: Topic) -> Topic:
         raise file.error("this topic has no id. Give it one, in a field named id.", line)
     if not topic.query:
         raise file.error(f"topic {shorten(topic.id)} has no query. Add it.", line)
-    return replace(topic, id=canonical_topic(topic.id))
+    return replace(topic, id=topic.id.strip())

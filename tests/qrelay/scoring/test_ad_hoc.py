@@ -66,7 +66,7 @@ def test_a_measure_may_set_its_own_threshold():
 
 
 def test_an_omitted_topic_scores_zero_unless_it_is_skipped():
-    qrels, runs = {"1": {"a": 1}, "2": {"a": 1}}, {"r": {"01": {"a": 1}, "3": {"a": 1}}}
+    qrels, runs = {"1": {"a": 1}, "2": {"a": 1}}, {"r": {"1": {"a": 1}, "3": {"a": 1}}}
 
     results = qrelay.evaluate(qrels, runs, "AP")
 

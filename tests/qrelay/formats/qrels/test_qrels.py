@@ -36,9 +36,9 @@ def test_each_kind_reads_back_however_it_was_saved(tmp_path, qrels, way):
     [
         "query-id\tcorpus-id\tscore\n1\ta\t2\n1\té\t0\n2\ta\t-1\n2\tc\t16\n",
         "1\ta\t2\n1\té\t0\n2\ta\t-1\n2\tc\t16\n",
-        "Label;Document;Topic\n2,0;a;01\n0;é;1\n-1;a;2\n16;c;2\n",
+        "Label;Document;Topic\n2,0;a;1\n0;é;01\n-1;a;2\n16;c;2\n",
         "1 0.5 a 2.0\n2 Q0 a -1\n1 1 é 0\n2 1 c 16\n",
-        "1.0,0,a,2\n1.0,0,é,0\n2.00,0,a,-1\n2,0,c,16\n",
+        "1,0,a,2\n1.0,0,é,0\n2,0,a,-1\n2.00,0,c,16\n",
         QRELS + "1 0 a 2\n",
         "Track 2 round 1\n" + QRELS,
         QRELS.replace("\n", " 0.93\n"),

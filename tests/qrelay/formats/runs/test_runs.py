@@ -37,12 +37,12 @@ def test_a_run_reads_the_same_however_it_was_saved(tmp_path, way, header):
         "1 é 0.5\n1 a 0.9\n2 c 0.2\n2 a 0.1\n",
         "1 a 1 0.9\n1 é 2 0.5\n2 c 1 0.2\n2 a 2 0.1\n",
         "1 0 a 1 0.9\n1 0 é 2 0.5\n2 0 c 1 0.2\n2 0 a 2 0.1\n",
-        "001 Q0 é 1 1 x\n2 Q0 a 1 1 x\n1 Q0 a 2 2 x\n02 Q0 c 2 1e1 x\n",
+        "1 Q0 é 1 1 x\n2 Q0 a 1 1 x\n001 Q0 a 2 2 x\n02 Q0 c 2 1e1 x\n",
         "Score,Doc ID,Query ID\n1,é,1\n2,a,1\n5,c,2\n4,a,2\n",
         ",qid,docno,rank\n0,1,é,2\n1,1,a,1\n2,2,c,1\n3,2,a,2\n",
         "qid\tquery\tdocno\tscore\n1\ta b\ta\t2\n1\ta b\té\t1\n2\tx\tc\t2\n2\tx\ta\t1\n",
         "0,1,2\n1,a,2.5\n1,é,1.5\n2,c,2.5\n2,a,1.5\n",
-        '{"01": {"é": 1, "a": 2}, "2": {"c": 3, "a": 0.5}, "3": {}}',
+        '{"1": {"é": 1, "a": 2}, "2": {"c": 3, "a": 0.5}, "3": {}}',
     ],
 )
 def test_other_layouts_give_the_same_order(tmp_path, text):

@@ -17,12 +17,11 @@ FORMATS = [
     "topic\ttitle\n1\tash oars\n2\tR&D café\n1\tash oars\n",
     '{"_id": 1, "text": "ash oars"}\n{"id": "2", "title": "R&D café"}\n',
     '{"1": "ash oars", "2": "R&D caf\\u00e9"}',
-    "<top>\n<num> Number: 001\n<title> Topic: ash\noars\n</top>\n"
-    "<TOP><NUM>2</NUM><TITLE>\nR&D café",
+    "<top>\n<num> Number: 1\n<title> Topic: ash\noars\n</top>\n<TOP><NUM>2</NUM><TITLE>\nR&D café",
     '<!DOCTYPE t [\n<!ELEMENT topic (query)>]><t><topic number="1"><query>ash oars</query></topic>'
     "<!-- <topic> --><topic><number>2</number><query>R&amp;D caf&#233;</query></topic></t>",
-    "<queries><query><qid>0001</qid><content>ash oars</content></query>"
-    "<query><qid>0002</qid><content><![CDATA[R&D café]]></content></query></queries>",
+    "<queries><query><qid>1</qid><content>ash oars</content></query>"
+    "<query><qid>2</qid><content><![CDATA[R&D café]]></content></query></queries>",
 ]
 SAVED = {name: RESAVED[name] for name in ("as is", "bom", "utf-16")} | {
     "crlf": lambda text: text.replace("\n", "\r\n"),
@@ -87,7 +86,7 @@ def test_entities_that_a_file_defines_are_not_expanded(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("1\ta\n2\tb\n01\tc\n", "line 3: topic 1 has the query 'c', but 'a' on line 1"),
+        ("1\ta\n2\tb\n01\tc\n", "line 3: topic 01 has the query 'c', but 'a' on line 1"),
         ("1,a\n2,b\n3,c,d\n", "line 3: found 3 fields"),
         ("1\ta\n2\tb\nno id here\n", "line 3: found 1 field"),
         ("ash oars\nbirch oars\n", "line 1: found 'ash oars', with no id"),
