@@ -116,6 +116,25 @@ class Run:
         topics = tuple(spellings.get(topic, topic) for topic in self.topics)
         return replace(self, topics=topics, notes=(*self.notes, *describe_spellings(spellings)))
 
+    def select_rows(self, rows: NDArray[np.intp]) -> Self:
+        """Keep only these rows, which must be in order. The ranks close up."""
+        return replace(
+            self,
+            bounds=np.searchsorted(rows, self.bounds),
+            documents=self.documents[rows],
+            scores=self.scores[rows],
+            stated_ranks=None,
+            partial_ranks=None,
+        )
+
+    def truncate(self, depth: int | None) -> Self:
+        """Keep each topic's documents down to this rank, or all of them if it is None."""
+        if depth is None:
+            return self
+        rows = np.flatnonzero(self.ranks_at(np.arange(len(self.scores))) <= depth)
+        ranks = None if self.partial_ranks is None else self.partial_ranks[rows]
+        return replace(self.select_rows(rows), partial_ranks=ranks)
+
     def require_shared_topic(self, topics: Collection[str], holder: str) -> None:
         if self._rows.keys().isdisjoint(topics):
             raise InputError(

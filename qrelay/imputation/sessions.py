@@ -11,7 +11,8 @@ from qrelay.imputation.imputer import SEED, Imputer, RunRows, name_grades, repla
 from qrelay.measures import Measure, require_form
 from qrelay.measures.inputs.matches import Floats, Ints, match_draws
 from qrelay.measures.inputs.sessions import SessionTopic, find_first_list, parse_list_name
-from qrelay.measures.session_ndcg import session_gain, takes_session_gains
+from qrelay.measures.ndcg import exponential_gain
+from qrelay.measures.session_ndcg import takes_session_gains
 from qrelay.parameters import Parameters
 from qrelay.relevance import fit_relevance
 
@@ -72,7 +73,7 @@ def _score_lists(
     formula = require_form(measure, "plain", QrelsKind.SESSION)
     scores = np.empty((len(draws.first), len(ranks)))
     for grades, lists in zip(draws, (is_first, ~is_first), strict=True):
-        gains = session_gain(grades) if takes_session_gains(measure) else grades
+        gains = exponential_gain(grades) if takes_session_gains(measure) else grades
         by_list = formula(match_draws(ranks[lists], gains), measure)
         scores[:, lists] = by_list.reshape(len(grades), lists.sum())
     return scores

@@ -1,5 +1,6 @@
 """Average precision (AP), and its variants for sampled judgments."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from qrelay.measures.inputs.probabilities import ExpectedScores, PoolRanks, Rank
 from qrelay.measures.inputs.strata import StratifiedTopic, smoothed_precision
 
 _INFAP_SMOOTHING = 1e-5
+# trec_eval's, which keeps one topic with no relevant document from making GMAP 0.
+_GMAP_FLOOR = 1e-5
 
 
 def precision_at_hits(relevant_above: NDArray[Any], ranks: NDArray[Any]) -> Floats:
@@ -75,11 +78,15 @@ def score_stratified(topic: StratifiedTopic, listed: DocumentRanks, measure: Mea
     return float(numerator / (topic.weights[topic.grades >= measure.min_grade].sum() or 1))
 
 
+def geometric_mean(scores: Collection[float]) -> float:
+    return float(np.exp(np.log(np.maximum(list(scores), _GMAP_FLOOR)).mean()))
+
+
 AP = MeasureDefinition(
     "AP",
     Cutoff.OPTIONAL,
     parameters=("rel",),
-    aliases=("map", "map_cut", "statAP", "statMAP"),
+    aliases=("statAP", "statMAP"),
     trec_eval_name="map",
     trec_eval_cutoff_name="map_cut",
     plain=score,
@@ -87,6 +94,15 @@ AP = MeasureDefinition(
     expected=expect,
     stratified=score_stratified,
     divides_by_relevant=True,
+)
+GEOMETRIC_MAP = MeasureDefinition(
+    "GMAP",
+    Cutoff.NEVER,
+    parameters=("rel",),
+    trec_eval_name="gm_map",
+    plain=score,
+    aggregate=geometric_mean,
+    is_qrels_only=True,
 )
 WEIGHTED_MAP = MeasureDefinition(
     "wMAP",

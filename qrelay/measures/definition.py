@@ -1,6 +1,6 @@
 """What defines a measure, and a measure with its parameters set."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Literal, NamedTuple
@@ -25,6 +25,8 @@ class Cutoff(Enum):
     NEVER = ""
     OPTIONAL = "[@k]"
     REQUIRED = "@k"
+    # A level of recall, in place of a rank.
+    RECALL = "@recall"
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +70,21 @@ class MeasureDefinition:
     describes_judgments: bool = False
     # Whether its mean gives an equal share to each judgment target, and not to each topic.
     averages_by_target: bool = False
+    # What combines the topics' scores, if it is not their arithmetic mean.
+    aggregate: Callable[[Collection[float]], float] | None = None
+    # Whether it is computed only from qrels and whole runs, and never estimated.
+    is_qrels_only: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        """Every name that it is known by."""
+        names = (self.name, *self.aliases, self.trec_eval_name, self.trec_eval_cutoff_name)
+        return list(filter(None, names))
+
+    @property
+    def takes_judged_only(self) -> bool:
+        """Whether it can score a run from which the unjudged documents are removed."""
+        return bool(self.plain or self.diversity) and not self.describes_judgments
 
     def supports(self, form: FormName) -> bool:
         return getattr(self, form) is not None
@@ -86,6 +103,11 @@ class Measure(NamedTuple):
     p: float = 0.9
     alpha: float = 0.5
     beta: float = 0.5
+    # nDCG's gain: "log2" for the grade, or "exp-log2" for 2^grade - 1.
+    dcg: str = "log2"
+    recall: float = 0
+    # Whether unjudged documents are first removed from the run (a condensed list).
+    judged_only: bool = False
 
     @property
     def name(self) -> str:
@@ -100,6 +122,20 @@ class Measure(NamedTuple):
         """Whether gains are graded. Setting `rel` makes them binary, in a measure that takes it."""
         return self.definition.is_graded and not (self.rel and "rel" in self.definition.parameters)
 
+    @property
+    def is_qrels_only(self) -> bool:
+        """Whether no estimator has a formula for it."""
+        return self.definition.is_qrels_only or self.judged_only or self.dcg != "log2"
+
+    @property
+    def settings(self) -> str:
+        """The parameters that differ from their defaults, as its name has them."""
+        return ",".join(
+            f"{name}={getattr(self, name)!r}"
+            for name in (*self.definition.parameters, "judged_only")
+            if getattr(self, name) != self._field_defaults[name]
+        )
+
     def with_min_grade(self, min_grade: int) -> "Measure":
         """Apply a default minimum grade. A default of 1 leaves graded gains as they are."""
         return self if self.rel or min_grade == 1 else self._replace(rel=min_grade)
@@ -110,10 +146,7 @@ class Measure(NamedTuple):
         return self if is_needed else self._replace(rel=None)
 
     def __str__(self) -> str:
-        settings = ",".join(
-            f"{name}={getattr(self, name)}"
-            for name in self.definition.parameters
-            if getattr(self, name) != self._field_defaults[name]
-        )
-        cutoff = f"@{self.cutoff}" if self.cutoff else ""
-        return f"{self.name}({settings}){cutoff}" if settings else f"{self.name}{cutoff}"
+        name = f"{self.name}({self.settings})" if self.settings else self.name
+        if self.definition.cutoff == Cutoff.RECALL:
+            return f"{name}@{self.recall}"
+        return f"{name}@{self.cutoff}" if self.cutoff else name

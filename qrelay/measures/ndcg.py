@@ -12,14 +12,25 @@ from qrelay.measures.inputs.matches import Floats, Match, RankedGrades, ratio
 from qrelay.measures.inputs.probabilities import ExpectedScores, PoolRanks
 from qrelay.measures.inputs.strata import StratifiedTopic, sampling_weights
 
+# Higher grades count as this, so that an exponential gain cannot overflow.
+_HIGHEST_GRADE = 30
+
+
+def exponential_gain(grades: NDArray[np.integer]) -> NDArray[np.int64]:
+    return 2 ** np.clip(grades.astype(np.int64), 0, _HIGHEST_GRADE) - 1
+
 
 def discount(ranks: NDArray[Any]) -> Floats:
     return 1 / np.log2(ranks + 1)
 
 
 def score(match: Match, measure: Measure) -> Floats:
-    dcg = _dcg(match.retrieved.top(measure.cutoff))
-    return ratio(dcg, _ideal_dcg(match.ideal, measure.cutoff))
+    retrieved, ideal = match.retrieved.top(measure.cutoff), match.ideal
+    if measure.dcg == "exp-log2":
+        retrieved, ideal = (
+            r._replace(grades=exponential_gain(r.grades)) for r in (retrieved, ideal)
+        )
+    return ratio(_dcg(retrieved), _ideal_dcg(ideal, measure.cutoff))
 
 
 def _dcg(ranked: RankedGrades) -> Floats:
@@ -87,7 +98,7 @@ def score_stratified(topic: StratifiedTopic, listed: DocumentRanks, measure: Mea
 NDCG = MeasureDefinition(
     "nDCG",
     Cutoff.OPTIONAL,
-    aliases=("ndcg_cut",),
+    parameters=("dcg",),
     trec_eval_name="ndcg",
     trec_eval_cutoff_name="ndcg_cut",
     plain=score,

@@ -19,7 +19,6 @@ RECALL = MeasureDefinition(
     "R",
     Cutoff.REQUIRED,
     parameters=("rel",),
-    aliases=("recall",),
     trec_eval_cutoff_name="recall",
     plain=score,
     expected=expect,

@@ -36,7 +36,7 @@ RECIPROCAL_RANK = MeasureDefinition(
     "RR",
     Cutoff.OPTIONAL,
     parameters=("rel",),
-    aliases=("recip_rank", "mrr"),
+    aliases=("mrr",),
     trec_eval_name="recip_rank",
     plain=score,
     expected=expect,

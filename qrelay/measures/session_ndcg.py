@@ -9,22 +9,17 @@ from numpy.typing import NDArray
 from qrelay.measures.definition import Cutoff, Measure, MeasureDefinition
 from qrelay.measures.inputs.matches import Floats, Ints, ratio
 from qrelay.measures.inputs.sessions import SessionTopic
-from qrelay.measures.ndcg import NDCG, discount
+from qrelay.measures.ndcg import NDCG, discount, exponential_gain
 
 Integers = NDArray[np.integer]
 
 # The second query's discount: log to base 4 of (2 + 4 - 1).
 _SECOND_QUERY = math.log(5, 4)
-_HIGHEST_GRADE = 30
-
-
-def session_gain(grades: Integers) -> Integers:
-    return 2 ** np.clip(grades.astype(np.int64), 0, _HIGHEST_GRADE) - 1
 
 
 def takes_session_gains(measure: Measure) -> bool:
-    """Say whether a measure of a single list takes the Session track's exponential gains."""
-    return measure.definition is NDCG
+    """Say whether a measure of a single list must be given the track's exponential gains."""
+    return measure.definition is NDCG and measure.dcg == "log2"
 
 
 def score(
@@ -47,7 +42,7 @@ def score(
     def weigh_second(ranks: Integers, earlier: Floats) -> Floats:
         return weigh(ranks, depth) * ~(penalise_repeats & (earlier > 0)) / _SECOND_QUERY
 
-    gains, later_gains = session_gain(topic.first), session_gain(topic.second)
+    gains, later_gains = exponential_gain(topic.first), exponential_gain(topic.second)
     earlier = weigh(first)
     dcg = gains @ earlier.T + later_gains @ weigh_second(second, earlier).T
 

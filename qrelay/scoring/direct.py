@@ -8,6 +8,7 @@ from typing import NamedTuple
 from qrelay.data.qrels import Qrels, QrelsKind
 from qrelay.data.runs import Run
 from qrelay.estimators.nist import PrelsIndex
+from qrelay.measures.counts import MEASURES as COUNTS
 from qrelay.scoring.inputs import Runs, apply_to_runs, iterate_runs
 from qrelay.scoring.notes import (
     describe_inferred,
@@ -38,11 +39,12 @@ def score_directly(
     measures: Measures,
     subtopic_rule: str | None,
     skip_omitted: bool,
+    depth: int | None,
     progress: Callable[[], object],
 ) -> Results:
     if qrels.kind == QrelsKind.SESSION:
         topics = qrels.with_inferred().grades
-        runs = lists = [run.with_topic_ids(topics) for run in iterate_runs(runs)]
+        runs = lists = [run.with_topic_ids(topics).truncate(depth) for run in iterate_runs(runs)]
         scorer = _make_completed_scorer(qrels, measures, partial(make_session_scorer, runs=lists))
     else:
         make = partial(make_scorer, subtopic_rule=subtopic_rule)
@@ -53,13 +55,15 @@ def score_directly(
     has_variance = qrels.kind == QrelsKind.PRELS and "AP" in measures
     prels = PrelsIndex(qrels, measures["AP"].min_grade) if has_variance else None
 
+    rated = [name for name, measure in measures.items() if measure.definition not in COUNTS]
+
     def score(run: Run) -> _ScoredRun:
-        run = run.with_topic_ids(qrels.grades)
+        run = run.with_topic_ids(qrels.grades).truncate(depth)
         notes = describe_run(run, qrels.grades, skip_omitted)
         scores, answered = scorer(run), set(run.topics)
         if skip_omitted:
             scores = {m: {t: by[t] for t in by if t in answered} for m, by in scores.items()}
-        if not any(score for by in scores.values() for score in by.values()):
+        if rated and not any(any(scores[name].values()) for name in rated if name in scores):
             notes.append("Every score is 0. Do its document ids agree with the judgments?")
         unjudged_share = measure_unjudged_share(run, qrels) if is_biased else 0
         progress()
@@ -82,7 +86,7 @@ def _make_completed_scorer(qrels: Qrels, measures: Measures, make: Callable[...,
 
 def _counts_unjudged_as_nonrelevant(qrels: Qrels, measures: Measures) -> bool:
     """Say whether these are plain qrels, and some measure has no rule for unjudged documents."""
-    definitions = (measure.definition for measure in measures.values())
+    definitions = (measure.definition for measure in measures.values() if not measure.judged_only)
     has_no_rule = any(not (d.needs_nonrelevant or d.diversity) for d in definitions)
     return qrels.kind == QrelsKind.PLAIN and not qrels.inferred and has_no_rule
 
@@ -107,6 +111,9 @@ def _collect(qrels: Qrels, measures: Measures, runs: dict[str, _ScoredRun]) -> R
             for name, run in runs.items()
         },
         targets=targets,
+        aggregates={
+            n: m.definition.aggregate for n, m in measures.items() if m.definition.aggregate
+        },
         variances={name: run.variance for name, run in runs.items() if run.variance is not None},
         notes=[
             *describe_qrels(qrels),

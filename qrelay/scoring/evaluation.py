@@ -5,14 +5,23 @@ from os import PathLike
 from pathlib import Path
 
 from qrelay.data.qrels import ByPair, Qrels, QrelsKind
+from qrelay.data.runs import Run
 from qrelay.errors import InputError
 from qrelay.formats import read_machine_labels
 from qrelay.measures import Measure
 from qrelay.releases.location import ReleaseLocation, find_release
 from qrelay.scoring.direct import score_directly
-from qrelay.scoring.inputs import File, Judgments, Runs, iterate_runs, load_qrels, parse_measures
+from qrelay.scoring.inputs import (
+    File,
+    Judgments,
+    Runs,
+    iterate_runs,
+    load_qrels,
+    name_measures,
+    parse_measures,
+)
 from qrelay.scoring.results import Results
-from qrelay.scoring.scorers import Measures, choose_default_measures
+from qrelay.scoring.scorers import SCORING_RULES, Measures, choose_default_measures
 
 
 def evaluate(
@@ -21,6 +30,8 @@ def evaluate(
     measures: str | Iterable[str | Measure] = (),
     min_grade: int | None = None,
     *,
+    judged_only: bool = False,
+    depth: int | None = None,
     subtopic_rule: str | None = None,
     skip_omitted: bool = False,
     estimator: str | None = None,
@@ -32,6 +43,7 @@ def evaluate(
 
     `runs` are files, folders, archives or `Run`s, or `{name: {topic: {document: score}}}`.
     `min_grade` is 1 unless it is given, but probabilities and releases keep their campaign's.
+    `depth` cuts each ranking, and `judged_only` then removes its unjudged documents.
     A judged topic that a run omits scores 0, unless `skip_omitted` leaves it out of the mean.
     `estimator="model"` predicts the relevance of unjudged documents. It learns from the run that
     it scores, from the runs in `pool` and from any `machine_labels`.
@@ -41,16 +53,20 @@ def evaluate(
         raise InputError(f"There is no estimator {estimator!r} to choose, only 'model'.")
     if min_grade is not None and min_grade < 1:
         raise InputError("The minimum relevant grade must be 1 or more.")
-    asked: list[str | Measure] = [measures] if isinstance(measures, str) else list(measures)
+    if depth is not None and depth < 1:
+        raise InputError("The depth must be 1 or more.")
+    asked = name_measures(measures)
+    truncated = (run.truncate(depth) for run in iterate_runs(runs))
     if isinstance(qrels, str | PathLike) and (location := find_release(Path(qrels))):
         _refuse_options(
             "A release fixes how its runs are scored",
+            judged_only=judged_only,
             subtopic_rule=subtopic_rule,
             skip_omitted=skip_omitted,
             pool=pool,
             machine_labels=machine_labels,
         )
-        return _evaluate_release(location, runs, asked, min_grade, bool(estimator), progress)
+        return _evaluate_release(location, truncated, asked, min_grade, bool(estimator), progress)
 
     qrels = load_qrels(qrels)
     min_grade = min_grade or qrels.min_grade
@@ -58,16 +74,29 @@ def evaluate(
         # It is the default there, with which RBP keeps its graded gains.
         min_grade = None
     defaults = choose_default_measures(Qrels({}) if estimator else qrels)
-    parsed = parse_measures(asked or defaults, min_grade)
+    parsed = parse_measures(asked or defaults, min_grade, judged_only)
     if estimator:
+        _refuse_options("The model estimates the unjudged documents", judged_only=judged_only)
+        _refuse_qrels_only(parsed, "by the relevance model")
         _refuse_options("The model scores every run on every topic", skip_omitted=skip_omitted)
         qrels = qrels.without_inferred().ad_hoc(subtopic_rule)
-        return _evaluate_by_model(qrels, runs, parsed, pool, machine_labels, progress)
+        return _evaluate_by_model(qrels, truncated, parsed, pool, machine_labels, progress)
     if machine_labels is not None:
         raise InputError("Machine labels are never judgments. Use them with --estimator model.")
     if pool:
         raise InputError("Only the relevance model uses a pool. Add --estimator model.")
-    return score_directly(qrels, runs, parsed, subtopic_rule, skip_omitted, progress)
+    if SCORING_RULES[qrels.kind].estimator != "judged":
+        _refuse_options(
+            f"These {qrels.kind} give estimates for whole runs", judged_only=judged_only
+        )
+        _refuse_qrels_only(parsed, f"from {qrels.kind}")
+    return score_directly(qrels, runs, parsed, subtopic_rule, skip_omitted, depth, progress)
+
+
+def _refuse_qrels_only(measures: Measures, source: str) -> None:
+    for name, measure in measures.items():
+        if measure.is_qrels_only:
+            raise InputError(f"{name} cannot be estimated {source}. It is computed from qrels.")
 
 
 def _refuse_options(reason: str, **options: object) -> None:
@@ -78,8 +107,8 @@ def _refuse_options(reason: str, **options: object) -> None:
 
 def _evaluate_release(
     location: ReleaseLocation,
-    runs: Runs,
-    asked: list[str | Measure],
+    runs: Iterable[Run],
+    asked: list[str],
     min_grade: int | None,
     only_model: bool,
     progress: Callable[[], object],
@@ -91,14 +120,15 @@ def _evaluate_release(
     release = read_release(location)
     measures = {
         name: measure.with_min_grade(min_grade or release.min_grade)
-        for name, measure in parse_measures(asked or release.measures, None).items()
+        for name, measure in parse_measures(asked or release.measures, None, False).items()
     }
-    return score_by_release(release, iterate_runs(runs), measures, only_model, progress)
+    _refuse_qrels_only(measures, "from a release")
+    return score_by_release(release, runs, measures, only_model, progress)
 
 
 def _evaluate_by_model(
     qrels: Qrels,
-    runs: Runs,
+    runs: Iterable[Run],
     measures: Measures,
     pool: Runs,
     labels: File | ByPair[float] | None,
@@ -110,4 +140,4 @@ def _evaluate_by_model(
         raise InputError("The relevance model takes one grade per document, not a session's two.")
     if isinstance(labels, str | PathLike):
         labels = read_machine_labels(Path(labels))
-    return score_by_model(qrels, iterate_runs(runs), measures, iterate_runs(pool), labels, progress)
+    return score_by_model(qrels, runs, measures, iterate_runs(pool), labels, progress)

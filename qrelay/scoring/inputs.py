@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from qrelay.data.qrels import ByPair, Qrels
 from qrelay.data.runs import Run
 from qrelay.errors import InputError
 from qrelay.formats import read_qrels, read_runs
 from qrelay.formats.runs.reader import map_runs
-from qrelay.measures import Measure, parse_measure
+from qrelay.measures import Measure
+from qrelay.measures.registry import parse_any_measure
+from qrelay.measures.trec_eval import expand_name
 from qrelay.scoring.scorers import Measures
 
 T = TypeVar("T")
@@ -26,10 +28,36 @@ def load_qrels(qrels: Judgments) -> Qrels:
     return Qrels(_stringify_ids(qrels)) if isinstance(qrels, Mapping) else read_qrels(Path(qrels))
 
 
-def parse_measures(asked: Iterable[str | Measure], min_grade: int | None) -> Measures:
-    """Parse the measures, and give `min_grade` to those that set none of their own."""
-    parsed = {str(measure): parse_measure(str(measure)) for measure in asked}
-    return {name: m._replace(rel=m.rel or min_grade) for name, m in parsed.items()}
+def name_measures(asked: object) -> list[str]:
+    """List the names of one measure or of several: strings, `Measure`s or those of ir_measures."""
+    is_one = (
+        isinstance(asked, str | Measure) or not isinstance(asked, Iterable) or _is_foreign(asked)
+    )
+    listed: Any = [asked] if is_one else asked
+    return [name for measure in listed for name in expand_name(_spell(measure))]
+
+
+def _is_foreign(measure: object) -> bool:
+    return hasattr(measure, "SUPPORTED_PARAMS")
+
+
+def _spell(measure: Any) -> str:
+    # ir_measures does not print its default p, which differs from ours.
+    if _is_foreign(measure) and measure.NAME == "RBP":
+        own = parse_any_measure(str(measure))
+        return str(own._replace(p=measure["p"]))
+    return str(measure)
+
+
+def parse_measures(names: Iterable[str], min_grade: int | None, judged_only: bool) -> Measures:
+    """Parse the measures, and apply the options to those that do not set them."""
+    measures = {}
+    for name in names:
+        measure = parse_any_measure(name)
+        if judged_only and not measure.definition.describes_judgments:
+            measure = measure._replace(judged_only=True)
+        measures[name] = measure._replace(rel=measure.rel or min_grade)
+    return measures
 
 
 def iterate_runs(runs: Runs) -> Iterator[Run]:

@@ -27,6 +27,10 @@ from qrelay.scoring.unpooled import describe_unpooled, measure_unpooled_shares
 TopicWeights = Mapping[str, Floats]
 
 
+class UnrelatedRunError(InputError):
+    """A run shares no topic or no document with the pools, so nothing can be estimated for it."""
+
+
 class ModelScorer:
     """Estimates any run's scores from judged pools.
 
@@ -48,8 +52,7 @@ class ModelScorer:
             self._pooled_estimates |= self._estimate(self.pools, missing)
             estimates, row = self._pooled_estimates, rows[0]
         else:
-            parameters = self.pools.parameters.widen(self.pools.parameters.new_run_inflation)
-            grown = replace(self.pools.with_run(run), parameters=parameters)
+            grown = widen_for_new_run(self.pools.with_run(run))
             estimates, row = self._estimate(grown, measures), -1
         topics = self.pools.topic_ids
         return {name: RunEstimate.from_column(estimates[name], row, topics) for name in measures}
@@ -66,6 +69,19 @@ class ModelScorer:
             found = estimate_many(fit_relevance(topics, pools.parameters), requests)
             estimates |= zip(names, found, strict=True)
         return estimates
+
+
+def widen_for_new_run(pools: JudgedPools) -> JudgedPools:
+    """Widen the intervals, since no judgment was chosen for a run that joined the pools later."""
+    return replace(pools, parameters=pools.parameters.widen(pools.parameters.new_run_inflation))
+
+
+def require_related(run: Run, pools: JudgedPools) -> None:
+    try:
+        run.require_shared_topic(pools.topic_ids, "the judgments")
+        pools.require_shared_document(run)
+    except InputError as error:
+        raise UnrelatedRunError(str(error)) from None
 
 
 def score_by_model(
@@ -98,19 +114,30 @@ def collect_estimates(
     pools: JudgedPools,
     progress: Callable[[], object],
 ) -> Results:
-    """Score each run, and note how much of it is outside the pools."""
-    estimates, unpooled, notes = [], {}, []
+    """Score each run, and note how much of it is outside the pools.
+
+    A run that is unrelated to the pools is reported, and is an error only if all are.
+    """
+    estimates, unpooled, unscored, notes = [], {}, {}, []
     for run in (run.with_topic_ids(pools.topic_ids) for run in runs):
+        try:
+            require_related(run, pools)
+            estimates.append((run.name, score(run)))
+        except UnrelatedRunError as error:
+            unscored[run.name] = str(error)
+            notes.append(f"{run.name}: Not scored. {error}")
+            continue
+        finally:
+            progress()
         run_notes = describe_run(run, pools.topic_ids)
-        pools.require_shared_document(run)
-        estimates.append((run.name, score(run)))
         unpooled[run.name] = measure_unpooled_shares(pools, run, measures)
         if unpooled[run.name] and not pools.find_rows(run):
             run_notes.append(describe_unpooled(unpooled[run.name]))
         notes += [f"{run.name}: {note}" for note in run_notes]
-        progress()
+    if unscored and not estimates:
+        raise InputError(next(iter(unscored.values())))
     results = Results.from_estimates(list(measures), index_by_name(estimates))
-    return replace(results, unpooled_by_measure=unpooled, notes=notes)
+    return replace(results, unpooled_by_measure=unpooled, unscored=unscored, notes=notes)
 
 
 def _require_grade(topics: Sequence[TopicState], min_grade: int) -> None:

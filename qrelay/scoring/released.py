@@ -18,7 +18,12 @@ from qrelay.measures import Measure, parse_measure
 from qrelay.measures.inputs.matches import Floats
 from qrelay.measures.inputs.sessions import find_first_list, parse_list_name
 from qrelay.releases.release import PublishedScores, Release
-from qrelay.scoring.modelled import ModelScorer, collect_estimates
+from qrelay.scoring.modelled import (
+    ModelScorer,
+    collect_estimates,
+    require_related,
+    widen_for_new_run,
+)
 from qrelay.scoring.notes import explain_estimators
 from qrelay.scoring.results import Results, RunEstimate
 from qrelay.scoring.scorers import Measures, make_scorer
@@ -41,6 +46,7 @@ class ReleaseScorer:
         estimates = self._score_lists([run], of_list)
         if of_session and parse_list_name(run.name)[1] != 1:
             first_list = lists[find_first_list(run.name, lists)]
+            require_related(first_list, self.release.pools)
             estimates |= self._score_lists([first_list, run], of_session)
         return estimates
 
@@ -120,6 +126,8 @@ class ReleaseScorer:
             if not (found := pools.find_rows(run)):
                 found, pools = [pools.run_count], pools.with_run(run)
             rows[run.name] = found[0]
+        if pools is not self.release.pools:
+            pools = widen_for_new_run(pools)
         estimates = {}
         for min_grade in {measure.min_grade for measure in measures.values()}:
             asked = {

@@ -6,12 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from qrelay.formats.writers import csv_lines
-from qrelay.measures import parse_measure
+from qrelay.measures.registry import parse_any_measure
+from qrelay.measures.trec_eval import name_as_trec_eval
 from qrelay.scoring.results import Results
 from qrelay.scoring.sessions import HistoryEffect
 from qrelay.scoring.significance import Comparison
 
 Rows = list[list[Any]]
+# trec_eval prints these for no single topic.
+_ONLY_IN_SUMMARY = ("num_q", "gm_map")
 _LATEX_SPECIALS = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -93,6 +96,7 @@ def as_json(report: Printout) -> Iterator[str]:
         "estimators": results.estimators if results.estimator == "release" else None,
         "unpooled": results.unpooled,
         "unpooled_by_measure": results.unpooled_by_measure,
+        "unscored": results.unscored,
         "variances": results.variances,
         "by_topic": results.by_topic if report.by_topic else None,
         "comparisons": [comparison._asdict() for comparison in report.comparisons],
@@ -104,27 +108,17 @@ def as_json(report: Printout) -> Iterator[str]:
 
 def as_trec_eval(report: Printout) -> Iterator[str]:
     results = report.results
-    names = {measure: _trec_eval_name(measure) for measure in results.measures}
+    names = {measure: name_as_trec_eval(parse_any_measure(measure)) for measure in results.measures}
     for run, scores in results.by_topic.items():
         for topic in results.topics if report.by_topic else ():
             for measure, by in scores.items():
-                if topic in by:
-                    yield f"{names[measure]:<22}\t{topic}\t{by[topic]:.4f}\n"
+                if topic in by and names[measure] not in _ONLY_IN_SUMMARY:
+                    yield f"{names[measure]:<22}\t{topic}\t{_rounded(by[topic])}\n"
         yield f"{'runid':<22}\tall\t{run}\n"
         yield f"{'num_q':<22}\tall\t{max(map(len, scores.values()), default=0)}\n"
         for measure, mean in results.means[run].items():
-            yield f"{names[measure]:<22}\tall\t{mean:.4f}\n"
-
-
-def _trec_eval_name(asked: str) -> str:
-    measure = parse_measure(asked)
-    if measure.rel:
-        return str(measure)
-    if measure.cutoff and (name := measure.definition.trec_eval_cutoff_name):
-        return f"{name}_{measure.cutoff}"
-    if not measure.cutoff and (name := measure.definition.trec_eval_name):
-        return name
-    return str(measure)
+            if names[measure] != "num_q":
+                yield f"{names[measure]:<22}\tall\t{_rounded(mean)}\n"
 
 
 def _rounded(cell: object) -> str:

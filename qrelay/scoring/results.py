@@ -1,7 +1,7 @@
 """What `evaluate` returns."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Self, TypeVar
@@ -56,6 +56,10 @@ class Results:
     unpooled_by_measure: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     # By topic, where a session campaign's release states it.
     reformulation_types: Mapping[str, str] = field(default_factory=dict)
+    # By measure, what combines the topics' scores, where that is not their arithmetic mean.
+    aggregates: Mapping[str, Callable[[Collection[float]], float]] = field(default_factory=dict)
+    # By run, why it has no scores.
+    unscored: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_estimates(
@@ -108,6 +112,8 @@ class Results:
         return target_weights([self.targets[measure][topic] for topic in topics]).tolist()
 
     def _mean(self, measure: str, scores: dict[str, float]) -> float:
+        if measure in self.aggregates:
+            return self.aggregates[measure](scores.values())
         shares = zip(self.weights(measure, list(scores)), scores.values(), strict=True)
         return math.fsum(weight * score for weight, score in shares)
 

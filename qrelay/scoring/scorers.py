@@ -194,13 +194,23 @@ def choose_default_measures(qrels: Qrels) -> list[str]:
 def make_scorer(qrels: Qrels, measures: Measures, subtopic_rule: str | None = None) -> Scorer:
     """Make a scorer that computes each measure in the form that fits the kind of judgments."""
     rule = SCORING_RULES[qrels.kind]
-    groups: dict[FormName, dict[str, Measure]] = {}
+    groups: dict[tuple[FormName, bool], dict[str, Measure]] = {}
     for name, measure in measures.items():
         if not (form := rule.choose_form(measure.definition)):
             offered = ", ".join(other.name for other in MEASURES if rule.choose_form(other))
             raise InputError(f"{name} cannot be computed from {qrels.kind}. Choose from {offered}.")
-        groups.setdefault(form, {})[name] = measure
-    ignores_grades = all(m.definition.describes_judgments for m in groups.get("plain", {}).values())
+        groups.setdefault((form, measure.judged_only), {})[name] = measure
+    plain = [m for m in measures.values() if rule.choose_form(m.definition) == "plain"]
+    ignores_grades = all(measure.definition.describes_judgments for measure in plain)
     qrels = qrels.ad_hoc("highest" if ignores_grades else subtopic_rule)
-    scorers = [SCORERS[form](qrels, group) for form, group in groups.items()]
+    scorers = []
+    for (form, judged_only), group in groups.items():
+        scorer = SCORERS[form](qrels, group)
+        scorers.append(_condense_runs(scorer, qrels) if judged_only else scorer)
     return lambda run: {name: by for scorer in scorers for name, by in scorer(run).items()}
+
+
+def _condense_runs(scorer: Scorer, qrels: Qrels) -> Scorer:
+    """Make a scorer see only the judged documents of each run."""
+    index = GradeIndex(qrels.grades)
+    return lambda run: scorer(index.condense(run))

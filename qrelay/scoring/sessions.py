@@ -12,10 +12,12 @@ import numpy as np
 from qrelay.data.qrels import ByPair, Qrels, QrelsKind
 from qrelay.data.runs import Run
 from qrelay.data.topics import Topic, respell_topics
+from qrelay.errors import InputError
 from qrelay.measures import Measure, require_form
 from qrelay.measures.inputs.matches import list_ranks
 from qrelay.measures.inputs.sessions import SessionTopic, find_first_list, parse_list_name
-from qrelay.measures.session_ndcg import session_gain, takes_session_gains
+from qrelay.measures.ndcg import exponential_gain
+from qrelay.measures.session_ndcg import takes_session_gains
 from qrelay.scoring.results import Results, RunScores
 from qrelay.scoring.scorers import Measures, Scorer, make_scorer
 from qrelay.scoring.significance import paired_t_test
@@ -41,6 +43,8 @@ class HistoryEffect(NamedTuple):
 def make_session_scorer(qrels: Qrels, runs: list[Run], measures: Measures) -> Scorer:
     """Make a scorer that reports each session measure with its second list, RL2 or RL3."""
     of_session = {name: m for name, m in measures.items() if m.definition.session}
+    if condensed := [name for name, measure in of_session.items() if measure.judged_only]:
+        raise InputError(f"{condensed[0]} scores whole lists. Drop --judged-only, or that measure.")
     of_list = {name: m for name, m in measures.items() if name not in of_session}
     second_grades = {topic: qrels.second_grades.get(topic, {}) for topic in qrels.grades}
     first, second = (
@@ -117,8 +121,10 @@ def _align_grades(first: dict[str, int], second: dict[str, int]) -> tuple[list[s
 def _make_list_scorer(grades: ByPair[int], measures: Measures) -> Scorer:
     """Make a scorer of single lists, with the Session track's exponential gains for nDCG."""
     gains = {
-        topic: dict(zip(by, session_gain(np.fromiter(by.values(), int)).tolist(), strict=True))
+        # Negative grades stay so, since they mark what judged_only removes.
+        topic: dict(zip(by, np.where(row < 0, row, exponential_gain(row)).tolist(), strict=True))
         for topic, by in grades.items()
+        for row in [np.fromiter(by.values(), int)]
     }
     graded = {name: measure for name, measure in measures.items() if takes_session_gains(measure)}
     others = {name: measure for name, measure in measures.items() if name not in graded}

@@ -76,8 +76,10 @@ def compare(
         raise InputError("A paired test needs at least two runs.")
     if baseline is not None and baseline not in results.by_topic:
         raise InputError(f"There is no run {baseline}. The runs are {name_some(results.by_topic)}.")
+    if not (means := [m for m in results.measures if m not in results.aggregates]):
+        raise InputError("A paired test compares arithmetic means. Ask for a measure such as AP.")
     comparisons = []
-    for measure in results.measures:
+    for measure in means:
         scores = _shared_scores(results, measure)
         if baseline is None:
             pairs = list(combinations(scores, 2))

@@ -102,19 +102,30 @@ class GradeIndex:
 
     def match(self, run: Run) -> Match:
         """Join a run with the judgments. There is a list for each judged topic, in their order."""
-        numbers = np.array([self._numbers.get(topic, -1) for topic in run.topics], np.intp)
-        sizes = np.diff(run.bounds)
+        numbers, sizes = self._number_topics(run), np.diff(run.bounds)
         topics = np.repeat(numbers, sizes)
+        rows, judgments = self._join(run, topics)
+        lengths = np.zeros(len(self._numbers), np.intp)
+        lengths[numbers[numbers >= 0]] = sizes[numbers >= 0]
+        retrieved = self._select(judgments, topics[rows], run.ranks_at(rows))
+        return Match(retrieved, self._ideal, lengths)
+
+    def condense(self, run: Run) -> Run:
+        """Remove a run's unjudged documents and, as trec_eval -J does, those graded below 0."""
+        rows, judgments = self._join(run, np.repeat(self._number_topics(run), np.diff(run.bounds)))
+        return run.select_rows(rows[self._grades[judgments] >= 0])
+
+    def _number_topics(self, run: Run) -> Ints:
+        return np.array([self._numbers.get(topic, -1) for topic in run.topics], np.intp)
+
+    def _join(self, run: Run, topics: Ints) -> tuple[Ints, Ints]:
+        """Find the run's rows that are listed, and each one's judgment."""
         hashes = hash_pairs(topics, run.documents)
         rows = np.flatnonzero(self._maybe_listed.take((hashes >> self._shift).view(np.int64)))
         places = np.searchsorted(self._hashes[:-1], hashes[rows])
         same = self._hashes[places] == hashes[rows]
         same &= self._documents[places] == run.documents[rows]
-        rows, places = rows[same], places[same]
-        lengths = np.zeros(len(self._numbers), np.intp)
-        lengths[numbers[numbers >= 0]] = sizes[numbers >= 0]
-        retrieved = self._select(self._order[places], topics[rows], run.ranks_at(rows))
-        return Match(retrieved, self._ideal, lengths)
+        return rows[same], self._order[places[same]]
 
     def _select(self, judgments: Ints, topics: Ints, ranks: Ints) -> RankedGrades:
         weights = None if self._weights is None else self._weights[judgments]

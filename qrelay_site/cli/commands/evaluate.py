@@ -34,12 +34,19 @@ ESTIMATOR_NOTES = {
     "--measure",
     "measures",
     multiple=True,
-    help="Such as AP, P@10 or nDCG@10; repeat for more. The default depends on the judgments.",
+    help="Such as AP, nDCG@10 or P.5,10; repeat for more. The default depends on the judgments.",
 )
 @click.option(
+    "-l",
     "--min-grade",
     type=click.IntRange(min=1),
     help="The minimum grade that counts as relevant.  [default: what the file states, or 1]",
+)
+@click.option(
+    "-M", "--depth", type=click.IntRange(min=1), help="Score only this many documents per topic."
+)
+@click.option(
+    "-J", "--judged-only", is_flag=True, help="Remove unjudged documents from the runs first."
 )
 @click.option("-q", "--by-topic", is_flag=True, help="Give each topic's scores too.")
 @click.option("--format", "layout", type=click.Choice(list(FORMATS)), default="table")
@@ -49,6 +56,9 @@ ESTIMATOR_NOTES = {
 @click.option("--baseline", metavar="RUN_NAME", help="Test each run against this one only.")
 @click.option(
     "--correction", type=click.Choice(list(CORRECTIONS)), default="holm", show_default=True
+)
+@click.option(
+    "-c", "--complete", is_flag=True, help="Score 0 on topics that a run omits, as is the default."
 )
 @click.option(
     "--skip-omitted",
@@ -83,6 +93,7 @@ ESTIMATOR_NOTES = {
 )
 def evaluate(
     by_topic: bool,
+    complete: bool,
     layout: str,
     as_json: bool,
     output: TextIO,
@@ -100,6 +111,8 @@ def evaluate(
     layout = "json" if as_json else layout
     if layout == "trec" and (test or baseline or history):
         raise click.UsageError("trec_eval's columns have no place for tests. Use another format.")
+    if complete and scoring["skip_omitted"]:
+        raise click.UsageError("-c scores omitted topics, and --skip-omitted does not. Choose one.")
     with _counting_runs() as progress:
         results = evaluation.evaluate(**scoring, progress=progress)
     comparisons = compare(results, test or "t", correction, baseline) if test or baseline else []

@@ -88,7 +88,7 @@ def test_other_tools_names_are_understood(text, name):
     [
         ("F1", "There is no measure 'F1'"),
         ("bperf", "Did you mean Bpref"),
-        ("P", "needs a cutoff"),
+        ("R", "needs a cutoff"),
         ("Rprec@5", "takes no cutoff"),
         ("RBP(p=2)", "between 0 and 1"),
         ("nDCG(rel=2)", "no setting 'rel'"),

@@ -1,10 +1,18 @@
 """Runs that are scored from a release, or by the relevance model from qrels."""
 
+import numpy as np
 import pytest
 
 import qrelay
+from qrelay.data.qrels import Qrels, QrelsKind
+from qrelay.estimators.new_runs import JudgedPools
+from qrelay.measures import parse_measure
+from qrelay.parameters import DEFAULT_PARAMETERS
+from qrelay.releases.release import Release
+from qrelay.scoring.inputs import iterate_runs
+from qrelay.scoring.released import score_by_release
 from tests.support.files import write, zipped
-from tests.support.releases import make_files, make_runs
+from tests.support.releases import make_files, make_runs, make_topic
 
 QRELS = {topic: {"a": 1, "b": 0, "d": 2} for topic in "12"}
 POOL = make_runs(first="abcd", second="dbe")
@@ -99,6 +107,36 @@ def test_an_unpooled_tail_counts_as_much_as_the_measure_uses_it(pooled, doubted)
 def test_what_a_release_cannot_score_is_refused(release, options, message):
     with pytest.raises(qrelay.InputError, match=message):
         qrelay.evaluate(release, **{"runs": make_runs(new="xab")} | options)
+
+
+def test_a_run_that_cannot_be_scored_is_reported_and_the_others_are_scored(release):
+    runs = make_runs(stray="XYZ", own="dbe") | {"elsewhere": {"9": {"a": 1}}}
+
+    results = qrelay.evaluate(release, runs)
+
+    assert results.means == {"own": {"AP": 0.6}}
+    assert list(results.unscored) == ["stray", "elsewhere"]
+    assert results.notes[0].startswith("stray: Not scored. Run stray retrieves no pooled")
+
+
+@pytest.mark.parametrize("kind", ["diversity", "session"])
+def test_only_a_new_runs_imputed_intervals_are_widened(kind):
+    subtopics = {topic: {"a": {"1": 1}, "b": {"1": 0}, "d": {"2": 1}} for topic in "12"}
+    qrels, measure = {
+        "diversity": (Qrels.from_subtopics(subtopics), "alpha_nDCG@5"),
+        "session": (Qrels(QRELS, QrelsKind.SESSION, second_grades=QRELS), "nDCG@5"),
+    }[kind]
+    topics = [make_topic(topic, ["abcd", "dbe"], QRELS[topic]) for topic in "12"]
+
+    def measure_widths(inflation):
+        parameters = DEFAULT_PARAMETERS.replace(new_run_inflation=inflation).widen(0.1)
+        pools = JudgedPools(topics, parameters=parameters)
+        runs = iterate_runs(make_runs(**{"own.RL1": "abcd", "new.RL1": "xbca"}))
+        release = Release(pools, ["own.RL1", "own.RL2"], [], qrels)
+        results = score_by_release(release, runs, {measure: parse_measure(measure)})
+        return np.array([np.ptp(by[measure]) for by in results.intervals.values()])
+
+    assert measure_widths(2) / measure_widths(1) == pytest.approx([1, 2])
 
 
 def test_with_no_pool_a_document_outside_the_qrels_is_less_likely_to_be_relevant():
