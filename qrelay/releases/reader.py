@@ -46,6 +46,7 @@ def read_release(location: ReleaseLocation) -> Release:
         published,
         _build_qrels(manifest, records),
         {r.topic: r.reformulation_type for r in records if manifest.kind == "session"},
+        manifest.scoring_method,
     )
 
 
@@ -62,7 +63,7 @@ def _read_supported_manifest(archive: ReleaseArchive) -> bytes:
         )
     with _report_invalid(archive, MANIFEST):
         versions = Versions.model_validate_json(content)
-    if (versions.format, versions.scoring_method) != (schema.FORMAT, schema.SCORING_METHOD):
+    if versions.format != schema.FORMAT or not 0 < versions.scoring_method <= schema.SCORING_METHOD:
         raise archive.error(
             f"has format {versions.format} and scoring method {versions.scoring_method}, and this "
             f"qrelay has format {schema.FORMAT} and scoring method {schema.SCORING_METHOD}. "

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from qrelay.data.qrels import Qrels, QrelsKind
 from qrelay.estimators.new_runs import JudgedPools
 from qrelay.measures import Measure
+from qrelay.releases.schema import SCORING_METHOD
 
 
 class PublishedScores(NamedTuple):
@@ -41,6 +42,7 @@ class Release:
     qrels: Qrels | None = None
     # By topic, each session's type of reformulation.
     reformulation_types: Mapping[str, str] = field(default_factory=dict)
+    scoring_method: int = SCORING_METHOD
 
     @property
     def min_grade(self) -> int:

@@ -10,8 +10,9 @@ from qrelay.data.qrels import UNJUDGED
 # Raise it when a reader of the last format would misread the files. Format 1 had no manifest.
 FORMAT = 2
 # Raise it when the same release would give a run another score. The formulas of each earlier
-# method must stay, for the releases that name it.
-SCORING_METHOD = 1
+# method must stay, for the releases that name it. Method 2 widens a new run's diversity and
+# session intervals, as it does the others.
+SCORING_METHOD = 2
 
 MAX_RUNS = 1000
 MAX_TOPICS = 100_000

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from qrelay.data.qrels import QrelsKind
 from qrelay.data.topic_state import TopicState
 from qrelay.releases.release import Release
-from qrelay.releases.schema import FORMAT, OUTSIDE_POOL, SCORING_METHOD, TableRecord
+from qrelay.releases.schema import FORMAT, OUTSIDE_POOL, TableRecord
 
 _KINDS = {QrelsKind.SUBTOPICS: "diversity", QrelsKind.SESSION: "session"}
 
@@ -19,7 +19,7 @@ _KINDS = {QrelsKind.SUBTOPICS: "diversity", QrelsKind.SESSION: "session"}
 def write_manifest(release: Release) -> Iterator[str]:
     manifest = {
         "format": FORMAT,
-        "scoring_method": SCORING_METHOD,
+        "scoring_method": release.scoring_method,
         "qrelay": version("qrelay"),
         "kind": _KINDS[release.qrels.kind] if release.qrels else "adhoc",
         "min_grade": release.min_grade,

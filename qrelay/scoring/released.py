@@ -126,7 +126,7 @@ class ReleaseScorer:
             if not (found := pools.find_rows(run)):
                 found, pools = [pools.run_count], pools.with_run(run)
             rows[run.name] = found[0]
-        if pools is not self.release.pools:
+        if pools is not self.release.pools and self.release.scoring_method > 1:
             pools = widen_for_new_run(pools)
         estimates = {}
         for min_grade in {measure.min_grade for measure in measures.values()}:

@@ -74,7 +74,7 @@ def without(name):
             lambda: {"release.json": '{"format": 3, "scoring_method": 1, "qrelay": "4.0"}'},
             "has format 3 .* Install qrelay 4.0 or later",
         ),
-        (lambda: change_manifest(scoring_method=2), "scoring method 2, and this qrelay"),
+        (lambda: change_manifest(scoring_method=99), "scoring method 99, and this qrelay"),
         (lambda: with_checksums({"report.html": "", "qrels.txt": ""}), "0.1.0.* qrels.txt RUN"),
         (lambda: {"manifest.json": "{}", "judging.campaign.jsonl": ""}, "is a backup of a site"),
         (lambda: {"a": "1 Q0 a 1 1 a\n", "b": "1 Q0 a 1 1 b\n"}, "like a run"),
