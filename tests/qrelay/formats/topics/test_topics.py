@@ -7,7 +7,7 @@ from qrelay.formats.writers import topic_lines
 from tests.support.files import RESAVED, write
 
 FORMATS = [
-    "1\tash oars\n02\tR&D café\n",
+    "1\tash oars\n2\tR&D café\n",
     "1 ash oars\n2 R&D café\n",
     "1:ash oars\n2:R&D café\n",
     "1:4:ash oars\n2:1:R&D café\n",
