@@ -1,10 +1,12 @@
 """Arguments that several commands share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import click
+
+from qrelay.errors import InputError
 
 EXISTING_PATH = click.Path(exists=True, path_type=Path)
 
@@ -34,6 +36,32 @@ class CommaSeparated(click.ParamType):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         return [self.item.convert(part.strip(), param, ctx) for part in value.split(",")]
+
+
+class FieldMappingType(click.ParamType):
+    name = "mapping"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        # Commands that read no files start without the readers and numpy.
+        from qrelay.formats.io.mapping import parse_field_mapping
+
+        try:
+            return parse_field_mapping(value)
+        except InputError as error:
+            self.fail(str(error), param, ctx)
+
+
+def _build_fields_option(flag: str, files: str, example: str) -> Callable[[Any], Any]:
+    text = f"Which field of the {files} is which, by name, number or path, as in {example}."
+    return click.option(flag, type=FieldMappingType(), metavar="ROLE=FIELD,...", help=text)
+
+
+topic_fields_option = _build_fields_option("--topic-fields", "topics", "id=key,query=search.text")
+doc_fields_option = _build_fields_option("--doc-fields", "documents", "id=sku,title=name")
+qrels_fields_option = _build_fields_option(
+    "--qrels-fields", "judgments", "topic=1,document=sku,grade=stars"
+)
+run_fields_option = _build_fields_option("--run-fields", "runs", "topic=1,document=sku,score=bm25")
 
 
 class GreedyCommand(click.Command):

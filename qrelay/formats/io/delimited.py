@@ -1,10 +1,45 @@
 """Split delimited text (CSV, TSV and the like) into rows of strings."""
 
 import csv
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 
 from qrelay.formats.io import limits
 from qrelay.formats.io.files import InputFile
+
+# A row's cells, with the number of the line on which it starts.
+Row = tuple[int, list[str]]
+# In order of preference: text holds commas more often than it holds tabs.
+DELIMITERS = ("\t", ";", ",", "|")
+SAMPLE_LINES = 40
+_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
+_OPEN_QUOTE = re.compile(r'(?:^|\t)"(?:[^"]++|"")*+\Z')
+_MAX_CELL_LINES = 1000
+
+csv.field_size_limit(limits.DOCUMENT_BYTES)
+
+
+def sniff_delimiter(
+    lines: Iterable[str],
+    score_row: Callable[[list[str]], float],
+    candidates: Sequence[str | None] = DELIMITERS,
+) -> str | None:
+    """Choose the delimiter under which a sample of lines gives the best rows.
+
+    `score_row` says how well some cells fit the kind of table. Ties go to the delimiter with the
+    most rows of one width, and then to the earliest. None stands for any whitespace.
+    """
+    sample = [line for line in lines if line.strip()]
+    text = "".join(sample)
+
+    def score(delimiter: str | None) -> tuple[float, int]:
+        rows = [row for line in sample if len(row := split_line(line, delimiter)) > 1]
+        return sum(map(score_row, rows)), max(Counter(map(len, rows)).values(), default=0)
+
+    present = [delimiter for delimiter in candidates if delimiter is None or delimiter in text]
+    return max(present, key=score, default=candidates[0])
 
 
 def split_line(line: str, delimiter: str | None) -> list[str]:
@@ -20,9 +55,8 @@ def split_line(line: str, delimiter: str | None) -> list[str]:
 
 def read_csv(
     file: InputFile, lines: Iterable[str], delimiter: str, first_line: int = 1
-) -> Iterator[tuple[int, list[str]]]:
+) -> Iterator[Row]:
     """Yield each non-empty row of CSV, with the number of the line on which it starts."""
-    csv.field_size_limit(limits.DOCUMENT_BYTES)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = first_line
     try:
@@ -34,3 +68,68 @@ def read_csv(
         raise file.error(
             f"this row is not valid CSV ({error}). Check that its quotation marks pair up.", line
         ) from error
+
+
+def read_rows(
+    file: InputFile, lines: Iterable[str], delimiter: str, first_line: int = 1
+) -> Iterator[Row]:
+    """Yield each non-empty row of CSV or TSV."""
+    if delimiter == "\t":
+        return _read_tsv(iter(lines), first_line)
+    return read_csv(file, lines, delimiter, first_line)
+
+
+def _read_tsv(lines: Iterator[str], number: int) -> Iterator[Row]:
+    """Split TSV, in which a quotation mark is text unless it is plainly CSV quoting."""
+    ahead: deque[str] = deque()
+    width = 0
+    while line := ahead.popleft() if ahead else next(lines, ""):
+        row = [line]
+        if '"' in line and _OPEN_QUOTE.search(line):
+            row += _take_rest_of_row(line, ahead, lines, width)
+        cells = _split_tabs("".join(row), width)
+        if any(cells):
+            yield number, cells
+            width = len(cells) if width < 2 else width
+        number += len(row)
+
+
+def _take_rest_of_row(first: str, ahead: deque[str], lines: Iterator[str], width: int) -> list[str]:
+    """Take the lines over which a quoted cell goes on, or none if its mark is only text."""
+    for count in range(1, _MAX_CELL_LINES):
+        ahead.extend(islice(lines, max(0, count - len(ahead))))
+        if len(ahead) < count:
+            break
+        line = ahead[count - 1]
+        inside, mark, _ = line.replace('""', "").partition('"')
+        if "\t" in inside:  # This is the next row.
+            break
+        if mark and not _OPEN_QUOTE.search(text := "".join([first, *islice(ahead, count)])):
+            cells = _split_quoted(text)
+            is_row = cells and width in (0, 1, len(cells))
+            return [ahead.popleft() for _ in range(count)] if is_row else []
+    return []
+
+
+def _split_tabs(text: str, width: int) -> list[str]:
+    cells = [cell.strip() for cell in text.split("\t")]
+    if '"' not in text:
+        return cells
+    if "\n" in text.rstrip() or (len(cells) > width > 1 and len(_split_quoted(text)) == width):
+        return _split_quoted(text)
+    # A phrase query keeps its marks. Spreadsheets double the marks inside a cell that they quote.
+    all_quoted = _QUOTED.fullmatch(cells[0])
+    return [
+        cell[1:-1].replace('""', '"')
+        if (all_quoted or '""' in cell) and _QUOTED.fullmatch(cell)
+        else cell
+        for cell in cells
+    ]
+
+
+def _split_quoted(text: str) -> list[str]:
+    """Split one row of TSV with CSV's quoting, giving no cells if that is not valid."""
+    try:
+        return [cell.strip() for cell in next(csv.reader([text], delimiter="\t", strict=True))]
+    except csv.Error:
+        return []

@@ -31,19 +31,17 @@ QRELS_ROLES = {
     "target": "target",
     "progress": "progress",
 }
-TOPIC_ROLES = {
-    "id": f"{TOPIC} id number num no nr",
-    "query": "query querytext query1 firstquery title text question content contents keywords",
-    "description": "description desc informationneed",
-    "narrative": "narrative narr",
-    "reformulation": "reformulation query2 secondquery",
-}
 DOCUMENT_ROLES = {
     "id": "docno docid documentid corpusid passageid pid id",
     "title": "title headline",
     "text": "text contents content body passage segment abstract document doc",
     "html": "html",
 }
+
+
+def normalise_name(name: str) -> str:
+    """Reduce a field's name to lower case without punctuation, so that `Query ID` is `queryid`."""
+    return _PUNCTUATION.sub("", name.lower())
 
 
 def find_roles(names: Iterable[str], roles: Roles) -> Mapping[str, int]:
@@ -54,7 +52,7 @@ def find_roles(names: Iterable[str], roles: Roles) -> Mapping[str, int]:
 # Cached, because the records of a JSON file repeat the same field names.
 @lru_cache(maxsize=64)
 def _find_roles(names: tuple[str, ...], roles: tuple[tuple[str, str], ...]) -> Mapping[str, int]:
-    normalised = [_PUNCTUATION.sub("", name.lower()) for name in names]
+    normalised = list(map(normalise_name, names))
     found = {
         role: next((normalised.index(name) for name in aliases.split() if name in normalised), None)
         for role, aliases in roles

@@ -36,6 +36,8 @@ class InputFile:
     stream: "io.BufferedReader[Any]"
     # Found in a folder or an archive, not named by the user.
     is_member: bool = False
+    # "Parquet" or "Excel", if the stream is that file's table as CSV or JSON Lines.
+    converted_from: str = ""
 
     @property
     def file_name(self) -> str:

@@ -5,17 +5,20 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 from qrelay.errors import InputError
 from qrelay.formats.io import limits
 from qrelay.formats.io.fields import Roles, find_roles
 from qrelay.formats.io.files import InputFile
+from qrelay.formats.io.paths import select
 from qrelay.formats.io.text import decode, peek_text, read_blocks, read_growing
 from qrelay.wording import shorten
 
 Record = dict[str, Any]
 _START = re.compile(r'\{\s*["}]|\[\s*[{\]]')
+_WHOLE_OBJECT = re.compile(r'\{[ \t]*"(?![^\n]*[\[{,:][ \t\r]*\n)')
 _BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
 
 
@@ -23,22 +26,36 @@ def is_json(file: InputFile) -> bool:
     return bool(_START.match(peek_text(file)))
 
 
+def is_json_lines(file: InputFile) -> bool:
+    return bool(_WHOLE_OBJECT.match(peek_text(file)))
+
+
 def read_records(
     file: InputFile,
     roles: Roles,
     skip: Callable[[bytes], bool] | None = None,
     max_bytes: int | None = None,
+    path: str = "",
 ) -> Iterator[tuple[int, Record]]:
     """Yield each record with its line number.
 
-    `skip` can reject a line of JSON Lines before it is parsed.
+    `skip` can reject a line of JSON Lines before it is parsed. `path` leads to nested records.
     """
-    if re.match(r'\{[ \t]*"(?![^\n]*[\[{,:][ \t\r]*\n)', peek_text(file)):
+    if is_json_lines(file):
         values = _read_json_lines(file, skip, max_bytes)
     else:
         values = _read_json_stream(file, max_bytes)
-    for line, value in values:
-        for record in _unwrap(value, roles):
+    head = list(islice(values, 1))
+    if head and not path and not _is_record(head[0][1], roles):
+        head += islice(values, 1)
+    # Objects that repeat their keys are records, even if no key is recognised.
+    are_records = len(head) > 1 and _share_keys(head[0][1], head[1][1])
+    for line, value in chain(head, values):
+        if path and not (records := select(value, path)):
+            raise file.error(f"has no records at {shorten(path)!r}. Check that path.", line)
+        if not path:
+            records = [value] if are_records or _is_record(value, roles) else _unwrap(value)
+        for record in records:
             if not isinstance(record, dict):
                 raise file.error(f"found {shorten(repr(record))}, not a JSON object.", line)
             yield line, record
@@ -51,13 +68,21 @@ def as_text(value: Any) -> str:
     return "" if value is None or isinstance(value, dict) else str(value)
 
 
-def _unwrap(value: Any, roles: Roles) -> list[Any]:
-    """List the records in a value, which may be `{"topics": [...]}`, `{id: text}` or `{id: {}}`."""
-    if not isinstance(value, dict) or find_roles(tuple(value)[:50], roles):
-        return [value]
+def _is_record(value: Any, roles: Roles) -> bool:
+    return not isinstance(value, dict) or bool(find_roles(islice(value, 50), roles))
+
+
+def _share_keys(first: Any, second: Any) -> bool:
+    return isinstance(second, dict) and len(first) > 1 and not first.keys().isdisjoint(second)
+
+
+def _unwrap(value: Record) -> list[Any]:
+    """List the records in an object: `{"topics": [...]}`, `{id: text}` or `{id: {}}`."""
     lists = [item for item in value.values() if isinstance(item, list)]
-    if len(lists) == 1:
+    if len(lists) == 1 and all(isinstance(item, dict) for item in lists[0]):
         return lists[0]
+    if len(set(map(type, value.values()))) > 1:
+        return [value]
     return [
         {"id": id_, **item} if isinstance(item, dict) else {"id": id_, "text": item}
         for id_, item in value.items()

@@ -44,6 +44,14 @@ def is_binary(head: str) -> bool:
     return head.count("\x00") > 1 + len(head) // 500
 
 
+def read_bytes(file: InputFile, max_bytes: int) -> bytes:
+    """Read a whole file as it is, for content that is not text or that declares its encoding."""
+    content = file.stream.read(max_bytes + 1)
+    if len(content) > max_bytes:
+        raise file.error(f"is larger than {max_bytes // limits.MB:,} MB, which is the limit.")
+    return content
+
+
 def read_chunks(file: InputFile, max_bytes: int | None = None) -> Iterator[bytes]:
     """Yield a file's bytes without a byte-order mark, converting UTF-16 to UTF-8."""
     size = 0

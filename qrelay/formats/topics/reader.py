@@ -1,79 +1,88 @@
 """Read topics in any supported format."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+import re
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
-from qrelay.data.topics import Subtopic, Topic, canonical_topic
+from qrelay.data.topics import Topic, canonical_topic
 from qrelay.formats.io import limits
-from qrelay.formats.io.fields import TOPIC_ROLES
 from qrelay.formats.io.files import InputFile, open_file
-from qrelay.formats.io.json_records import Record, as_text, is_json, read_records
-from qrelay.formats.io.text import clean_text, read_lines
-from qrelay.formats.topics.delimited import LAYOUT, build_topic, parse_topic_table
+from qrelay.formats.io.json_records import is_json
+from qrelay.formats.io.mapping import RECORDS, FieldMapping, check_roles
+from qrelay.formats.io.records import Record, RecordSource, map_objects, open_objects
+from qrelay.formats.io.text import read_lines
+from qrelay.formats.topics.building import TopicBuilder
+from qrelay.formats.topics.lines import LAYOUT, open_lines
 from qrelay.formats.topics.markup import parse_markup
+from qrelay.formats.topics.nesting import Numbered, drop_translations, split_conversations
+from qrelay.formats.topics.roles import SCHEMA, find_prose_fields
 from qrelay.wording import shorten
 
+T = TypeVar("T")
+_MARKUP = "SGML or XML"
+_STARTS_WITH_TAG = re.compile(r"\s*<[?!A-Za-z]")
+_LIST_INDEX = re.compile(r"\.\d")
 
-def read_topics(path: Path) -> list[Topic]:
-    """Read the topics of a file, in order. An id may be repeated only with the same query."""
+
+def read_topics(path: Path, fields: FieldMapping | None = None) -> list[Topic]:
+    """Read the topics of a file, in order. An id may be repeated only with the same query.
+
+    `fields` says which field has which role, as in `{"id": "key", "query": "search.text"}`.
+    """
     with open_file(path) as file:
         found: dict[str, tuple[int, Topic]] = {}
-        for line, topic in _parse_topics(file):
-            topic = _check_topic(file, line, topic)
-            first_line, first = found.setdefault(canonical_topic(topic.id), (line, topic))
+        for record, topic in build_topics(file, open_topic_records(file, fields), fields):
+            first_line, first = found.setdefault(canonical_topic(topic.id), (record.line, topic))
             if (first.query, first.reformulation) != (topic.query, topic.reformulation):
                 raise file.error(
                     f"topic {shorten(topic.id)} has the query {shorten(topic.query)!r}, but "
                     f"{shorten(first.query)!r} on line {first_line}. Give each its own id.",
-                    line,
+                    record.line,
                 )
-        if not found:
-            raise file.error(f"holds no topics. {LAYOUT}")
         return [topic for _, topic in found.values()]
 
 
-def _parse_topics(file: InputFile) -> Iterator[tuple[int, Topic]]:
+def open_topic_records(file: InputFile, fields: FieldMapping | None) -> RecordSource:
+    """Detect the format of a file of topics, and open its records."""
+    mapped = check_roles(SCHEMA, fields)
     if is_json(file):
-        records = read_records(file, TOPIC_ROLES, max_bytes=limits.TOPIC_FILE_BYTES)
-        return ((line, _convert_record(record)) for line, record in records)
-    unread = map(clean_text, read_lines(file, limits.DOCUMENT_BYTES, limits.TOPIC_FILE_BYTES))
-    lines = list(islice(unread, limits.TOPIC_FILE_LINES))
-    if next(unread, None):
+        layout, objects = open_objects(file, SCHEMA, fields, max_bytes=limits.TOPIC_FILE_BYTES)
+        return RecordSource(layout, _map_nested(file, objects, mapped))
+    lines = _list_within_limit(file, read_lines(file, limits.DOCUMENT_BYTES, limits.TOPIC_FILE_BYTES))
+    if file.converted_from or not any(map(_STARTS_WITH_TAG.match, lines[:20])):
+        return open_lines(file, lines, mapped)
+    objects = parse_markup("".join(lines), (fields or {}).get(RECORDS, ""))
+    return RecordSource(_MARKUP, _map_nested(file, objects, mapped))
+
+
+def build_topics(
+    file: InputFile, source: RecordSource, fields: FieldMapping | None
+) -> Iterator[tuple[Record, Topic]]:
+    """Yield each topic, after the record whose roles it was built from."""
+    records = _list_within_limit(file, iter(source))
+    is_markup = source.layout == _MARKUP
+    if not records:
+        advice = f"Name the element that holds one with {SCHEMA.option} {RECORDS}=NAME."
+        raise file.error(f"holds no topics. {advice if is_markup else LAYOUT}")
+    builder = TopicBuilder(file, fields or {}, find_prose_fields(records), is_markup)
+    for record in map(builder.assign_roles, records):
+        yield record, builder.build(record)
+
+
+def _map_nested(
+    file: InputFile, objects: Iterable[Numbered], mapped: FieldMapping
+) -> Iterator[Record]:
+    objects = split_conversations(objects)
+    # A path such as topics.1.title chooses a translation.
+    if not any(map(_LIST_INDEX.search, mapped.values())):
+        objects = ((line, drop_translations(record)) for line, record in objects)
+    return map_objects(file, objects, SCHEMA, mapped)
+
+
+def _list_within_limit(file: InputFile, items: Iterator[T]) -> list[T]:
+    listed = list(islice(items, limits.TOPIC_FILE_LINES + 1))
+    if len(listed) > limits.TOPIC_FILE_LINES:
         raise file.error(f"has over {limits.TOPIC_FILE_LINES:,} lines, which is the limit.")
-    if any(line.lstrip().startswith("<") for line in lines[:20]):
-        return parse_markup("".join(lines))
-    return parse_topic_table(file, lines)
-
-
-def _convert_record(record: Record) -> Topic:
-    fields = {
-        clean_text(name): clean_text(as_text(value)).strip() for name, value in record.items()
-    }
-    fields.pop("subtopics", None)
-    topic = build_topic(fields)
-    if isinstance(categories := record.get("categories"), dict):
-        topic.categories.update(
-            {clean_text(k): clean_text(as_text(v)) for k, v in categories.items()}
-        )
-    listed = record.get("subtopics")
-    items = enumerate(listed if isinstance(listed, list) else [], 1)
-    return replace(
-        topic, subtopics=tuple(_convert_subtopic(position, item) for position, item in items)
-    )
-
-
-def _convert_subtopic(position: int, item: object) -> Subtopic:
-    fields = item if isinstance(item, dict) else {"text": item}
-    return Subtopic(
-        clean_text(as_text(fields.get("id", position))), clean_text(as_text(fields.get("text")))
-    )
-
-
-def _check_topic(file: InputFile, line: int, topic: Topic) -> Topic:
-    if not topic.id.strip():
-        raise file.error("this topic has no id. Give it one, in a field named id.", line)
-    if not topic.query:
-        raise file.error(f"topic {shorten(topic.id)} has no query. Add it.", line)
-    return replace(topic, id=topic.id.strip())
+    return listed
