@@ -1,32 +1,40 @@
 """Build topics from records, so that no text that assessors need is left out."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from qrelay.data.topics import Subtopic, Topic
-from qrelay.formats.io.fields import normalise_name
+from qrelay.formats.io.fields import find_roles, normalise_name
 from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.mapping import FieldMapping, mapping_error
 from qrelay.formats.io.records import Record
 from qrelay.formats.io.text import clean_text
 from qrelay.formats.topics.nesting import is_subtopic_field, read_subtopics
-from qrelay.formats.topics.roles import SCHEMA, find_nested_roles, is_withheld
+from qrelay.formats.topics.roles import (
+    QUERY,
+    SCHEMA,
+    find_nested_roles,
+    find_prose_fields,
+    is_withheld,
+)
 from qrelay.wording import shorten
 
 # The elements of early TREC topics that state their own labels, as in "Definition(s): ...".
 _SELF_LABELLED = ("con", "def", "dom", "fac", "nat", "smry", "time")
 
 
-@dataclass(frozen=True)
 class TopicBuilder:
     """Builds the topics of one file."""
 
-    file: InputFile
-    mapped: FieldMapping
-    # The fields with no role that are added to the narrative.
-    prose: Collection[str]
-    # Every element of SGML or XML is written for people, however short it is.
-    is_markup: bool
+    def __init__(
+        self, file: InputFile, records: Sequence[Record], mapped: FieldMapping, is_markup: bool
+    ) -> None:
+        self.file, self.mapped = file, mapped
+        # Every element of SGML or XML is written for people, however short it is.
+        self.is_markup = is_markup
+        self.prose = find_prose_fields(records)
+        names = set(map(normalise_name, {name for record in records for name in record.values}))
+        # With a list of queries, as with Quepid's, judgments and runs name the query itself.
+        self.is_query_the_id = not is_markup and (len(names) == 1 or "informationneed" in names)
 
     def assign_roles(self, record: Record) -> Record:
         """Complete a record's roles, so that they account for all the text of its topic."""
@@ -36,8 +44,7 @@ class TopicBuilder:
         shown = [path for path in others if self._is_shown(path)]
         if not record.get("query") and "query" not in self.mapped:
             fields |= self._find_query(record, others, shown)
-        # With only a query, as in Quepid, judgments and runs name the query itself.
-        if "id" not in fields and "query" in fields and self._needs_no_id(record):
+        if "id" not in fields and "query" in fields and self.is_query_the_id:
             fields["id"] = fields["query"]
         if "narrative" not in self.mapped and (
             extra := [path for path in shown if (path,) != fields.get("query")]
@@ -50,7 +57,7 @@ class TopicBuilder:
 
     def build(self, record: Record) -> Topic:
         """Build the topic of a record whose roles are assigned."""
-        id_ = " ".join(self._require(record, "id", "this topic").split())
+        id_ = self._require(record, "id", "this topic")
         query = self._require(record, "query", f"topic {shorten(id_)}")
         return Topic(
             id=id_,
@@ -80,16 +87,14 @@ class TopicBuilder:
         self, record: Record, others: list[str], shown: list[str]
     ) -> dict[str, tuple[str, ...]]:
         """Find what stands in for a query: the description, or named facets such as `disease`."""
+        if "id" in self.mapped and find_roles(record.fields["id"], {"query": QUERY}):
+            return {"query": record.fields["id"]}
         if record.get("description"):
             return {"query": record.fields["description"]}
         if "query" in record.fields and not self.is_markup:
             return {}
         facets = shown if self.is_markup else others if len(others) == 1 else []
         return {"query": ("url",) if "url" in facets else tuple(facets)} if facets else {}
-
-    def _needs_no_id(self, record: Record) -> bool:
-        names = set(map(normalise_name, record.values))
-        return not self.is_markup and (len(names) == 1 or "informationneed" in names)
 
     def _require(self, record: Record, role: str, subject: str) -> str:
         paths = record.fields.get(role, ())

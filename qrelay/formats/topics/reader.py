@@ -17,7 +17,7 @@ from qrelay.formats.topics.building import TopicBuilder
 from qrelay.formats.topics.lines import LAYOUT, open_lines
 from qrelay.formats.topics.markup import parse_markup
 from qrelay.formats.topics.nesting import Numbered, drop_translations, split_conversations
-from qrelay.formats.topics.roles import SCHEMA, find_prose_fields
+from qrelay.formats.topics.roles import SCHEMA
 from qrelay.wording import shorten
 
 T = TypeVar("T")
@@ -50,7 +50,9 @@ def open_topic_records(file: InputFile, fields: FieldMapping | None) -> RecordSo
     if is_json(file):
         layout, objects = open_objects(file, SCHEMA, fields, max_bytes=limits.TOPIC_FILE_BYTES)
         return RecordSource(layout, _map_nested(file, objects, mapped))
-    lines = _list_within_limit(file, read_lines(file, limits.DOCUMENT_BYTES, limits.TOPIC_FILE_BYTES))
+    lines = _list_within_limit(
+        file, read_lines(file, limits.DOCUMENT_BYTES, limits.TOPIC_FILE_BYTES)
+    )
     if file.converted_from or not any(map(_STARTS_WITH_TAG.match, lines[:20])):
         return open_lines(file, lines, mapped)
     objects = parse_markup("".join(lines), (fields or {}).get(RECORDS, ""))
@@ -66,7 +68,7 @@ def build_topics(
     if not records:
         advice = f"Name the element that holds one with {SCHEMA.option} {RECORDS}=NAME."
         raise file.error(f"holds no topics. {advice if is_markup else LAYOUT}")
-    builder = TopicBuilder(file, fields or {}, find_prose_fields(records), is_markup)
+    builder = TopicBuilder(file, records, fields or {}, is_markup)
     for record in map(builder.assign_roles, records):
         yield record, builder.build(record)
 

@@ -9,12 +9,15 @@ from qrelay.formats.io.mapping import Schema
 from qrelay.formats.io.records import Record
 
 _TEXT = "text question content contents"
+QUERY = (
+    f"query querytext query1 firstquery title topictitle {_TEXT} keywords rawutterance utterance "
+    "searchterm searchquery summary"
+)
 SCHEMA = Schema(
     "--topic-fields",
     {
         "id": f"{TOPIC} id identifier number num no nr topic",
-        "query": f"query querytext query1 firstquery title topictitle {_TEXT} keywords "
-        "rawutterance utterance searchterm searchquery summary topic",
+        "query": f"{QUERY} topic",
         "description": "description desc topicdescription informationneed "
         f"manualrewrittenutterance resolvedutterance {_TEXT} body",
         "narrative": "narrative narr topicnarrative",

@@ -89,7 +89,7 @@ def test_entities_that_a_file_defines_are_not_expanded(tmp_path):
         ("1\ta\n2\tb\n01\tc\n", "line 3: topic 01 has the query 'c', but 'a' on line 1"),
         ("1,a\n2,b\n3,c,d\n", "line 3: found 3 fields"),
         ("1\ta\n2\tb\nno id here\n", "line 3: found 1 field"),
-        ("ash oars\nbirch oars\n", "line 1: found 'ash oars', with no id"),
+        ("1 a\n2 b\nash oars\n", "line 3: found 'ash oars', with no id"),
         ("<top><num>1<title>a</top>\n<top><num>2</top>", "line 2: topic 2 has no query"),
         ('{"id": 1, "text": "a"}\n{"text": "b"}\n', "line 2: this topic has no id"),
     ],
