@@ -32,6 +32,7 @@ if PUBLIC_URL.startswith("https://"):
     SECURE_REDIRECT_EXEMPT = ["^health/$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+SESSION_ENGINE = "judging.accounts.sessions"
 SESSION_COOKIE_AGE = 60 * 24 * 3600
 
 INSTALLED_APPS = [

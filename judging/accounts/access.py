@@ -20,6 +20,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from judging.accounts.owners import may_create_campaigns
+from judging.database.compiled import compiled_query
 from judging.models import Campaign, Credential, Member
 
 View = Callable[..., HttpResponseBase]
@@ -56,10 +57,16 @@ def was_removed(request: HttpRequest) -> bool:
     return links.filter(member__is_removed=True).exists()
 
 
-def members_of_links(request: HttpRequest) -> Iterator[Member]:
-    prefixes = link_prefixes(request)
+@compiled_query
+def read_links(*prefixes: str) -> QuerySet[Credential]:
     links = Credential.objects.unrevoked().filter(prefix__in=prefixes, member__is_removed=False)
-    by_prefix = {link.prefix: link for link in links.select_related("member__campaign")}
+    return links.select_related("member__campaign")
+
+
+def members_of_links(request: HttpRequest) -> Iterator[Member]:
+    if not (prefixes := link_prefixes(request)):
+        return
+    by_prefix = {link.prefix: link for link in read_links(*prefixes)}
     for link in filter(None, map(by_prefix.get, prefixes)):
         if link.member:
             link.member.signed_in_with = link
@@ -68,7 +75,8 @@ def members_of_links(request: HttpRequest) -> Iterator[Member]:
 
 def all_members_of(request: HttpRequest) -> list[Member]:
     """List those whom the visitor may act as, even in deleted campaigns, by precedence."""
-    return list(dict.fromkeys([*members_of_links(request), *members_of_account(request.user)]))
+    of_account = members_of_account(request.user) if request.user.is_authenticated else ()
+    return list(dict.fromkeys([*members_of_links(request), *of_account]))
 
 
 def members_of(request: HttpRequest) -> list[Member]:
@@ -144,8 +152,17 @@ def owner_view(view: View) -> View:
     return checked
 
 
-def member_view(view: View, roles: Collection[Member.Role] = JUDGING_ROLES) -> View:
-    """Pass the caller's member in place of `campaign_id`. Callers without the role get a 404."""
+def refuse_stranger(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    """Answer a visitor who may not open a campaign's page: with a 404, once they are signed in."""
+    if is_signed_in(request):
+        raise Http404
+    return ask_to_sign_in(request)
+
+
+def member_view(
+    view: View, roles: Collection[Member.Role] = JUDGING_ROLES, refuse: View = refuse_stranger
+) -> View:
+    """Pass the caller's member in place of `campaign_id`, or `refuse` one without the role."""
 
     @wraps(view)
     def checked(request: HttpRequest, campaign_id: int, **arguments: Any) -> HttpResponseBase:
@@ -155,9 +172,7 @@ def member_view(view: View, roles: Collection[Member.Role] = JUDGING_ROLES) -> V
                 # For the page frame.
                 request.member, request.desk_member = member, members[0]  # type: ignore[attr-defined]
                 return view(request, member, **arguments)
-        if is_signed_in(request):
-            raise Http404
-        return ask_to_sign_in(request)
+        return refuse(request, campaign_id)
 
     return checked
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from judging.assignments.leases import holds_topic, lock_assignment
+from judging.database.compiled import compiled_query
 from judging.log.current import EXCLUDED, CurrentJudgments, JudgmentRole, LogEntry
 from judging.models import Assignment, Gold, Judgment, Member
 from judging.selection.plans import plan_topic
@@ -37,6 +38,21 @@ class Edit(NamedTuple):
     replaced: OwnAnswer | None
 
 
+@compiled_query
+def read_log(topic_id: int) -> QuerySet[Judgment, Any]:
+    log = Judgment.objects.filter(topic=topic_id).annotate(is_excluded=EXCLUDED)
+    # Imported grades may be thousands. They matter only where they replace a "cannot judge".
+    unjudgeable = log.filter(answer=Judgment.Answer.CANNOT_JUDGE).values("document")
+    log = log.filter(Q(assessor__isnull=False) | Q(document__in=unjudgeable)).order_by("pk")
+    fields = ("is_excluded", "submission_id", "undoes", *Comments._fields, *LogEntry._fields)
+    return log.values_list(*fields)
+
+
+@compiled_query
+def read_gold(topic_id: int) -> QuerySet[Gold, tuple[str]]:
+    return Gold.objects.filter(topic=topic_id).values_list("document")
+
+
 class AssignmentLog:
     """The judgments that assessors made on an assignment's topic, kept in step with appends."""
 
@@ -53,18 +69,13 @@ class AssignmentLog:
         # Also those whose answer was withdrawn, and those from an earlier assignment.
         self.ever_answered: set[str] = set()
         self.has_new_entries = False
-        log = Judgment.objects.filter(topic=self.topic).annotate(is_excluded=EXCLUDED)
-        # Imported grades may be thousands. They matter only where they replace a "cannot judge".
-        unjudgeable = log.filter(answer=Judgment.Answer.CANNOT_JUDGE).values("document")
-        log = log.filter(Q(assessor__isnull=False) | Q(document__in=unjudgeable)).order_by("pk")
-        fields = ("is_excluded", "submission_id", "undoes", *Comments._fields, *LogEntry._fields)
-        for is_excluded, pk, undoes, reason, note, passage, *entry in log.values_list(*fields):
+        for is_excluded, pk, undoes, reason, note, passage, *entry in read_log(self.topic.pk):
             self._apply(LogEntry(*entry), Comments(reason, note, passage), is_excluded, pk, undoes)
 
     @cached_property
     def gold(self) -> list[str]:
         """The topic's gold documents."""
-        return sorted(Gold.objects.filter(topic=self.topic).values_list("document", flat=True))
+        return sorted(document for (document,) in read_gold(self.topic.pk))
 
     @property
     def current(self) -> CurrentJudgments:

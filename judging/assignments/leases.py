@@ -6,6 +6,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from judging.database.compiled import compiled_query
 from judging.models import Assignment, Member, Topic
 from judging.selection.plans import plan_topic, prepare_topics
 from qrelay.errors import InputError
@@ -15,16 +16,19 @@ LEASE = timedelta(hours=1)
 RENEWAL_INTERVAL = timedelta(minutes=1)
 
 
+@compiled_query
+def select_and_lock(assignment_id: int, assessor_id: int) -> QuerySet[Assignment]:
+    locked = Assignment.objects.select_for_update(of=["self"], no_key=True)
+    return locked.select_related("topic").filter(pk=assignment_id, assessor=assessor_id)
+
+
 def lock_assignment(assessor: Member, assignment_id: int) -> Assignment:
     """Lock and reload one of the assessor's assignments, with its topic."""
-    locked = Assignment.objects.select_for_update(of=["self"], no_key=True)
-    try:
-        assignment = locked.select_related("topic").get(pk=assignment_id, assessor=assessor)
-    except Assignment.DoesNotExist:
-        raise InputError("That topic was not given to you.") from None
-    assignment.assessor = assessor
-    assignment.topic.campaign = assessor.campaign
-    return assignment
+    for assignment in select_and_lock(assignment_id, assessor.pk):
+        assignment.assessor = assessor
+        assignment.topic.campaign = assessor.campaign
+        return assignment
+    raise InputError("That topic was not given to you.")
 
 
 def open_assignments(topic: Topic, is_second_opinion: bool) -> QuerySet[Assignment]:

@@ -3,11 +3,15 @@
 import math
 from typing import Self
 
+from django.db.models import QuerySet
+
 from judging.assignments.assignment_log import AssignmentLog
 from judging.assignments.sources import Answers, DocumentSource, PlanSource, SecondOpinionSource
+from judging.database.compiled import compiled_query
 from judging.log.current import JudgmentRole
 from judging.models import Topic
 from qrelay.sampling.seeds import topic_rng
+from qrelay.strategies.plans import Plan
 
 # The maximum number of gold documents per judgment that a topic needs.
 GOLD_SHARE = 0.25
@@ -42,10 +46,7 @@ class Worklist:
             return cls(log, SecondOpinionSource(log.current, log.gold))
         # Gold is read before the pool, which an import extends first.
         topic, gold = log.topic, log.gold
-        stored = Topic.objects.filter(pk=topic.pk).values_list(
-            "stored_plan__plan", "pool__documents"
-        )
-        plan, pool = stored.get()
+        [(plan, pool)] = read_plan_and_pool(topic.pk)
         if plan is None or plan.target < topic.target + topic.top_up:
             return None
         return cls(log, PlanSource(plan, pool, log.current, gold))
@@ -65,6 +66,11 @@ class Worklist:
         reached = self.graded + count_graded(picked)
         gold = (key for key, position in self.gold.items() if position <= reached)
         return next((key for key in gold if key not in hypothetical), document)
+
+
+@compiled_query
+def read_plan_and_pool(topic_id: int) -> QuerySet[Topic, tuple[Plan | None, list[str]]]:
+    return Topic.objects.filter(pk=topic_id).values_list("stored_plan__plan", "pool__documents")
 
 
 def count_graded(answers: Answers) -> int:

@@ -11,6 +11,8 @@ from typing import Any, ClassVar, TypeVar
 
 from django.db import models, transaction
 
+from judging.database.bulk import insert_new_rows
+
 Row = TypeVar("Row", bound="TrackedModel")
 
 
@@ -24,7 +26,7 @@ class Change(models.Model):
 
 
 def record_changes(campaign_ids: Iterable[int]) -> None:
-    Change.objects.bulk_create(Change(campaign_id=pk) for pk in set(campaign_ids))
+    insert_new_rows(Change, ["campaign_id"], [(pk,) for pk in set(campaign_ids)])
 
 
 class TrackedQuerySet(models.QuerySet[Row]):

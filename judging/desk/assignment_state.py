@@ -2,9 +2,11 @@
 
 from collections.abc import Collection
 
+from django.db.models import QuerySet
 from django.db.models.functions import Left
 
 from judging.assignments.assignment_log import AssignmentLog, OwnAnswer
+from judging.database.compiled import compiled_query
 from judging.desk.prefetch import Prefetch
 from judging.desk.protocol import (
     AssignmentState,
@@ -87,13 +89,20 @@ def read_documents(
     campaign: Campaign, urgent: set[str], later: list[str]
 ) -> list[RenderedDocument]:
     """Render all `urgent` documents, and as many `later` ones as fit into one reply."""
-    stored = {found.key: found for found in campaign.documents.filter(key__in=[*urgent, *later])}
+    if not (keys := [*sorted(urgent), *later]):
+        return []
+    stored = {found.key: found for found in select_documents(campaign.pk, *keys)}
     rendered, length = [], 0
-    for key in [*sorted(urgent), *later]:
+    for key in keys:
         length += len(stored[key].text)
         if key in urgent or length <= MAX_REPLY_LENGTH:
             rendered.append(describe_document(stored[key]))
     return rendered
+
+
+@compiled_query
+def select_documents(campaign_id: int, *keys: str) -> QuerySet[Document]:
+    return Document.objects.filter(campaign=campaign_id, key__in=keys)
 
 
 def describe_document(document: Document) -> RenderedDocument:

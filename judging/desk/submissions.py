@@ -3,12 +3,14 @@
 from typing import Annotated
 from uuid import UUID, uuid4
 
+from django.db.models import QuerySet
 from pydantic import AfterValidator, BaseModel, Field
 
 from judging.assignments import leases
 from judging.assignments.assignment_log import AssignmentLog, open_assignment_log
 from judging.assignments.worklist import Worklist
 from judging.campaigns.limits import LONGEST_TEXT
+from judging.database.compiled import compiled_query
 from judging.kinds import kind_of
 from judging.log.current import JudgmentRole
 from judging.models import Assignment, Campaign, Judgment, Topic
@@ -83,9 +85,14 @@ def has_work_left(log: AssignmentLog) -> bool:
     return not (worklist and worklist.is_finished)
 
 
+@compiled_query
+def read_submitted(submission_id: UUID) -> QuerySet[Judgment]:
+    return Judgment.objects.filter(submission_id=submission_id)
+
+
 def find_resent(assignment: Assignment, submission: Submission) -> Judgment | None:
     """Find the judgment that an earlier request with this submission id stored."""
-    for earlier in Judgment.objects.filter(submission_id=submission.submission_id):
+    for earlier in read_submitted(submission.submission_id):
         stored = (earlier.assessor_id, earlier.topic_id, earlier.document)
         if stored != (assignment.assessor_id, assignment.topic_id, submission.document):
             raise InputError("Another judgment has this submission id. Give each one its own.")

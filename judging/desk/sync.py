@@ -1,10 +1,12 @@
 """The desk's main request: store the browser's outbox, and reply with what to show next."""
 
+from django.db.models import QuerySet
 from django.urls import reverse
 from pydantic import ValidationError
 
 from judging.assignments.assignment_log import AssignmentLog, open_assignment_log
 from judging.assignments.dispatch import started_assignments, take_topic, worked_assignments
+from judging.database.compiled import compiled_query
 from judging.desk.assignment_state import build_assignment_state
 from judging.desk.no_topic import CHOOSING, explain_no_topic
 from judging.desk.prefetch import offer_documents
@@ -39,8 +41,7 @@ def sync_outbox(assessor: Member, request: SyncRequest) -> SyncReply:
     if is_idle and request.is_unassigned and request.assignment:
         returned = find_returned_assignment(assessor, request.assignment)
         return show_assignment(returned) if returned else SyncReply()
-    still_open = assessor.assignments.filter(ended_at=None).values_list("pk", flat=True)
-    if is_idle and request.assignment in still_open:
+    if is_idle and (request.assignment,) in read_open_assignment_ids(assessor.pk):
         return SyncReply()
     rejections, state = [], None
     for pk in dict.fromkeys([*(entry.assignment for entry in request.entries), request.assignment]):
@@ -61,6 +62,11 @@ def sync_outbox(assessor: Member, request: SyncRequest) -> SyncReply:
     reply = show_next_topic(assessor) if has_no_topic else SyncReply(state=state)
     reply.rejections = rejections
     return reply
+
+
+@compiled_query
+def read_open_assignment_ids(assessor_id: int) -> QuerySet[Assignment, tuple[int]]:
+    return Assignment.objects.filter(assessor=assessor_id, ended_at=None).values_list("pk")
 
 
 def find_returned_assignment(assessor: Member, ended: int) -> Assignment | None:

@@ -53,10 +53,7 @@ class JobType:
 
     def request(self, subject_id: int) -> None:
         """Request the work, in the caller's transaction. One run serves all pending requests."""
-        if not self.job(subject_id).update(wanted=F("wanted") + 1):
-            _, created = Job.objects.get_or_create(task=self.name, subject_id=subject_id)
-            if not created:
-                self.job(subject_id).update(wanted=F("wanted") + 1)
+        Job.objects.add_request(self.name, subject_id)
         # robust: a broker outage must not report a saved judgment as a failure.
         transaction.on_commit(lambda: self.send(subject_id), robust=True)
 

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Self
 
-from django.db import models
+from django.db import connection, models
 from django.db.models import F, Q
 from django.utils import timezone
 
@@ -16,6 +16,20 @@ class JobQuerySet(models.QuerySet["Job"]):
 
     def due(self) -> Self:
         return self.pending().filter(held_until__lte=timezone.now())
+
+    def add_request(self, task: str, subject_id: int) -> None:
+        """Create a job, or count one more request for it. The ORM has no such upsert."""
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        with connection.cursor() as cursor:
+            cursor.execute(
+                """
+                INSERT INTO judging_job
+                    (task, subject_id, held_until, wanted, done, attempts, error)
+                VALUES (%s, %s, %s, 1, 0, 0, '')
+                ON CONFLICT (task, subject_id) DO UPDATE SET wanted = judging_job.wanted + 1
+                """,
+                [task, subject_id, now],
+            )
 
 
 class Job(models.Model):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
+from operator import countOf
 from typing import NamedTuple
 
 import numpy as np
@@ -70,10 +71,11 @@ class Plan:
 
     def upcoming(self, answers: Answers, reserve: int = 4) -> NextPicks:
         """Find the next picks after any answers. Undone and required documents come first."""
-        by_group = {self._group(document): grade for document, grade in answers.items()}
-        undone = [document for document in self.asked if self._group(document) not in by_group]
-        required = [document for document in self.required if self._group(document) not in by_group]
-        graded = sum(grade is not None for grade in answers.values())
+        group = self.duplicate_groups.get
+        by_group = {group(document, document): grade for document, grade in answers.items()}
+        undone = [d for d in self.asked if group(d, d) not in by_group]
+        required = [d for d in self.required if group(d, d) not in by_group]
+        graded = len(answers) - countOf(answers.values(), None)
         remaining = max(self.target - graded, len(required))
         tree = self._prune(self.tree, by_group)
         planned = [tree.document] if tree else []

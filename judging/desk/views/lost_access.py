@@ -6,7 +6,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.shortcuts import render
 
-from judging.accounts.access import View, member_view, members_of
+from judging.accounts.access import View, member_view, refuse_stranger
 from judging.desk.protocol import LostAccess
 from judging.models import Member
 
@@ -23,7 +23,6 @@ DELETED = LostAccess(
 def assessor_view(view: View) -> View:
     """Like `member_view`, but tell those who have used the desk why they no longer can."""
 
-    @member_view
     @wraps(view)
     def remembering(request: HttpRequest, member: Member, **arguments: Any) -> HttpResponseBase:
         response = view(request, member, **arguments)
@@ -33,30 +32,26 @@ def assessor_view(view: View) -> View:
             request.session[key] = member.pk
         return response
 
-    @wraps(view)
-    def checked(request: HttpRequest, campaign_id: int, **arguments: Any) -> HttpResponseBase:
-        lost = find_lost_access(request, campaign_id)
-        if lost is None:
-            return remembering(request, campaign_id, **arguments)
-        if request.content_type == "application/json":
-            return JsonResponse({"lost_access": lost.model_dump()}, status=403)
-        return render(request, "desk/lost_access.html", lost.model_dump(), status=403)
+    return member_view(remembering, refuse=explain_refusal)
 
-    return checked
+
+def explain_refusal(request: HttpRequest, campaign_id: int) -> HttpResponseBase:
+    lost = find_lost_access(request, campaign_id)
+    if lost is None:
+        return refuse_stranger(request, campaign_id)
+    if request.content_type == "application/json":
+        return JsonResponse({"lost_access": lost.model_dump()}, status=403)
+    return render(request, "desk/lost_access.html", lost.model_dump(), status=403)
 
 
 def find_lost_access(request: HttpRequest, campaign_id: int) -> LostAccess | None:
     member_id = request.session.get(session_key(campaign_id))
     if member_id is None:
         return None
-    in_live_campaign = Member.objects.filter(pk=member_id, campaign__deleted_at=None)
-    is_removed = in_live_campaign.values_list("is_removed", flat=True).first()
-    if is_removed is None:
+    member = Member.objects.filter(pk=member_id, campaign__deleted_at=None).first()
+    if member is None:
         return DELETED
-    # Somebody else may have signed in since.
-    if is_removed and all(member.campaign_id != campaign_id for member in members_of(request)):
-        return REMOVED
-    return None
+    return REMOVED if member.is_removed else None
 
 
 def session_key(campaign_id: int) -> str:

@@ -5,6 +5,7 @@ from uuid import uuid4
 import pytest
 from django.urls import reverse
 
+from judging.accounts.members import invite
 from judging.assignments.manual import assign_topic
 from judging.corrections.exclusion import set_excluded
 from judging.desk.outboxes import outbox_owner
@@ -224,3 +225,29 @@ def test_an_excluded_assessors_open_desk_changes_nothing(send, campaign, add_mem
     assert "stopped your judging" in rejection["reason"]
     assert (reply.get("state"), reply["no_topic"]["code"]) == (None, "excluded")
     assert ann.judgments.count() == 8
+
+
+def test_an_assignment_id_that_no_column_can_hold_is_rejected(send, campaign, add_member):
+    ann = add_member(campaign)
+
+    reply = send(ann, entries=[entry(take(send, ann), assignment=10**30)]).json()
+
+    assert reply["rejections"][0]["reason"] == "That topic was not given to you."
+
+
+def test_a_judgment_and_a_heartbeat_take_few_queries(client, campaign, django_assert_num_queries):
+    client.post(reverse("join"), {"link": invite(campaign, "ann")})
+    address = reverse("desk-sync", args=[campaign.pk])
+    owner = outbox_owner(campaign.members.get())
+
+    def sync(**request):
+        return client.post(address, {"owner": owner} | request, content_type="application/json")
+
+    state = sync(wants_topic=True).json()["state"]
+    request = {"assignment": state["assignment"], "cached": state["fallback"][:-1]}
+
+    # Eight reads, three writes, and the transaction's start and end.
+    with django_assert_num_queries(13):
+        sync(entries=[entry(state)], **request)
+    with django_assert_num_queries(3):
+        sync(is_heartbeat=True, **request)
