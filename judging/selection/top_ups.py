@@ -17,8 +17,9 @@ from judging.selection.estimators import is_led_by_statap
 from judging.selection.plans import plan_topic
 from qrelay.data.topic_state import TopicState
 from qrelay.errors import InputError
-from qrelay.sampling.allocation import allocate_in_proportion, count_room
+from qrelay.sampling.allocation import allocate_in_proportion
 from qrelay.sampling.extension import extend_sample
+from qrelay.sampling.owed import find_owed
 from qrelay.sampling.seeds import topic_rng
 from qrelay.strategies import STRATEGIES
 from qrelay.strategies.adaptive import allocate_top_up
@@ -38,7 +39,7 @@ def count_top_up_room(campaign: Campaign, most: int) -> int:
     topics, room = eligible_topics(campaign), -campaign.top_up_owed
     for some in in_batches(topics.values_list("pk", flat=True), rows=TOPICS_PER_BATCH):
         states = load_topic_states(campaign, Topic.objects.filter(pk__in=some))
-        room += sum(count_room(state) for _, state in states)
+        room += sum(find_owed(state).room for _, state in states)
         if room >= most:
             return most
     return max(0, room)
@@ -109,7 +110,7 @@ def allocate(
 ) -> list[int]:
     """Divide the top-up that is owed: by the judgments' value, or for samples by their targets."""
     states, count = [state for _, state in topics], campaign.top_up_owed
-    room = np.array([count_room(state) for state in states], int)
+    room = np.array([find_owed(state).room for state in states], int)
     extras = np.zeros_like(room)
     if room.any() and not extends_samples:
         extras = np.minimum(allocate_top_up(states, count, find_ad_hoc_measure(campaign)), room)

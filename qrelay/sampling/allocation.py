@@ -3,17 +3,6 @@
 import heapq
 from collections.abc import Sequence
 
-import numpy as np
-
-from qrelay.data.topic_state import TopicState
-from qrelay.sampling.owed import find_owed
-
-
-def count_room(topic: TopicState) -> int:
-    """Count the judgments that a topic's pool can take beyond those that it is owed."""
-    groups = np.arange(len(topic.pool)) if topic.duplicates is None else topic.duplicates
-    return max(0, len(np.unique(groups[topic.unjudged])) - find_owed(topic).grades)
-
 
 def allocate_in_proportion(
     count: int, weights: Sequence[int], sizes: Sequence[int], room: Sequence[int]

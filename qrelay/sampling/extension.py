@@ -6,10 +6,8 @@ import numpy as np
 
 from qrelay.data.topic_state import TopicState
 from qrelay.sampling.draw import cut_buckets
+from qrelay.sampling.owed import SPARE_DOCUMENTS
 from qrelay.sampling.sample import Extension, Sample
-
-# Unjudged documents beyond twice the judgments to make, to replace those that cannot be judged.
-SPARE_DOCUMENTS = 20
 
 
 def extend_sample(

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from qrelay.data.qrels import SelectionMethod
 from qrelay.data.topic_state import TopicState
 from qrelay.sampling.sample import Extension, Sample
+from qrelay.sampling.walk import DrawWalk
 
 _NO_DRAWS = np.zeros(0, np.intp)
 
@@ -155,33 +156,20 @@ def _follow_draws(topic: TopicState, sample: Sample, mtc_judged: list[int]) -> A
     """Follow the draws until the sample has its judgments, so that later ones cannot extend it."""
     certain = topic.mark_duplicates(mtc_judged)
     certain[list(topic.imported)] = True
-    asked, judged, unjudged = set(topic.asked), topic.judged, topic.unjudged
-    used, judgments, random, seen = 0, 0, [], set()
-    for document in sample.documents:
-        if judgments == sample.size or unjudged[document]:
-            break
-        if judged[document] and not certain[document] and document not in seen:
-            random.append(used)
-            judgments += document in asked
-        seen.add(document)
-        used += 1
+    certain &= topic.judged
+    walk = DrawWalk(topic, certain)
+    random, judgments = walk.follow_judged(sample)
+    is_complete = judgments == sample.size
+    used = max(random, default=-1) + 1 if is_complete else walk.find_next(sample)
     extension = ExtensionUse()
-    if sample.extension.size and (judgments == sample.size or used == len(sample.documents)):
-        extension = _follow_extension(topic, sample.extension, {*seen, *np.flatnonzero(certain)})
-    return Attribution(mtc_judged, certain & judged, used, random, judgments, extension)
+    if sample.extension.size and (is_complete or used == len(sample.documents)):
+        extension = _follow_extension(walk, sample.extension)
+    return Attribution(mtc_judged, certain, used, random, judgments, extension)
 
 
-def _follow_extension(topic: TopicState, extension: Extension, included: set[int]) -> ExtensionUse:
-    """Follow an extension until it has its judgments, passing over documents already included."""
-    asked, passed, judged = set(topic.asked), included | set(topic.unjudgeable), topic.judged
-    added: list[int] = []
-    judgments, last, value = 0, 0.0, 0.0
-    for position, document in enumerate(extension.documents):
-        value = extension.rank_values[position]
-        if document in passed:
-            continue
-        if judgments == extension.size or not judged[document]:
-            break
-        added.append(position)
-        judgments, last = judgments + (document in asked), value
-    return ExtensionUse(tuple(added), judgments, last, value)
+def _follow_extension(walk: DrawWalk, extension: Extension) -> ExtensionUse:
+    added, judgments = walk.follow_judged(extension)
+    values = extension.rank_values
+    last = values[added[-1]] if added else 0
+    following = max(values[: walk.find_next(extension) + 1], default=0)
+    return ExtensionUse(tuple(added), judgments, last, following)

@@ -5,8 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from qrelay.data.topic_state import TopicState
-from qrelay.sampling.inclusion import attribute_judgments
+from qrelay.sampling.inclusion import Attribution, attribute_judgments
 from qrelay.sampling.sample import Sample
+from qrelay.sampling.walk import DrawWalk
+
+# How many documents to list beyond those that are owed, to replace any that cannot be judged.
+SPARE_DOCUMENTS = 20
 
 
 class Owed(NamedTuple):
@@ -15,6 +19,8 @@ class Owed(NamedTuple):
     grades: int
     # The documents that need an answer even if the target is met.
     required: list[int]
+    # How many grades the pool can take beyond those.
+    room: int
 
 
 def find_owed(topic: TopicState) -> Owed:
@@ -25,8 +31,9 @@ def find_owed(topic: TopicState) -> Owed:
     for document in (*topic.returned, *find_gaps(topic)):
         if unjudged[document]:
             required.setdefault(groups[document], document)
-    wanted = max(topic.remaining, len(required))
-    return Owed(min(wanted, len(np.unique(groups[unjudged]))), list(required.values()))
+    possible = len(np.unique(groups[unjudged]))
+    grades = min(max(topic.remaining, len(required)), possible)
+    return Owed(grades, list(required.values()), possible - grades)
 
 
 def find_gaps(topic: TopicState) -> list[int]:
@@ -42,33 +49,22 @@ def find_gaps(topic: TopicState) -> list[int]:
     is_on_course = topic.judged[list(topic.asked)].sum() <= counted
     if is_on_course and not topic.unjudged[list(topic.returned)].any():
         return []
-    return list_missing_draws(topic, sample)
+    return list_missing_draws(topic, sample, attribution)
 
 
-def list_missing_draws(topic: TopicState, sample: Sample) -> list[int]:
+def list_missing_draws(topic: TopicState, sample: Sample, attribution: Attribution) -> list[int]:
     """List the unjudged documents that would complete a sample and then its extension."""
-    is_random = topic.judged & ~attribute_judgments(topic, sample).certain
-    asked, unjudged = set(topic.asked), topic.unjudged
-    missing, seen = [], set()
-    for part in (sample, sample.extension):
-        needed = part.size
-        for document in part.documents:
-            if not needed:
-                break
-            if unjudged[document]:
-                missing.append(document)
-                unjudged &= ~topic.mark_duplicates([document])
-                needed -= 1
-            elif is_random[document] and document not in seen:
-                needed -= document in asked
-            seen.add(document)
-    return missing
+    walk = DrawWalk(topic, attribution.certain)
+    needed = (part.documents[p] for part in (sample, sample.extension) for p in walk.follow(part))
+    return [document for document in needed if walk.unjudged[document]]
 
 
 def is_sample_complete(topic: TopicState) -> bool:
     """Say whether a topic's sample, if it has one, waits for no draw and no pick of MTC's."""
     if (sample := topic.sample) is None:
         return True
-    has_picks = len(attribute_judgments(topic, sample).mtc_judged) >= sample.mtc_size
-    is_census = not topic.unjudged[: sample.frame_documents].any()
-    return is_census or (has_picks and not list_missing_draws(topic, sample))
+    if not topic.unjudged[: sample.frame_documents].any():
+        return True
+    attribution = attribute_judgments(topic, sample)
+    has_picks = len(attribution.mtc_judged) >= sample.mtc_size
+    return has_picks and not list_missing_draws(topic, sample, attribution)

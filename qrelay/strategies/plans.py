@@ -9,13 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from qrelay.data.topic_state import TopicState
-from qrelay.sampling.owed import find_owed
+from qrelay.sampling.owed import SPARE_DOCUMENTS, find_owed
 from qrelay.strategies.depth import order_by_depth
 from qrelay.strategies.strategy import Strategy, StrategyState
 
 TREE_DEPTH = 3
-# How many documents the reserve has beyond the target, to replace those that cannot be judged.
-SPARE_DOCUMENTS = 20
 
 # Each answered document's grade, or None for "cannot judge".
 Answers = Mapping[int, int | None]

@@ -7,6 +7,7 @@ import numpy as np
 from qrelay.data.pools import Pool
 from qrelay.data.topic_state import TopicState
 from qrelay.sampling.draw import draw_sample
+from qrelay.sampling.inclusion import attribute_judgments
 from qrelay.sampling.owed import list_missing_draws
 from qrelay.sampling.sample import Sample
 from qrelay.strategies.depth import order_by_depth
@@ -32,7 +33,7 @@ def unjudged_draws(topic: TopicState) -> Iterable[int]:
     """Yield the unjudged documents in draw order, and then those of the rest of the pool."""
     if (sample := topic.sample) is not None:
         if sample.extension.size:
-            yield from list_missing_draws(topic, sample)
+            yield from list_missing_draws(topic, sample, attribute_judgments(topic, sample))
         unjudged, documents = topic.unjudged, sample.extension.documents or sample.documents
         yield from (document for document in documents if unjudged[document])
     yield from order_by_depth(topic)
