@@ -4,13 +4,19 @@ from judging.accounts import members
 from judging.accounts.revocation import (
     count_credentials,
     find_held_by,
+    find_invited_organisers,
     find_known_to,
     find_locked_out,
     find_made_for_others_by,
+    keep_unrevoked,
 )
 from judging.models import Credential, Member
 from qrelay.errors import InputError
 from qrelay.wording import name_some
+
+
+def name_people(people: list[Member]) -> str:
+    return name_some([*map(str, people)], 10)
 
 
 class MemberChange:
@@ -30,12 +36,32 @@ class MemberChange:
         if self.person.is_removed:
             raise InputError(f"{self.person} has been removed, so nothing was changed.")
 
+    def find_exposed(self) -> list[Credential]:
+        """List the links and tokens, revoked or not, that the change no longer trusts."""
+        return []
+
     def find_revoked(self) -> list[Credential]:
         """List the links and tokens that the change would revoke."""
-        return []
+        return keep_unrevoked(self.find_exposed())
+
+    def find_demoted(self) -> list[Member]:
+        """List the other organisers who would lose that role, as their invitation is not trusted.
+
+        Revoking their links is not enough, since single sign-on needs none.
+        """
+        invited = find_invited_organisers(self.find_exposed())
+        return [each for each in invited if each not in (self.person, self.organiser)]
 
     def apply(self) -> None:
         raise NotImplementedError
+
+    def make(self) -> tuple[list[Credential], list[Member]]:
+        """Make the change. Return what it revoked, and the others whom it demoted."""
+        revoked, demoted = self.find_revoked(), self.find_demoted()
+        self.apply()
+        for each in demoted:
+            members.set_role(self.organiser, each, Member.Role.ASSESSOR)
+        return revoked, demoted
 
     def find_link_recipients(self, revoked: list[Credential]) -> list[Member]:
         """List those who get a new link. The organiser does, if they came in by a revoked one."""
@@ -52,14 +78,23 @@ class MemberChange:
             lines.append(f"{count_credentials(revoked)} will stop working for good.")
         if others := find_locked_out(revoked, besides=self.person):
             lines.append(
-                f"{self.person} may have seen the links of {name_some([*map(str, others)], 10)}. "
+                f"{self.person} may have seen the links of {name_people(others)}. "
                 "You will get new ones to send."
+            )
+        if demoted := self.find_demoted():
+            lines.append(
+                f"{name_people(demoted)} came in through {self.person}, and will only judge until "
+                "you use “Make organiser”."
             )
         return lines
 
-    def describe_outcome(self, revoked: list[Credential]) -> str:
-        outcome = self.outcome.format(self.person)
-        return f"{outcome} Revoked {count_credentials(revoked)}.".strip() if revoked else outcome
+    def describe_outcome(self, revoked: list[Credential], demoted: list[Member]) -> str:
+        sentences = [self.outcome.format(self.person)]
+        if revoked:
+            sentences.append(f"Revoked {count_credentials(revoked)}.")
+        if demoted:
+            sentences.append(f"{name_people(demoted)} can now only judge.")
+        return " ".join(sentences).strip()
 
     def require_not_owner(self) -> None:
         if self.person.is_owner:
@@ -101,7 +136,7 @@ class Demotion(MemberChange):
             raise InputError(f"{self.person} is already an assessor, so nothing was changed.")
         members.require_another_organiser(self.person)
 
-    def find_revoked(self) -> list[Credential]:
+    def find_exposed(self) -> list[Credential]:
         # Someone who steps down could not be given new links to send.
         return [] if self.person == self.organiser else find_made_for_others_by(self.person)
 
@@ -126,7 +161,7 @@ class LinkRevocation(MemberChange):
         if not self.find_revoked():
             raise InputError(f"{self.person} has no link or token here, so nothing was revoked.")
 
-    def find_revoked(self) -> list[Credential]:
+    def find_exposed(self) -> list[Credential]:
         return find_held_by(self.person)
 
     def apply(self) -> None:
@@ -148,7 +183,7 @@ class Removal(MemberChange):
         if self.person == self.organiser:
             raise InputError("You cannot remove yourself. Ask another organiser to do it.")
 
-    def find_revoked(self) -> list[Credential]:
+    def find_exposed(self) -> list[Credential]:
         return find_known_to(self.person)
 
     def apply(self) -> None:

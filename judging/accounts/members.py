@@ -79,9 +79,9 @@ def set_role(organiser: Member, person: Member, role: MemberRole) -> None:
 
 @transaction.atomic
 def revoke_and_audit(organiser: Member, credentials: list[Credential]) -> None:
-    if revoke(credentials):
-        holders = ", ".join(sorted({str(credential.member) for credential in credentials}))
-        organiser.audit(f"Revoked {count_credentials(credentials)} of {holders}")
+    if revoked := revoke(credentials):
+        holders = ", ".join(sorted({str(credential.member) for credential in revoked}))
+        organiser.audit(f"Revoked {count_credentials(revoked)} of {holders}")
 
 
 @transaction.atomic

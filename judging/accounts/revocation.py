@@ -7,6 +7,7 @@ so a revocation follows the whole chain.
 from collections import Counter
 from collections.abc import Callable, Collection
 
+from django.db.models import Min
 from django.utils import timezone
 
 from judging.accounts.revocation_log import log_revocations
@@ -15,7 +16,7 @@ from qrelay.wording import count_of
 
 
 def find_chains(campaign_id: int, is_root: Callable[[Credential], bool]) -> list[Credential]:
-    """List the unrevoked credentials that are roots, or that descend from one."""
+    """List the credentials that are roots or that descend from one, revoked or not."""
     in_campaign = Credential.objects.filter(member__campaign=campaign_id).select_related("member")
     found: dict[int | None, Credential] = {}
     link_holders = set()
@@ -29,7 +30,11 @@ def find_chains(campaign_id: int, is_root: Callable[[Credential], bool]) -> list
             found[credential.pk] = credential
             if credential.is_link:
                 link_holders.add(credential.member_id)
-    return [credential for credential in found.values() if credential.revoked_at is None]
+    return list(found.values())
+
+
+def keep_unrevoked(credentials: list[Credential]) -> list[Credential]:
+    return [credential for credential in credentials if credential.revoked_at is None]
 
 
 def find_held_by(person: Member) -> list[Credential]:
@@ -52,7 +57,8 @@ def find_known_to(person: Member) -> list[Credential]:
 
 
 def revoke(credentials: list[Credential]) -> list[Credential]:
-    """Revoke the credentials for good, and return them."""
+    """Revoke the credentials for good, and return those that were not revoked before."""
+    credentials = keep_unrevoked(credentials)
     rows = Credential.objects.filter(pk__in=[credential.pk for credential in credentials])
     rows.update(revoked_at=timezone.now())
     log_revocations(credentials)
@@ -63,6 +69,16 @@ def find_locked_out(revoked: Collection[Credential], besides: Member) -> list[Me
     """List the other members who need a new link in place of a revoked one."""
     holders = {link.member for link in revoked if link.is_link and link.member}
     return sorted((each for each in holders - {besides} if not each.is_owner), key=str)
+
+
+def find_invited_organisers(chains: Collection[Credential]) -> list[Member]:
+    """List the organisers who were invited through these chains: their first link is in one."""
+    organisers = Member.objects.filter(
+        pk__in={credential.member_id for credential in chains}, role=Member.Role.ORGANISER
+    )
+    invitations = organisers.annotate(invitation=Min("credentials")).order_by("name")
+    ids = {credential.pk for credential in chains}
+    return [each for each in invitations if each.invitation in ids and not each.is_owner]
 
 
 def count_credentials(credentials: Collection[Credential]) -> str:

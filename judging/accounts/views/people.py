@@ -100,9 +100,8 @@ def change_person(request: HttpRequest, member: Member, person_id: int, name: st
 
 
 def make_change(request: HttpRequest, change: MemberChange) -> HttpResponse:
-    revoked = change.find_revoked()
-    change.apply()
-    if outcome := change.describe_outcome(revoked):
+    revoked, demoted = change.make()
+    if outcome := change.describe_outcome(revoked, demoted):
         messages.success(request, outcome)
     if recipients := change.find_link_recipients(revoked):
         if revoked:

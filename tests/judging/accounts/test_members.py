@@ -93,7 +93,9 @@ def test_a_former_organiser_cannot_come_back_by_links_that_they_made(north, orga
     assert not any(can_open(browser, "account", north) for browser in kept_by_olga)
     assert can_open(ann, "people", north)
     assert can_open(unrelated, "account", north)
-    assert [can_open(signed_in(link), "people", north) for _, link in fresh] == [True, True]
+    browsers = [signed_in(link) for _, link in fresh]
+    assert all(can_open(browser, "account", north) for browser in browsers)
+    assert [can_open(browser, "people", north) for browser in browsers] == [True, False]
 
 
 def test_change_of_role_applies_to_open_sessions(north, organiser):

@@ -1,6 +1,8 @@
 import pytest
 from click.testing import CliRunner
+from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
+from django.test import Client
 from django.urls import reverse
 
 from judging.accounts.access import acting_as
@@ -122,3 +124,33 @@ def test_request_that_was_under_way_during_a_removal_grants_nothing(db):
 
     with pytest.raises(PermissionDenied), acting_as(as_the_request_saw_her):
         pass
+
+
+@pytest.mark.parametrize("change", ["remove", "demote", "revoke"])
+def test_organisers_invited_through_the_chain_lose_that_role(chain, change):
+    for browser, name in [(chain.ann, "dee@example.org"), (chain.as_cy, "eve@example.org")]:
+        chain.post(browser, "people", fields={"names": name, "role": "organiser"})
+    # With no link left to revoke, she would still get in by single sign-on.
+    chain.post(chain.ann, "revoke", "dee@example.org")
+    by_sign_on = Client()
+    by_sign_on.force_login(User.objects.create(username="dee", email="dee@example.org"))
+    assert can_open(by_sign_on, "people", chain.campaign)
+    ann = chain.campaign.members.get(name="ann")
+
+    question = chain.owner.get(reverse(change, args=[chain.campaign.pk, ann.pk]))
+    page = chain.post(chain.owner, change, "ann")
+
+    organisers = chain.campaign.members.filter(role="organiser").exclude(pk=ann.pk)
+    assert {each.name for each in organisers} == {"Site owner", "bob", "cy"}
+    assert not can_open(by_sign_on, "people", chain.campaign)
+    assert "eve@example.org came in through ann" in question.text
+    assert "eve@example.org can now only judge" in page.text
+
+
+def test_an_organiser_who_removes_their_inviter_keeps_the_role(chain):
+    invited = chain.post(chain.ann, "people", fields={"names": "dee", "role": "organiser"})
+    dee = signed_in(invited.context["links"][0][1])
+
+    chain.post(dee, "remove", "ann")
+
+    assert can_open(dee, "people", chain.campaign)
