@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from statistics import fmean, median
 from typing import NamedTuple
 
+from evaluation.quality.gold import GoldAnswers, pair_with_gold, read_gold_answers
 from evaluation.scores.campaign_data import CampaignData
 from judging.budget.totals import OPINION
 from judging.log.current import CurrentJudgments, JudgmentRole, LogEntry
-from judging.models import Gold, Judgment
+from judging.models import Judgment
 
 # A flag needs this many answers.
 MIN_JUDGMENTS = 20
@@ -28,7 +29,7 @@ class AssessorStats(NamedTuple):
     median_seconds: float | None
     share_relevant: float | None
     checks: int
-    # Accuracy on gold checks: of the exact grade, and of binary relevance.
+    # Accuracy on gold checks: of the whole answer, and of binary relevance.
     exact: float | None
     accuracy: float | None
     is_fast: bool = False
@@ -43,8 +44,7 @@ class AssessorStats(NamedTuple):
 
 
 def assess_assessors(data: CampaignData) -> list[AssessorStats]:
-    known = Gold.objects.filter(topic__campaign=data.campaign)
-    gold = {(check.topic_id, check.document): check.grade for check in known}
+    gold = read_gold_answers(data)
     seconds = read_first_answer_seconds(data)
     all_stats = [
         summarise_assessor(assessor, entries, seconds[assessor], gold, data.campaign.min_grade)
@@ -83,12 +83,12 @@ def summarise_assessor(
     assessor_id: int,
     entries: list[LogEntry],
     seconds: list[float],
-    gold: dict[tuple[int, str], int],
+    gold: GoldAnswers,
     min_grade: int,
 ) -> AssessorStats:
     grades = [e.grade for e in entries if e.role != JudgmentRole.GOLD_CHECK and e.grade is not None]
     checks = [
-        (entry.grade, gold[entry.topic_id, entry.document])
+        pair_with_gold(entry, gold[entry.topic_id, entry.document])
         for entry in entries
         if entry.role == JudgmentRole.GOLD_CHECK
         and entry.grade is not None
@@ -100,8 +100,8 @@ def summarise_assessor(
         median_seconds=median(seconds) if seconds else None,
         share_relevant=share_of_true([grade >= min_grade for grade in grades]),
         checks=len(checks),
-        exact=share_of_true([given == known for given, known in checks]),
-        accuracy=share_of_true([(a >= min_grade) == (b >= min_grade) for a, b in checks]),
+        exact=share_of_true([not pair.differs for pair in checks]),
+        accuracy=share_of_true([not pair.differs_on_relevance(min_grade) for pair in checks]),
     )
 
 

@@ -7,6 +7,7 @@ import pytest
 from django.utils.html import strip_tags
 
 from evaluation.exports.bundle import write_bundle
+from evaluation.quality.assessors import assess_assessors
 from evaluation.quality.report import report_quality
 from evaluation.scores.campaign_data import CampaignData
 from judging.models import Campaign
@@ -99,3 +100,31 @@ def test_an_adjudication_says_which_subtopics_a_relevant_document_covers(
     lines = [line.split() for line in export(campaign, "subtopic-qrels").splitlines()]
     assert "Select the subtopics" in refused.text
     assert sorted(key for _, key, _, grade in lines if grade == "1") == ["0", "1", "1", "1"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "field", "known", "given", "exact", "binary"),
+    [
+        ("diversity", "subtopics", ["1"], [["1"], ["2"], ["1", "2"], ["1"]], 0.5, 0.5),
+        ("diversity", "subtopics", ["1", "unlisted"], [["1"], ["1"], ["2"], ["1"]], 0.75, 0.75),
+        ("diversity", "subtopics", ["unlisted"], [["1"], ["2"], ["1"], ["1"]], 1, 1),
+        ("session", "first_query_grade", 2, [2, 3, 0, 1], 0.25, 0.75),
+    ],
+)
+def test_gold_accuracy_compares_the_whole_answer(
+    make_campaign, add_member, kind, field, known, given, exact, binary
+):
+    campaign = make_campaign()
+    Campaign.objects.update(kind=kind)
+    campaign.refresh_from_db()
+    campaign.topics.update(subtopics=[{"id": key, "text": "An aspect"} for key in "12"])
+    topic, ana = campaign.topics.first(), add_member(campaign, "Ana")
+    for document, value in zip(topic.pool.documents, given, strict=False):
+        topic.gold.create(document=document, grade=1)
+        answer = {"document": document, "grade": 1}
+        topic.judgments.create(role="imported", **answer, **{field: known})
+        topic.judgments.create(role="check", assessor=ana, **answer, **{field: value})
+
+    [stats] = assess_assessors(CampaignData(campaign))
+
+    assert (stats.checks, stats.exact, stats.accuracy) == (4, exact, binary)
