@@ -1,7 +1,9 @@
 from django.contrib import messages
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.utils.text import slugify
 
 from evaluation.exports.completed_qrels import find_leading_kind, name_matched_measures
@@ -19,6 +21,7 @@ from judging.accounts.access import organiser_view
 from judging.models import Campaign, Job, Member, Worker
 from judging.selection.estimators import is_led_by_statap
 from qrelay.errors import InputError
+from qrelay.wording import count_of
 
 
 @organiser_view
@@ -26,8 +29,9 @@ def list_exports(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
     has_grades = has_judged_topic(campaign)
     if request.method == "POST":
-        request_release(request, member, has_grades)
-        return redirect("exports", campaign.pk)
+        return request_release(request, member, has_grades)
+    # Read before the releases, so that a job that has ended has its release among them.
+    freezing = (Job.objects.pending() & freeze_release.job(campaign.pk)).first()
     releases = Release.objects.frozen().filter(campaign=campaign).select_related("campaign")
     kind = find_leading_kind(campaign)
     completed_file = name_download(campaign, EXPORTS[DEFAULT_EXPORT])
@@ -44,7 +48,8 @@ def list_exports(request: HttpRequest, member: Member) -> HttpResponse:
             for name, export in EXPORTS.items()
             if campaign.kind in export.kinds and name != DEFAULT_EXPORT
         ],
-        "freezing": (Job.objects.pending() & freeze_release.job(campaign.pk)).first(),
+        "freezing": freezing,
+        "outcome": "" if freezing else describe_request(releases, request.GET.get("release")),
         "has_worker": Worker.objects.alive().exists(),
         "releases": releases.reverse(),
     }
@@ -52,7 +57,8 @@ def list_exports(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @transaction.atomic
-def request_release(request: HttpRequest, organiser: Member, has_grades: bool) -> None:
+def request_release(request: HttpRequest, organiser: Member, has_grades: bool) -> HttpResponse:
+    """Ask the worker for a release, and go to the page that will say what became of it."""
     campaign = organiser.campaign
     latest = Release.objects.frozen().filter(campaign=campaign).last()
     if not has_grades:
@@ -62,6 +68,20 @@ def request_release(request: HttpRequest, organiser: Member, has_grades: bool) -
     else:
         organiser.audit("Requested a release")
         freeze_release.request(campaign.pk)
+        query = {"release": (latest.number or 0) + 1 if latest else 1}
+        return redirect(reverse("exports", args=[campaign.pk], query=query, fragment="releases"))
+    return redirect("exports", campaign.pk)
+
+
+def describe_request(releases: QuerySet[Release], number: str | None) -> str:
+    """Say what became of the request for the release with this number, once the worker is done."""
+    if number is None:
+        return ""
+    for release in releases:
+        if str(release.number) == number:
+            topics = count_of(release.topic_count, "topic")
+            return f"{release} is frozen: {count_of(release.judgment_count, 'grade')} on {topics}."
+    return "There was nothing new to release, so no release was made."
 
 
 @organiser_view

@@ -46,6 +46,22 @@ def test_one_step_on_the_page_freezes_a_checksummed_bundle(ana, organise, export
     assert files["prels.txt"] == export(ana.campaign, "prels")
 
 
+def test_the_page_says_what_became_of_a_requested_release(ana, organise):
+    organiser = organise(ana.campaign)
+
+    def freeze_on_the_page():
+        waiting = organiser.post("exports")
+        assert "is frozen" not in waiting.text
+        run_due_jobs()
+        return organiser.client.get(waiting.redirect_chain[-1][0]).text
+
+    page = freeze_on_the_page()
+    assert f"Release 1 is frozen: {Release.objects.get().judgment_count} grades on" in page
+    # A change that no file shows.
+    ana.campaign.save()
+    assert "no release was made" in freeze_on_the_page()
+
+
 def test_freezing_again_says_that_no_release_was_made(ana, organise):
     organiser = organise(ana.campaign)
     freeze(ana.campaign)
