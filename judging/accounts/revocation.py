@@ -73,12 +73,11 @@ def find_locked_out(revoked: Collection[Credential], besides: Member) -> list[Me
 
 def find_invited_organisers(chains: Collection[Credential]) -> list[Member]:
     """List the organisers who were invited through these chains: their first link is in one."""
-    organisers = Member.objects.filter(
-        pk__in={credential.member_id for credential in chains}, role=Member.Role.ORGANISER
-    )
-    invitations = organisers.annotate(invitation=Min("credentials")).order_by("name")
     ids = {credential.pk for credential in chains}
-    return [each for each in invitations if each.invitation in ids and not each.is_owner]
+    holders = {credential.member_id for credential in chains if credential.member_id}
+    organisers = Member.objects.filter(pk__in=holders, role=Member.Role.ORGANISER)
+    invited = organisers.alias(invitation=Min("credentials")).filter(invitation__in=ids)
+    return [member for member in invited.order_by("name") if not member.is_owner]
 
 
 def count_credentials(credentials: Collection[Credential]) -> str:

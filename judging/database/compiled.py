@@ -10,7 +10,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import BigIntegerField, Expression, Field, QuerySet, Value
-from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
+from django.db.models.query import get_related_populators
 
 Arguments = ParamSpec("Arguments")
 Row = TypeVar("Row")
@@ -23,7 +23,7 @@ class Placeholder(Expression):
         super().__init__(Field())
         self.index = index
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         return "%s", [self]
 
 
@@ -38,7 +38,7 @@ class CompiledQuery:
         self.model: Any = queryset.model if queryset.query.default_cols else None
         if self.model:
             self.names = [columns[index][0].target.attname for index in models["select_fields"]]
-            self.joined = get_related_populators(models, columns, DEFAULT_DB_ALIAS)
+            self.joined = get_related_populators(models, columns, DEFAULT_DB_ALIAS)  # type: ignore[call-arg]
 
     def run(self, values: Sequence[Any]) -> list[Any]:
         parameters = [
