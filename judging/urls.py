@@ -2,6 +2,6 @@
 
 from django.urls import include, path
 
-FEATURES = ("accounts", "assignments", "campaigns", "deletion", "desk", "imports")
+FEATURES = ("accounts", "assignments", "campaigns", "deletion", "desk", "documents", "imports")
 
 urlpatterns = [path("", include(f"judging.{feature}.urls")) for feature in FEATURES]

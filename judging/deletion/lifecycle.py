@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from judging.accounts.access import all_members_of
 from judging.database.bulk import delete_in_batches
+from judging.documents.cleanup import delete_unused
 from judging.imports.uploads import discard_uploads
 from judging.jobs.background import background
 from judging.models import Campaign, Job, Judgment, Member
@@ -71,6 +72,7 @@ def purge_campaign(campaign_id: int) -> None:
         for batch in campaign.imports.all():
             discard_uploads(batch)
         delete_in_batches(campaign.documents.all())
+        delete_unused(campaign)
         delete_in_batches(Judgment.objects.filter(topic__campaign=campaign))
         delete_in_batches(campaign.topics.all(), per_batch=20)
         campaign.delete()

@@ -7,6 +7,7 @@ from django.db.models.functions import Left
 
 from judging.assignments.assignment_log import AssignmentLog, OwnAnswer
 from judging.database.compiled import compiled_query
+from judging.desk.media_rendering import list_first_images
 from judging.desk.prefetch import Prefetch
 from judging.desk.protocol import (
     AssignmentState,
@@ -94,10 +95,16 @@ def read_documents(
     stored = {found.key: found for found in select_documents(campaign.pk, *keys)}
     rendered, length = [], 0
     for key in keys:
-        length += len(stored[key].text)
+        length += count_characters(stored[key])
         if key in urgent or length <= MAX_REPLY_LENGTH:
             rendered.append(describe_document(stored[key]))
     return rendered
+
+
+def count_characters(document: Document) -> int:
+    attached = (page for each in document.media if each.field for page in each.pages)
+    details = (field.value for field in document.fields if field.role == "shown")
+    return sum(map(len, [document.text, *details, *(page.text for page in attached)]))
 
 
 @compiled_query
@@ -106,7 +113,8 @@ def select_documents(campaign_id: int, *keys: str) -> QuerySet[Document]:
 
 
 def describe_document(document: Document) -> RenderedDocument:
-    return RenderedDocument(key=document.key, html=render_document(document))
+    html, images = render_document(document), list_first_images(document)
+    return RenderedDocument(key=document.key, html=html, images=images)
 
 
 def read_snippets(campaign: Campaign, keys: Collection[str]) -> dict[str, str]:

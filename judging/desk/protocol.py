@@ -92,6 +92,8 @@ class RenderedDocument(BaseModel):
 
     key: str
     html: str
+    # The addresses of its first images, to fetch ahead.
+    images: list[str] = []
 
 
 # "unassigned": the topic went to somebody else or was taken back.

@@ -1,20 +1,35 @@
-"""Store the text of pooled documents while streaming through a corpus."""
+"""Store pooled documents, with their fields and media, while streaming through a corpus."""
 
-from collections.abc import Iterable, Iterator
-from hashlib import blake2b
+import json
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from judging.database.bulk import BATCH_BYTES, BATCH_ROWS, in_batches, insert_new_rows, short_write
+from judging.documents.attachments import MediaCopier
+from judging.documents.catalogue import FieldCatalogue
+from judging.documents.layout import apply_layout, read_chosen_roles
+from judging.documents.storage import (
+    compute_digest,
+    dump_media,
+    is_blank,
+    is_lacking,
+    load_document,
+    pack_fields,
+)
 from judging.imports.progress import with_progress
-from judging.models import Document, Import
+from judging.models import Attachment, Document, Import
 from qrelay.data import documents as library
 from qrelay.errors import InputError
-from qrelay.formats import read_documents
+from qrelay.formats.documents.reader import read_corpus
+from qrelay.formats.io.mapping import FieldMapping
+from qrelay.formats.media.references import list_references
 from qrelay.wording import count_of, name_some
 
 # In batches.
 WINDOW = 40
+WARNINGS_SHOWN = 10
 
 
 class DocumentRow(NamedTuple):
@@ -24,6 +39,10 @@ class DocumentRow(NamedTuple):
     is_html: bool
     title: str
     text: str
+    # These two are JSON.
+    fields: str
+    media: str
+    lacks_media: bool
 
 
 class MissingDocumentsError(InputError):
@@ -34,17 +53,30 @@ class MissingDocumentsError(InputError):
         )
 
 
-def store_documents(batch: Import, paths: list[Path], wanted: set[str]) -> set[str]:
-    """Store the wanted documents that the files hold. Return the ids that were not found."""
-    digests: dict[str, int] = {}
-    found = with_progress(batch, "Finding documents", read_documents(paths, wanted), len(wanted))
-    for some in in_batches(nearly_sorted(new_rows(batch, found, digests)), size_of):
+def store_documents(
+    batch: Import,
+    paths: list[Path],
+    wanted: set[str],
+    fields: FieldMapping | None = None,
+    *,
+    local: Collection[Path] = (),
+    downloads: bool = False,
+) -> set[str]:
+    """Store the wanted documents that the files hold. Return the ids that were not found.
+
+    Stored documents also get the media that they lack. `MediaCopier` explains the last options.
+    """
+    if not paths:
+        return set(wanted)
+    importer = DocumentImporter(batch, MediaCopier(batch.campaign_id, paths, local, downloads))
+    found = importer.read(dict.fromkeys(paths, fields), wanted)
+    rows = (row for _, document, media in found for row in importer.build_row(document, media))
+    for some in in_batches(nearly_sorted(rows), size_of):
         with short_write():
             # Text that assessors may have seen is never replaced.
             insert_new_rows(Document, DocumentRow._fields, some)
-    if paths:
-        batch.note("Documents", f"Found the text of {count_of(len(digests), 'pooled document')}.")
-    return wanted - digests.keys()
+    importer.finish()
+    return wanted - importer.digests.keys()
 
 
 def nearly_sorted(rows: Iterable[DocumentRow]) -> Iterator[DocumentRow]:
@@ -54,25 +86,112 @@ def nearly_sorted(rows: Iterable[DocumentRow]) -> Iterator[DocumentRow]:
 
 
 def size_of(row: DocumentRow) -> int:
-    return len(row.text)
+    return len(row.text) + len(row.fields) + len(row.media)
 
 
-def new_rows(
-    batch: Import, documents: Iterable[library.Document], digests: dict[str, int]
-) -> Iterator[DocumentRow]:
-    """Yield a row for each document with text, and refuse an id that has two texts."""
-    for document in documents:
-        # PostgreSQL cannot store a NUL.
-        title, text = (part.replace("\0", "").strip() for part in (document.title, document.text))
-        if not (title or text):
-            continue
-        digest = int.from_bytes(
-            blake2b(f"{title}\0{text}".encode(), digest_size=8).digest(), signed=True
-        )
-        if document.id not in digests:
-            digests[document.id] = digest
-            yield DocumentRow(batch.campaign_id, document.id, digest, document.is_html, title, text)
-        elif digests[document.id] != digest:
-            raise InputError(
-                f"Document {document.id} is given twice, with different texts. Keep one of them."
+class DocumentImporter:
+    """Turns the documents of one import into rows, and notes what it found."""
+
+    def __init__(self, batch: Import, copier: MediaCopier) -> None:
+        self.batch, self.copier = batch, copier
+        self.roles = read_chosen_roles(batch.campaign_id)
+        self.catalogue = FieldCatalogue(batch.campaign_id)
+        self.digests: dict[str, int] = {}
+        self.warnings: list[str] = []
+        # The stored documents that lack media, as they were stored or as a file now gives them.
+        lacking = batch.campaign.documents.filter(lacks_media=True)
+        self.lacking = {stored.key: load_document(stored) for stored in lacking.defer("media")}
+
+    def read(
+        self, sources: dict[Path, FieldMapping | None], wanted: set[str]
+    ) -> Iterator[tuple[Path, library.Document, list[Attachment]]]:
+        """Yield each document with its source and media. Records that name media come last."""
+        asked = wanted | self.lacking.keys() if self.lacking else wanted
+        found = read_corpus(sources, asked, self.warnings.append)
+        waiting = []
+        for path, given in with_progress(self.batch, "Finding documents", found, len(asked)):
+            document = given.with_roles(self.roles)
+            if document.id not in wanted:
+                self.renew_references(document)
+            elif list_references(document):
+                waiting.append((path, document))
+            else:
+                yield path, document, self.copier.attach(document)
+        watch = partial(with_progress, self.batch, "Copying images and PDFs")
+        self.copier.copy([*(document for _, document in waiting), *self.lacking.values()], watch)
+        for path, document in waiting:
+            yield path, document, self.copier.attach(document)
+
+    def build_row(
+        self, document: library.Document, media: list[Attachment]
+    ) -> Iterator[DocumentRow]:
+        """Yield a row if the document has something to show, and refuse an id with two texts."""
+        document = document._replace(title=document.title.strip(), text=document.text.strip())
+        if is_blank(document, media):
+            return
+        digest = compute_digest(document, media)
+        if document.id not in self.digests:
+            self.digests[document.id] = digest
+            self.catalogue.add(document, media)
+            yield DocumentRow(
+                self.batch.campaign_id,
+                document.id,
+                digest,
+                document.is_html,
+                document.title,
+                document.text,
+                json.dumps(pack_fields(document), ensure_ascii=False),
+                dump_media(media),
+                is_lacking(document.fields, media),
             )
+        elif self.digests[document.id] != digest:
+            advice = ", or name the field of ids with --doc-fields" if document.fields else ""
+            raise InputError(
+                f"Document {document.id} is given twice, with different texts. "
+                f"Keep one of them{advice}."
+            )
+
+    def renew_references(self, given: library.Document) -> None:
+        """Take the names of a stored document's media from its record, which may be corrected."""
+        stored, values = self.lacking[given.id], {name: value for name, value, _ in given.fields}
+        # A URL that came in an upload must not be fetched on the word of another file.
+        if all(field.name in values for field in stored.fields if field.role == "media"):
+            fields = (f._replace(value=values[f.name]) for f in stored.fields if f.role == "media")
+            self.lacking[given.id] = stored._replace(fields=tuple(fields), origin=given.origin)
+
+    def complete_media(self) -> int:
+        """Give stored documents the media that they lacked. Return how many got some.
+
+        Their digests stay, so a grade that was given without an image spreads no further.
+        """
+        completed = 0
+        for key, document in self.lacking.items():
+            arrived = self.copier.attach(document)
+            if not any(attachment.pages for attachment in arrived):
+                continue
+            with short_write():
+                stored = self.batch.campaign.documents.select_for_update().get(key=key)
+                media = merge_media(stored.media, arrived)
+                completed += media != stored.media
+                stored.media, stored.lacks_media = media, is_lacking(stored.fields, media)
+                stored.save(update_fields=["media", "lacks_media"])
+        return completed
+
+    def finish(self) -> None:
+        notes = [f"Found the text of {count_of(len(self.digests), 'pooled document')}."]
+        if completed := self.complete_media():
+            notes.append(f"Added the missing images or PDFs of {count_of(completed, 'document')}.")
+        problems = [*self.warnings, *self.copier.describe_missing()]
+        if (more := len(problems) - WARNINGS_SHOWN) > 0:
+            problems[WARNINGS_SHOWN:] = [f"And {count_of(more, 'more problem')} of these kinds."]
+        self.batch.note("Documents", *notes, *self.catalogue.describe(), *problems)
+        self.catalogue.save()
+        if read_chosen_roles(self.batch.campaign_id) != self.roles:
+            apply_layout.request(self.batch.campaign_id)
+
+
+def merge_media(stored: list[Attachment], arrived: list[Attachment]) -> list[Attachment]:
+    """Replace the missing attachments by those that arrived. One that was shown always stays."""
+    kept = {(each.field, each.source): each for each in stored if each.pages}
+    merged = [kept.pop((each.field, each.source), each) for each in arrived]
+    return [*kept.values(), *merged]

@@ -8,6 +8,7 @@ import numpy as np
 
 from judging.campaigns.models import DEFAULT_KIND
 from judging.database.bulk import delete_in_batches, in_batches, short_write
+from judging.documents.cleanup import delete_unused
 from judging.imports.documents import MissingDocumentsError, store_documents
 from judging.imports.grades import KnownGrade, read_known_grades, store_known_grades
 from judging.imports.progress import with_progress
@@ -73,6 +74,7 @@ def clear_track(campaign: Campaign) -> None:
     delete_in_batches(Judgment.objects.filter(topic__campaign=campaign))
     delete_in_batches(campaign.topics.all(), per_batch=25)
     delete_in_batches(campaign.documents.all())
+    delete_unused(campaign)
 
 
 def choose_kind(campaign: Campaign, topics: list[library.Topic]) -> None:

@@ -1,12 +1,14 @@
 """A campaign's topics, with their rankings, pools and documents."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.db import models
 
 from judging.campaigns.changes import TrackedModel
 from judging.campaigns.models import Campaign
 from judging.database.fields import TypedJSONField
+from qrelay.data.documents import Field
 from qrelay.sampling.sample import Sample
 
 
@@ -67,8 +69,10 @@ class TopicPool(TrackedModel):
     documents = TypedJSONField(list[str])
     # Drawn once, with the first plan.
     sample = TypedJSONField(Sample, null=True)
-    # For each document, the position of the first with the same text. Set with the first plan.
+    # For each document, the position of the first that looks the same. Set with the first plan.
     duplicates = TypedJSONField(list[int], null=True)
+    # By document id, the entries of `duplicates` that had an answer when the layout changed.
+    fixed_groups = TypedJSONField(dict[str, int], default=dict)
     # The positions of the documents that have no text.
     textless = TypedJSONField(list[int], default=list)
     # By document id.
@@ -80,18 +84,51 @@ class TopicPool(TrackedModel):
         return f"Pool of topic {self.topic}"
 
 
+class StoredPage(NamedTuple):
+    """A `qrelay.formats.media.pages.Page`, with the digest of its `Image` in place of the bytes."""
+
+    image: str
+    width: int
+    height: int
+    text: str
+    boxes: str
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """An image or a PDF of a document, or why it is missing."""
+
+    # Empty if the file is itself the document.
+    field: str = ""
+    # The path or the URL that the field gave.
+    source: str = ""
+    is_pdf: bool = False
+    pages: tuple[StoredPage, ...] = ()
+    problem: str = ""
+
+
 class Document(models.Model):
-    """The text of a pooled document."""
+    """A pooled document. Its title and text are those that are shown now."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="documents", db_index=False)
     key = models.TextField()
-    # Equal for identical documents.
+    # Equal for documents that look the same.
     digest = models.BigIntegerField()
     is_html = models.BooleanField(default=False)
     title = models.TextField(blank=True)
     text = models.TextField(blank=True)
+    # Every field of its record. See `judging.documents.storage`.
+    fields = TypedJSONField(list[Field], default=list)
+    media = TypedJSONField(list[Attachment], default=list)
+    # Some of `media` is missing, and a later import may bring it.
+    lacks_media = models.BooleanField(default=False)
 
     class Meta:
+        indexes = [
+            models.Index(
+                fields=["campaign"], condition=models.Q(lacks_media=True), name="lacking_media"
+            )
+        ]
         constraints = [
             models.UniqueConstraint(fields=["campaign", "key"], name="one_document_per_key")
         ]

@@ -27,15 +27,18 @@ def add_to_pool(
 
 
 def inspect_documents(topic: Topic) -> None:
-    """Find which pooled documents are identical, and which have no text."""
+    """Find which pooled documents look the same, and which have no text."""
     stored = TopicPool.objects.filter(topic=topic)
-    pooled = stored.values_list("documents", flat=True).get()
+    pooled, fixed = stored.values_list("documents", "fixed_groups").get()
     digests: dict[str, int] = {}
     for some in in_batches(pooled):
         found = Document.objects.filter(campaign_id=topic.campaign_id, key__in=some)
         digests.update(found.values_list("key", "digest"))
     first: dict[int | str, int] = {}
-    duplicates = [first.setdefault(digests.get(key, key), n) for n, key in enumerate(pooled)]
+    duplicates = [
+        fixed[key] if key in fixed else first.setdefault(digests.get(key, key), n)
+        for n, key in enumerate(pooled)
+    ]
     textless = [n for n, key in enumerate(pooled) if key not in digests]
     with transaction.atomic():
         if stored.select_for_update().values_list("documents", flat=True).get() == pooled:

@@ -99,7 +99,7 @@ def describe_documents(documents: Iterable[Document]) -> Description:
     for document in documents:
         count += 1
         pages += document.is_html
-        if not (document.title or document.text):
+        if document.is_empty:
             empty += 1
             examples = [*examples, document.id][:3]
     summary = count_of(count, "document") + (f", {pages:,} in HTML." if pages else ".")
@@ -132,7 +132,7 @@ def collect_pooled_documents(
 
 def check_pooled_text(pooled: Collection[str], documents: Iterable[Document]) -> list[str]:
     """Warn of the pooled documents that have no text, and so cannot be judged."""
-    supplied = {document.id for document in documents if document.title or document.text}
+    supplied = {document.id for document in documents if not document.is_empty}
     missing = sorted(id_ for id_ in pooled if id_ not in supplied)
     return _warn_about("There is no text for", missing, "pooled document")
 

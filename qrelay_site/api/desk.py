@@ -3,6 +3,7 @@
 from datetime import datetime
 from uuid import UUID
 
+from django.http import HttpResponse
 from ninja import Field, Router, Schema
 
 from judging import models
@@ -10,10 +11,13 @@ from judging.assignments.dispatch import find_assignment, take_topic
 from judging.desk.no_topic import explain_no_topic
 from judging.desk.prefetch import next_document
 from judging.desk.submissions import Submission, Text, record_judgment
+from judging.documents.images import send_image
 from qrelay_site.api.schemas import ShownDocument, Topic, replies
-from qrelay_site.api.tokens import PERSON, ApiRequest
+from qrelay_site.api.tokens import MEMBER, PERSON, ApiRequest
 
 router = Router(tags=["Judging"], auth=PERSON)
+
+WEBP: dict[str, object] = {"responses": {200: {"content": {"image/webp": {}}}}}
 
 
 class Next(Schema):
@@ -44,6 +48,19 @@ def take_next_document(request: ApiRequest, campaign_id: int) -> Next:
         return Next.model_validate({"topic": assignment.topic, "document": document})
     reason = explain_no_topic(request.auth)
     return Next(idle=reason.code, advice=f"{reason.heading}. {reason.advice}")
+
+
+@router.get(
+    "/{int:campaign_id}/images/{slug:digest}",
+    auth=MEMBER,
+    response=replies(None),
+    openapi_extra=WEBP,
+)
+def show_image(
+    request: ApiRequest, campaign_id: int, digest: str, document: Text = ""
+) -> HttpResponse:
+    """Download one of a document's `images`. An assessor gets only those of their documents."""
+    return send_image(request.auth, document, digest)
 
 
 @router.post("/{int:campaign_id}/judgments", response=replies(Receipt))

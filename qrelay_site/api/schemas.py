@@ -5,7 +5,8 @@ from typing import Any
 from ninja import Field, Schema
 
 from judging import models
-from qrelay.data.documents import Document
+from judging.documents.images import link_image, list_images
+from judging.documents.storage import read_shown_text, select_shown
 
 
 class Problem(Schema):
@@ -32,8 +33,14 @@ class Topic(Schema):
 
 class ShownDocument(Schema):
     id: str = Field(validation_alias="key")
-    text: str = Field(description="The title and the text, without markup.")
+    text: str = Field(description="The title, the text and the fields shown, without markup.")
+    images: list[str] = Field(description="The paths of its images and of its PDFs' pages.")
 
     @staticmethod
     def resolve_text(stored: models.Document) -> str:
-        return Document(stored.key, stored.title, stored.text, stored.is_html).shown_text
+        return read_shown_text(stored)
+
+    @staticmethod
+    def resolve_images(stored: models.Document) -> list[str]:
+        digests = list_images(select_shown(stored.fields, stored.media))
+        return [link_image(stored, digest, "api:show_image") for digest in digests]

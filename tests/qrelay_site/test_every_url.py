@@ -27,6 +27,7 @@ PAGES = [
     (SIGNED_IN, "home"),
     ({"owner"}, "new-campaign"),
     (MEMBERS, "account desk desk-sync desk-claim desk-subtopics desk-topics choose-query"),
+    (ORGANISERS, "document-layout preview-layout image"),
     ({"assessor"}, "write-topic give-back-query"),
     (ORGANISERS, "settings files import-progress delete-campaign undelete-campaign"),
     (ORGANISERS, "people audit-log tokens revoke-token new-link promote demote revoke remove"),
@@ -43,7 +44,7 @@ OPERATIONS = [
     (MEMBERS, "api:take_next_document api:submit_judgment"),
     (ORGANISERS, "api:upload_files api:show_import api:show_estimates api:export"),
     (ORGANISERS | {"machine judge"}, "api:list_topics api:list_unlabelled"),
-    (ORGANISERS | {"machine judge"}, "api:submit_machine_labels"),
+    (ORGANISERS | {"machine judge"}, "api:submit_machine_labels api:show_image"),
 ]
 
 
@@ -87,6 +88,7 @@ class World:
             "assignment_id": self.assessor.assignments.get().pk,
             "import_id": self.campaign.imports.get().pk,
             "number": 1,
+            "digest": self.campaign.images.create(digest="0", content=b"").digest,
         }
         self.parameters = dict(every_url(get_resolver()))
 

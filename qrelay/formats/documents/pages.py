@@ -4,6 +4,7 @@ import re
 
 from qrelay.data.documents import Document
 from qrelay.formats.io.text import unescape
+from qrelay.formats.media.pages import is_media
 
 _HTML = re.compile(r"<(?:!doctype html|html|head|body|div|p|br|a|table|title|h[1-6])[\s>]", re.I)
 
@@ -12,6 +13,8 @@ def parse_page(id_: str, content: bytes, content_type: str = "") -> Document:
     """Build a document from crawled content, decoded as a browser would. It may not be HTML."""
     from w3lib.encoding import html_to_unicode
 
+    if is_media(content):
+        return Document(id_, "", "", content=content)
     _, page = html_to_unicode(content_type, content)
     if not _HTML.search(page):
         return Document(id_, "", page.strip())

@@ -69,6 +69,8 @@ def _is_unknown_header(cells: list[str], below: list[list[str]], schema: Schema)
         return True
     if not below or not all(map(_NAME.fullmatch, cells)):
         return False
+    if len(below) == 1 and " " in cells[-1]:  # Too little to tell a name from a short text.
+        return False
     # A word above a column of numbers names that column.
     columns = zip(cells, *below, strict=False)
     return any(

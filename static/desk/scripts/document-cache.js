@@ -1,6 +1,7 @@
 // A topic's documents in the browser. Their elements are built and highlighted before they are shown.
 import { make } from "./dom.js";
 import { highlightTerms } from "./highlights.js";
+import { decodeImages, highlightPages, ImageCache, retryImages } from "./media.js";
 
 const CHUNK_LENGTH = 4000;
 const CONTAINERS = "div, section, article, center, blockquote";
@@ -30,13 +31,16 @@ function buildArticle({ html }, pattern) {
   const article = make("article", { class: "document", tabindex: -1, "aria-label": "Document" });
   // The server has sanitised it, and the content security policy is a second defence.
   article.innerHTML = html;
-  const text = article.querySelector(".text");
-  for (const image of text.querySelectorAll("img")) {
-    image.replaceWith(image.alt.trim() && make("span", { class: "image-alt" }, image.alt));
+  for (const text of article.querySelectorAll(".text")) {
+    for (const image of text.querySelectorAll("img")) {
+      image.replaceWith(image.alt.trim() && make("span", { class: "image-alt" }, image.alt));
+    }
+    if (!/\S/.test(text.textContent)) text.classList.add("blank");
+    splitIntoChunks(text);
   }
-  if (!/\S/.test(text.textContent)) text.classList.add("blank");
-  splitIntoChunks(text);
+  highlightPages(article, pattern);
   highlightTerms(article, pattern);
+  decodeImages(article);
   return article;
 }
 
@@ -45,6 +49,7 @@ export class DocumentCache {
   snippets = new Map();
   #sources = new Map();
   #articles = new Map();
+  #images = new ImageCache();
   #pattern;
   #timer;
 
@@ -58,6 +63,9 @@ export class DocumentCache {
 
   add({ documents, snippets }) {
     for (const source of documents) this.#sources.set(source.key, source);
+    // A reply also means that the connection is back.
+    for (const source of this.#sources.values()) this.#images.load(source);
+    for (const article of this.#articles.values()) retryImages(article);
     for (const [key, snippet] of Object.entries(snippets)) this.snippets.set(key, snippet);
   }
 
@@ -92,6 +100,7 @@ export class DocumentCache {
     for (const key of this.keys.filter((key) => !keys.includes(key))) {
       this.#sources.delete(key);
       this.#articles.delete(key);
+      this.#images.delete(key);
     }
   }
 }

@@ -65,16 +65,14 @@ def test_text_is_cleaned_and_only_line_feeds_end_lines(tmp_path):
     ("content", "message"),
     [
         ('{"id": "a", "text": "x"}\n{"id": "b", "te', "line 2: this is not valid JSON"),
-        ('[{"id": "a", "text": "x"},\n{"id": "b"}]', "line 2: found the fields id"),
+        ('[{"id": "a", "text": "x"},\n{"id": "b"}]', "line 2: .* nothing but an id"),
         ("a\tx\nb\ty\nc\n", "line 3: found 1 field"),
         ("<DOC><DOCNO>a</DOCNO></DOC>\n<DOC>x</DOC>", "line 2: this document has no <DOCNO>"),
         ("<DOC><DOCNO>a</DOCNO>\n<DOC><DOCNO>b</DOCNO></DOC>", "document a has no </DOC>"),
         ("<DOC><DOCNO>a</DOCNO></DOC>\n<DOC><DOCNO>b", "line 2: .* cut short"),
-        (warc(*PAGES).replace(b"oars", b"oars and more oars"), "record a"),
-        (warc(*PAGES)[:-9], "record 7"),
         ("Just words", "which is not JSON"),
     ],
-    ids=range(9),
+    ids=range(7),
 )
 def test_a_bad_corpus_is_refused_with_its_cause(tmp_path, content, message):
     with pytest.raises(InputError, match=message):

@@ -1,0 +1,71 @@
+"""Copy the images and PDFs that imported documents name."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from judging.documents.images import store_media
+from judging.documents.storage import abridge_inline
+from judging.models import Attachment
+from qrelay.data.documents import Document
+from qrelay.formats.media.finding import Found, find_media
+from qrelay.formats.media.references import Reference, list_references
+from qrelay.wording import count_of, name_some
+
+
+@dataclass
+class MediaCopier:
+    """Copies the media of one import, each file once, and remembers what was missing."""
+
+    campaign_id: int
+    # The import's files, among which media are looked for.
+    paths: Sequence[Path]
+    # Those that a command named. Only their records may name other files on the disk.
+    local: Collection[Path] = ()
+    # Whether URLs in those files are fetched, which a server or a worker never does.
+    downloads: bool = False
+    copied: dict[Reference, Attachment] = field(default_factory=dict)
+    # By problem: each file that is missing from a document that shows it.
+    missing: defaultdict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
+
+    def copy(
+        self, documents: Iterable[Document], watch: Callable[[Iterable[Found]], Iterable[Found]]
+    ) -> None:
+        """Find, convert and store all that these records name. `watch` can report progress."""
+        named = [pair for document in documents for pair in list_references(document)]
+        shown = {reference for field, reference in named if field.role == "media"}
+        found = find_media(
+            dict.fromkeys(reference for _, reference in named),
+            self.paths,
+            local=self.local,
+            downloads=shown if self.downloads else (),
+        )
+        for references, content in watch(found):
+            self.copied.update(dict.fromkeys(references, store_media(self.campaign_id, content)))
+
+    def attach(self, document: Document) -> list[Attachment]:
+        """List a document's attachments. A record's media must have been copied."""
+        if document.content is not None:
+            return [self.note(store_media(self.campaign_id, document.content), document.id)]
+        attachments = []
+        for (name, _, role), reference in list_references(document):
+            source = abridge_inline(reference.source)
+            attachment = replace(self.copied[reference], field=name, source=source)
+            if role == "media":
+                attachments.append(self.note(attachment, f"{document.id}: {source}"))
+            elif attachment.pages:
+                attachments.append(attachment)
+        return attachments
+
+    def note(self, attachment: Attachment, name: str) -> Attachment:
+        if attachment.problem:
+            self.missing[attachment.problem][name] = None
+        return attachment
+
+    def describe_missing(self) -> list[str]:
+        return [
+            f"Missing {count_of(len(names), 'image')} or PDF{'s' * (len(names) > 1)} "
+            f"({name_some(names)}): {'each' if len(names) > 1 else 'it'} {problem}."
+            for problem, names in self.missing.items()
+        ]

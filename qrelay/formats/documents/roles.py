@@ -1,0 +1,140 @@
+"""Decide which of a record's fields are its title, text and image, and which others are shown."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from qrelay.data.documents import FieldRole, strip_container
+from qrelay.formats.documents.identifiers import ID_NAMES
+from qrelay.formats.io.fields import find_roles, normalise_name
+from qrelay.formats.io.mapping import Schema
+from qrelay.formats.media.references import is_url, names_media
+
+_TITLES = "title headline producttitle productname itemname doctitle name"
+_TEXTS = (
+    "text contents content body passage segment fulltext bodytext pagecontent passagetext "
+    "abstract document doc productdescription description"
+)
+DOCUMENT_SCHEMA = Schema(
+    "--doc-fields",
+    {"id": ID_NAMES, "title": _TITLES, "text": _TEXTS, "html": "html", "image": "image photo"}
+    | {"pdf": "pdf", "show": "", "hide": ""},
+    positions={2: {"id": 0, "text": 1}, 3: {"id": 0, "text": 2}, 4: {"id": 0, "text": 3}},
+)
+_MAPPED_ROLES: dict[str, FieldRole] = {
+    "hide": "hidden",
+    "show": "shown",
+    "image": "media",
+    "pdf": "media",
+    "title": "title",
+    "text": "text",
+    "html": "text",
+}
+
+# A field is hidden if its name has one of these words: it could tell an assessor what a system
+# or another person made of the document, or it is meant for programs.
+_REVEALING = """bm25 click ctr engine esci gain gold grade highlight judge judgement judgment label
+    llm pos position predicted prediction qid qrel query querie rank ranker ranking rationale rel
+    relevance relevant retrieved retriever run score sim similarity system topic verdict"""
+_TECHNICAL = """checksum docid embedding hash href id index link md5 mime offset pid span split uid
+    unnamed uri url uuid vector"""
+_HIDDEN_WORDS = {*_REVEALING.split(), *_TECHNICAL.split()}
+_HIDDEN_NAMES = {"rating", "source", "stage", "method"}
+# Any other number or flag could be a score or a label, so only these are shown.
+_QUANTITIES = """age average avg capacity cost count date day depth discount height length model
+    month number page price published quantity review size star stock volume weight width year"""
+_QUANTITY_WORDS = set(_QUANTITIES.split())
+_MEDIA_WORDS = {"image", "img", "pdf", "photo", "pic", "picture", "thumbnail"}
+_NUMBERS = re.compile(r"(?:(?:[-+]?[\d.][\d.e+-]*+|true|false|yes|no|nan|null)\b[\s,]*)+", re.I)
+_WORD = re.compile(r"[A-Z]?[a-z\d]+|[A-Z\d]+(?![a-z])")
+
+
+class RoleChooser:
+    """Gives each field of a file one role, from the user's mapping and the file's first records."""
+
+    def __init__(
+        self,
+        sample: Iterable[Mapping[str, str]],
+        id_field: str,
+        mapped: Mapping[str, Sequence[str]],
+    ) -> None:
+        self._shows_others = "show" not in mapped
+        self._roles = {
+            name: role for key, role in _MAPPED_ROLES.items() for name in mapped.get(key, ())
+        }
+        self._roles.setdefault(id_field, "id")
+        self._examples: dict[str, list[str]] = {}
+        for values in sample:
+            for name, value in values.items():
+                if name not in self._roles and (value := value.strip()):
+                    self._examples.setdefault(name, []).append(value)
+        self._guess("title", self._find_title)
+        self._guess("text", self._find_text)
+        self._guess("media", self._find_media)
+
+    def get_role(self, name: str, value: str) -> FieldRole:
+        if name not in self._roles:
+            is_shown = self._shows_others and _is_safe(name, self._examples.get(name, [value]))
+            self._roles[name] = "shown" if is_shown else "hidden"
+        return self._roles[name]
+
+    def _guess(self, role: FieldRole, find: Callable[[list[str]], list[str]]) -> None:
+        if role not in self._roles.values():
+            free = [name for name in self._examples if name not in self._roles]
+            self._roles.update(dict.fromkeys(find(free), role))
+
+    def _list_nameless_prose(self, names: list[str]) -> list[str]:
+        """List the columns of words in a table with no header, whose labels are their numbers."""
+        return [n for n in names if n.isdecimal() and not all(map(_is_data, self._examples[n]))]
+
+    def _find_title(self, names: list[str]) -> list[str]:
+        has_text = "text" in self._roles.values()
+        nameless = self._list_nameless_prose(names)[: None if has_text else -1]
+        return _find_named(names, _TITLES) or nameless[:1]
+
+    def _find_text(self, names: list[str]) -> list[str]:
+        # As in {"contents": [{"type": "paragraph", "content": "..."}]}.
+        nested = [name for name in names if _find_named([name.rpartition(".")[2]], _TEXTS)]
+        in_body = [name for name in nested if _find_named([name.partition(".")[0]], _TEXTS)]
+        return _find_named(names, f"html {_TEXTS}") or in_body or self._list_nameless_prose(names)
+
+    def _find_media(self, names: list[str]) -> list[str]:
+        """Find the first field of images, and those numbered like it, as image_2 after image_1."""
+        has_text = "text" in self._roles.values()
+        found = []
+        for name in names:
+            example, short = self._examples[name][0], strip_container(name)
+            if _MEDIA_WORDS.isdisjoint(_split_words(short.partition(".")[0])):
+                # Beside a text, a file's name more likely says where that text came from.
+                is_media = not has_text and names_media(example) and not is_url(example)
+            else:
+                is_media = names_media(example) or is_url(example)
+            if is_media:
+                found.append(name)
+        return [name for name in found if re.sub(r"\d", "", name) == re.sub(r"\d", "", found[0])]
+
+
+def _find_named(names: list[str], aliases: str) -> list[str]:
+    found = find_roles(map(strip_container, names), {"": aliases})
+    return [names[index] for index in found.values()]
+
+
+def _split_words(name: str) -> set[str]:
+    """Split a name in snake case or camel case into words, singular and without a last number."""
+    words = [word.lower() for word in _WORD.findall(name)]
+    return {form for word in words for form in (word, word.rstrip("0123456789").removesuffix("s"))}
+
+
+def _is_data(value: str) -> bool:
+    return bool(_NUMBERS.fullmatch(value)) or is_url(value) or names_media(value)
+
+
+def _is_safe(name: str, values: list[str]) -> bool:
+    """Say whether a field may be shown to assessors without an organiser's word."""
+    short = strip_container(name)
+    words = _split_words(short)
+    is_block_type = "." in short and short.endswith((".type", ".subtype"))
+    if words & _HIDDEN_WORDS or normalise_name(short) in _HIDDEN_NAMES or is_block_type:
+        return False
+    if all(map(_NUMBERS.fullmatch, values)):
+        return bool(words & _QUANTITY_WORDS)
+    return not all(map(_is_data, values))

@@ -1,0 +1,1 @@
+"""Images and PDFs: finding those that records name, and converting them for a browser."""
