@@ -9,7 +9,7 @@ from judging.kinds.base import CampaignKind
 from judging.kinds.measures import is_led_by_kind, name_kind_measures, name_measure
 from judging.models import Campaign
 from qrelay.data.topics import sort_topics
-from qrelay.formats.writers import qrels_lines
+from qrelay.formats.writers import choose_separator, qrels_lines
 from qrelay.imputation import complete_qrels
 
 
@@ -27,7 +27,8 @@ def write_completed_qrels(data: CampaignData) -> Iterator[str]:
         kind.qrels_min_grade(campaign.min_grade),
     )
     # The model takes the topics in the dashboard's order, and the file has them sorted.
-    texts = {topic: "".join(qrels_lines(qrels)) for qrels in completed for topic in qrels.grades}
+    separator = choose_separator(state.topic for state in states)
+    texts = {t: "".join(qrels_lines(each, separator)) for each in completed for t in each.grades}
     for topic in sort_topics(texts):
         yield from texts.pop(topic).splitlines(keepends=True)
 

@@ -13,7 +13,7 @@ from qrelay.data.probabilities import Probabilities
 from qrelay.data.qrels import GradeProbabilities, Qrels, QrelsKind
 from qrelay.data.topic_state import TopicState
 from qrelay.estimators.prels import build_prels, convert_for_nist
-from qrelay.formats.writers import qrels_lines, topic_lines
+from qrelay.formats.writers import choose_separator, qrels_lines, topic_lines
 from qrelay.relevance import fit_relevance
 
 
@@ -42,9 +42,10 @@ def write_probabilities(data: CampaignData) -> Iterator[str]:
     pairs = zip(states, fit_relevance(states).probabilities, strict=True)
     by_key = {state.topic: (state, probabilities) for state, probabilities in pairs}
     targets = data.targets if data.campaign.has_several_targets else {}
+    separator = choose_separator(by_key)
     for count, key in enumerate(library.sort_topics(by_key)):
         qrels = replace(build_probability_qrels(*by_key[key]), targets=targets)
-        yield from islice(qrels_lines(qrels), min(count, 1), None)
+        yield from islice(qrels_lines(qrels, separator), min(count, 1), None)
 
 
 def build_probability_qrels(state: TopicState, probabilities: Probabilities) -> Qrels:

@@ -13,17 +13,23 @@ from qrelay.formats.tables.numbers import is_number
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def qrels_lines(qrels: Qrels) -> Iterator[str]:
+def choose_separator(topics: Iterable[str]) -> str:
+    """Choose a space, as TREC's files have, unless only tabs would keep the topic ids whole."""
+    return "\t" if any(len(topic.split()) > 1 or '"' in topic for topic in topics) else " "
+
+
+def qrels_lines(qrels: Qrels, separator: str | None = None) -> Iterator[str]:
     """Yield the lines of judgments in the layout of their kind, as `read_qrels` reads them."""
+    merged = qrels.with_inferred()
+    separator = separator or choose_separator(merged.grades)
     if columns := _name_columns(qrels):
         target_columns = TopicTarget._fields if qrels.targets else ()
-        yield _format_line("topic", "document", "grade", *columns, *target_columns)
-    merged = qrels.with_inferred()
+        yield _format_line(separator, "topic", "document", "grade", *columns, *target_columns)
     for topic in sort_topics(merged.grades):
         judged, target = qrels.grades.get(topic, {}), qrels.targets.get(topic, ())
         for document in sorted(merged.grades[topic]):
             for fields in _list_fields(merged, topic, document, document not in judged):
-                yield _format_line(_replace_spaces(topic), *fields, *target)
+                yield _format_line(separator, _keep_on_one_line(topic), *fields, *target)
 
 
 def _name_columns(qrels: Qrels) -> list[str]:
@@ -61,19 +67,19 @@ def _list_fields(
 
 def run_lines(run: Run) -> Iterator[str]:
     """Yield the lines of a run in TREC's six columns."""
-    tag = _replace_spaces(run.name)
+    tag, separator = "_".join(run.name.split()), choose_separator(run.topics)
     for topic in run.topics:
         documents, scores = run.ranking(topic)
-        word = _replace_spaces(topic)
+        id_ = _keep_on_one_line(topic)
         for rank, (document, score) in enumerate(zip(documents, scores.tolist(), strict=True), 1):
-            yield f"{word} Q0 {document} {rank} {score} {tag}\n"
+            yield separator.join((id_, "Q0", document, str(rank), str(score), f"{tag}\n"))
 
 
 def topic_lines(topics: Iterable[Topic]) -> Iterator[str]:
     """Yield topics in TREC's SGML, with extra tags for a reformulation and for subtopics."""
     for topic in topics:
         yield "<top>\n"
-        yield f"<num> Number: {_escape(_replace_spaces(topic.id))}\n"
+        yield f"<num> Number: {_escape(_keep_on_one_line(topic.id))}\n"
         yield f"<title> {_escape(topic.query)}\n"
         if topic.reformulation:
             yield f"<reformulation> {_escape(topic.reformulation)}\n"
@@ -99,12 +105,12 @@ def _escape_formula(cell: object) -> object:
     return f"'{cell}" if is_formula else cell
 
 
-def _format_line(*fields: object) -> str:
-    return " ".join(map(str, fields)) + "\n"
+def _format_line(separator: str, *fields: object) -> str:
+    return separator.join(map(str, fields)) + "\n"
 
 
-def _replace_spaces(text: str) -> str:
-    return "_".join(text.split())
+def _keep_on_one_line(topic: str) -> str:
+    return topic if topic.isprintable() else " ".join(topic.split())
 
 
 def _escape(text: str) -> str:

@@ -11,26 +11,6 @@ _PUNCTUATION = re.compile(r"[\W_]")
 # The names for each role, in order of preference, in lower case and without punctuation.
 TOPIC = "qid queryid topicid topicno topicnumber queryno querynumber questionid topicnum"
 DOCUMENT = "docno docid documentid corpusid passageid pid did documentno document doc"
-RUN_ROLES = {
-    "topic": f"{TOPIC} topic query querytext",
-    "document": f"{DOCUMENT} passage id",
-    "rank": "rank position pos",
-    "score": "score sim similarity rsv relevancescore",
-    "tag": "tag runtag runid runname run system systemname name",
-}
-QRELS_ROLES = {
-    "topic": RUN_ROLES["topic"],
-    "document": RUN_ROLES["document"],
-    "grade": "grade relevance rel label rating judgment judgement relevancegrade grade1 score",
-    "second_grade": "grade2 secondgrade",
-    "subtopic": "subtopic subtopicid intent iteration iter",
-    "method": "method",
-    "stratum": "stratum strata",
-    "probability": "probability pi prob inclusionprobability",
-    "min_grade": "mingrade",
-    "target": "target",
-    "progress": "progress",
-}
 DOCUMENT_ROLES = {
     "id": "docno docid documentid corpusid passageid pid id",
     "title": "title headline",

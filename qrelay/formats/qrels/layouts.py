@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qrelay.data.qrels import INFERRED_GRADE_PREFIX, INFERRED_MARK
-from qrelay.formats.io.fields import QRELS_ROLES
 from qrelay.formats.tables.numbers import is_number, parse_numbers
 from qrelay.formats.tables.reader import Columns, TableReader
 
@@ -21,24 +20,29 @@ _MARK = INFERRED_MARK.encode()
 ITERATIONS = {b"0", b"Q0", _MARK}
 _STRATA_NOTE = (
     "Column 4 has no 0, so it is read as the stratum and column 5 as the grade. "
-    "If that is wrong, add a header."
+    "If that is wrong, add --qrels-fields grade=4."
 )
 
 
-def load_judgments(table: TableReader) -> tuple[Columns, Layout]:
-    """Load the columns, and find their roles from the header or else from their values."""
-    if table.roles:
-        return table.load(range(table.width)), table.roles
-    columns = table.load(range(min(table.width, 5)))
-    layout = _guess_layout(columns)
-    table.check_layout(layout, QRELS_ROLES)
-    return columns, layout
+def load_judgments(table: TableReader) -> tuple[Columns, dict[str, int]]:
+    """Load the columns, and find their roles from the header, a mapping or their values."""
+    roles = dict(table.roles)
+    # Other columns may hold whole documents, so they are loaded only if they could be needed.
+    if roles.keys() >= {"topic", "document", "grade"} and "probability" not in roles:
+        is_trec = not table.dialect.header and (roles["topic"], roles["document"]) == (0, 2)
+        layout = table.complete_layout({"iteration": 1} if is_trec else {})
+        return table.load({1, *layout.values()}), layout
+    if table.dialect.header:
+        return table.load(range(table.width)), roles
+    columns = table.load({*range(min(table.width, 5)), *roles.values()})
+    return columns, table.complete_layout(_guess_layout(columns))
 
 
 def find_marked_rows(columns: Columns, layout: Layout) -> NDArray[np.bool_]:
     """Find the rows whose column 2 marks an inferred grade, in either case."""
-    index, none = layout.get("subtopic", 1), np.zeros(len(columns.lines), bool)
-    if "grade" not in layout or ("subtopic" not in layout and index in layout.values()):
+    named = [layout[role] for role in ("iteration", "subtopic", "round") if role in layout]
+    index, none = (named or [1])[0], np.zeros(len(columns.lines), bool)
+    if "grade" not in layout or (not named and index in layout.values()):
         return none
     is_marked = (columns.cells[index] == _MARK) | (columns.cells[index] == _MARK.lower())
     if not is_marked.any():
@@ -57,20 +61,23 @@ def find_prefixed_rows(columns: Columns, layout: Layout) -> NDArray[np.bool_]:
 
 
 def _guess_layout(columns: Columns) -> Layout:
-    width = len(columns.cells)
+    width = min(columns.table.width, 5)
     if width == 3 or _has_documents_second(columns):
         layout = {"topic": 0, "document": 1, "grade": 2}
         is_prels = width == 5 and _is_majority(np.isfinite(parse_numbers(columns.cells[4])))
         return {**layout, "method": 3, "probability": 4} if is_prels else layout
-    layout = {"topic": 0, "subtopic": 1, "document": 2, "grade": 3}
-    if width == 5 and _has_strata(columns):
+    layout = {"topic": 0, "iteration": 1, "document": 2, "grade": 3}
+    roles = columns.table.roles
+    if width == 5 and ("stratum" in roles or ("grade" not in roles and _has_strata(columns))):
         return {"topic": 0, "document": 2, "stratum": 3, "grade": 4}
     return layout
 
 
 def _has_documents_second(columns: Columns) -> bool:
     """Return whether column 2 has documents, as in prels, not an iteration or a subtopic."""
-    second, third, *later = (parse_numbers(columns.cells[n][:500]) for n in list(columns.cells)[1:])
+    second, third, *later = (
+        parse_numbers(columns.cells[n][:500]) for n in range(1, min(columns.table.width, 5))
+    )
     names = {cell.upper() for cell in columns.cells[1][:500].tolist()}
     if names <= ITERATIONS or not _is_majority(abs(third) < _CATEGORY_LIMIT):
         return False
@@ -95,10 +102,7 @@ def _has_strata(columns: Columns) -> bool:
         return False
     if (grades > 0).all() and (np.nanmin(strata) <= 0 or grades.max() > _MAX_USUAL_GRADE):
         return False
-    raise columns.table.file.error(
-        "either column 4 or column 5 could be the grade. Add a header that says which, "
-        "such as: topic, iteration, document, stratum, grade."
-    )
+    raise columns.table.mapping_error("either column 4 or column 5 could be the grade.")
 
 
 def _is_majority(flags: NDArray[np.bool_]) -> bool:

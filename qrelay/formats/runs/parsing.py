@@ -9,73 +9,83 @@ from numpy.typing import NDArray
 
 from qrelay.data.ids import Ids, hash_ids
 from qrelay.data.runs import Run
-from qrelay.formats.io.fields import RUN_ROLES
 from qrelay.formats.io.files import InputFile
-from qrelay.formats.io.json_records import is_json
-from qrelay.formats.tables.json_tables import read_json_table
+from qrelay.formats.io.mapping import FieldMapping
 from qrelay.formats.tables.numbers import is_number
-from qrelay.formats.tables.reader import Columns, TableReader, open_table
+from qrelay.formats.tables.reader import Columns, TableReader
+from qrelay.formats.tables.schemas import RUN_SCHEMA
+from qrelay.formats.tables.sources import open_table
 from qrelay.wording import shorten
 
 _LAYOUT = "A run's columns are: topic, Q0, document, rank, score, run name."
 _TREC = {"topic": 0, "document": 2, "rank": 3, "score": 4}
 
 
-def read_tag(file: InputFile) -> str:
-    """Read the run tag from the first lines of a file. It is empty if there is none."""
-    if is_json(file):
-        return ""
-    table = open_table(file, RUN_ROLES, _LAYOUT)
-    return _get_tag(table, _find_layout(table))
+def open_run_table(file: InputFile, fields: FieldMapping | None = None) -> TableReader:
+    return open_table(file, RUN_SCHEMA, _LAYOUT, fields)
 
 
-def parse_run(file: InputFile, *, with_ranks: bool = True) -> Run:
+def read_tag(table: TableReader) -> str:
+    """Read the run tag from a table's first row. It is empty if there is none."""
+    layout = find_run_layout(table)
+    return table.dialect.first_row[layout["tag"]] if "tag" in layout else ""
+
+
+def parse_run_table(table: TableReader, *, with_ranks: bool = True) -> Run:
     """Parse a run, and name it by its tag, which may be empty.
 
     If there are scores, the rank column is only used for warnings; `with_ranks=False` skips it.
     """
-    if is_json(file):
-        return Run.from_scores("", read_json_table(file, "score"))
-    table = open_table(file, RUN_ROLES, _LAYOUT)
-    layout = _find_layout(table)
-    if not table.roles:
-        guessed = {"rank": 2, "score": layout.get("other", 2)} if layout["document"] == 1 else {}
-        table.check_layout({**guessed, **layout}, RUN_ROLES)
+    layout = find_run_layout(table)
     if "score" in layout and not with_ranks:
         layout = {role: index for role, index in layout.items() if role != "rank"}
     columns = table.load(index for role, index in layout.items() if role != "tag")
+    if table.dialect.starts_with_query:
+        # Quepid lists a query that found nothing.
+        columns = columns.drop_empty(layout["document"], "document")
     topics, topic_numbers = columns.parse_topics(layout["topic"])
     documents = columns.parse_documents(layout["document"])
     scores = _read_scores(columns, layout, topic_numbers)
     ranks = columns.cells[layout["rank"]] if "rank" in layout else None
     # Free the parsed text, since memory peaks in the sorting and checking that follow.
     columns.cells.clear()
-    run = Run.from_rows(_get_tag(table, layout), topics, topic_numbers, documents, scores, ranks)
+    run = Run.from_rows(read_tag(table), topics, topic_numbers, documents, scores, ranks)
     _refuse_duplicates(run, columns, topic_numbers, documents)
     return replace(run, notes=tuple(table.notes))
 
 
-def _get_tag(table: TableReader, layout: Mapping[str, int]) -> str:
-    return "".join(table.dialect.first_row[layout["tag"] :][:1]) if "tag" in layout else ""
+def find_run_layout(table: TableReader) -> Mapping[str, int]:
+    """Find the column of each role. "order" and "other" are columns that hold ranks or scores."""
+    roles = table.roles
+    has_order = bool(roles.keys() & {"rank", "score"})
+    if roles.keys() >= {"topic", "document"}:
+        if has_order:
+            return roles
+        if table.width == 3:
+            return {**roles, "order": 3 - roles["topic"] - roles["document"]}
+        if table.dialect.header:
+            raise table.mapping_error("no field is named as the score or the rank.")
+    guessed = _guess_layout(table)
+    if not roles:
+        ordered = {"rank": 2, "score": guessed.get("other", 2)} if guessed["document"] == 1 else {}
+        table.complete_layout({**ordered, **guessed})
+        return guessed
+    unwanted = ("rank", "score", "order", "other") if has_order else ()
+    layout = table.complete_layout({r: at for r, at in guessed.items() if r not in unwanted})
+    if not layout.keys() & {"rank", "score", "order"}:
+        raise table.mapping_error("no field is named as the score or the rank.")
+    return layout
 
 
-def _find_layout(table: TableReader) -> Mapping[str, int]:
-    """Find the column of each role. "order" is a column that may hold ranks or scores."""
-    if table.roles.keys() & {"rank", "score"}:
-        return table.roles
+def _guess_layout(table: TableReader) -> Mapping[str, int]:
     row = table.dialect.first_row
-    if table.roles:
-        if table.width == 3 and sorted(table.roles.values()) == [0, 1]:
-            return {**table.roles, "order": 2}
-        header = shorten(", ".join(table.dialect.header))
-        raise table.file.error(f"the header ({header}) names no score or rank. {_LAYOUT}")
     has_iteration = row[1].upper() in ("0", "Q0")
     if table.width >= 6:
         return {**_TREC, "tag": 5}
     if table.width == 5 and (has_iteration or is_number(row[4])):
         return _TREC if is_number(row[4]) else {"topic": 0, "document": 2, "order": 3, "tag": 4}
     if table.width == 4 and (has_iteration or not is_number(row[2])):
-        raise table.file.error(
+        raise table.mapping_error(
             f"found 4 fields, as in a file of judgments. {_LAYOUT}", table.dialect.skipped + 1
         )
     if table.width == 3 or not is_number(row[3]):
@@ -114,8 +124,8 @@ def _are_ranks(columns: Columns, values: NDArray[np.float64], topics: NDArray[np
     order = np.lexsort((values, topics))
     if np.mean(np.diff(values[order])[np.diff(topics[order]) == 0] == 1) > 0.9:
         raise columns.table.file.error(
-            "its whole numbers are out of order, so they could be ranks or scores. "
-            "Add a header that says which, such as: topic, document, rank."
+            "its whole numbers are out of order, so they could be ranks or scores. Say which with "
+            "a header, or with --run-fields rank=3 or --run-fields score=3."
         )
     return False
 
@@ -135,9 +145,9 @@ def _refuse_duplicates(
     for row in np.flatnonzero(np.isin(topic_numbers, suspect_topics)).tolist():
         first = first_rows.setdefault((topic_numbers[row], documents[row]), row)
         if first != row:
-            raise columns.error(
-                row,
+            earlier = f", on line {columns.lines[first]}" if columns.lines[first] else ""
+            raise columns.table.file.error(
                 f"topic {shorten(run.topics[topic_numbers[row]])} already has the document "
-                f"{shorten(documents[row].decode())}, on line {columns.lines[first]}. "
-                "Keep one of the two lines.",
+                f"{shorten(documents[row].decode())}{earlier}. Keep one of the two.",
+                columns.lines[row],
             )

@@ -6,18 +6,20 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from qrelay.data.runs import SESSION_LIST, Run
 from qrelay.errors import InputError
 from qrelay.formats.io.files import InputFile, list_files, open_file, open_files, unpack_file
-from qrelay.formats.runs.parsing import parse_run, read_tag
+from qrelay.formats.io.mapping import FieldMapping
+from qrelay.formats.runs.parsing import open_run_table, parse_run_table, read_tag
 from qrelay.wording import name_some
 
 T = TypeVar("T")
 _DOCUMENTATION = re.compile(r"(readme|licen[cs]e|md5sums?|sha\d+sums?)(\.\w+)?", re.IGNORECASE)
-_EXTENSION = re.compile(r"(?<=.)\.(txt|tsv|csv|json|run|trec|res)$", re.IGNORECASE)
+_EXTENSION = re.compile(r"(?<=.)\.(txt|tsv|csv|jsonl?|parquet|xlsx|run|trec|res)$", re.IGNORECASE)
 # Each thread holds a run in memory.
 _MAX_THREADS = 4
 
@@ -31,26 +33,39 @@ class _CandidateNames(NamedTuple):
     with_folder: str
 
 
-def read_run(path: Path) -> Run:
-    """Read the one run in a file."""
+def read_run(path: Path, fields: FieldMapping | None = None) -> Run:
+    """Read the one run in a file. `fields` says which column has which role."""
     with open_file(path) as file:
-        return _parse_with_names(file)[1]
+        return _parse_with_names(file, fields)[1]
 
 
-def read_runs(paths: Iterable[Path]) -> Iterator[Run]:
+def read_runs(paths: Iterable[Path], fields: FieldMapping | None = None) -> Iterator[Run]:
     """Yield every run in these files, folders and archives, with one in memory at a time."""
+    return map(itemgetter(1), read_runs_by_path(paths, fields))
+
+
+def read_runs_by_path(
+    paths: Iterable[Path], fields: FieldMapping | None = None
+) -> Iterator[tuple[Path, Run]]:
+    """Yield every run with the one of `paths` that it came from."""
     paths = list(map(Path, paths))
     if pipes := [path.name for path in paths if path.is_fifo()]:
         raise InputError(f"{pipes[0]}: is a pipe, and runs are read twice here. Save it to a file.")
+
+    def open_all() -> Iterator[tuple[Path, InputFile]]:
+        return ((path, file) for path in paths for file in _skip_documentation(open_files([path])))
+
     all_candidates = [
-        _list_names(file, read_tag(file)) for file in _skip_documentation(open_files(paths))
+        _list_names(file, read_tag(open_run_table(file, fields))) for _, file in open_all()
     ]
     names = _choose_unique_names(all_candidates, paths)
-    for name, file in zip(names, _skip_documentation(open_files(paths)), strict=True):
-        yield replace(parse_run(file), name=name)
+    for name, (path, file) in zip(names, open_all(), strict=True):
+        yield path, replace(parse_run_table(open_run_table(file, fields)), name=name)
 
 
-def map_runs(function: Callable[[Run], T], paths: Sequence[Path]) -> dict[str, T]:
+def map_runs(
+    function: Callable[[Run], T], paths: Sequence[Path], fields: FieldMapping | None = None
+) -> dict[str, T]:
     """Apply a function to every run, and return the results by run name.
 
     Files are read in parallel threads, since numpy releases the GIL.
@@ -58,7 +73,7 @@ def map_runs(function: Callable[[Run], T], paths: Sequence[Path]) -> dict[str, T
 
     def process_file(entry: tuple[Path, bool]) -> list[tuple[_CandidateNames, T]]:
         parsed = (
-            _parse_with_names(file, with_ranks=False)
+            _parse_with_names(file, fields, with_ranks=False)
             for file in _skip_documentation(unpack_file(*entry))
         )
         return [(candidates, function(run)) for candidates, run in parsed]
@@ -75,8 +90,10 @@ def _skip_documentation(files: Iterable[InputFile]) -> Iterator[InputFile]:
     )
 
 
-def _parse_with_names(file: InputFile, *, with_ranks: bool = True) -> tuple[_CandidateNames, Run]:
-    run = parse_run(file, with_ranks=with_ranks)
+def _parse_with_names(
+    file: InputFile, fields: FieldMapping | None, *, with_ranks: bool = True
+) -> tuple[_CandidateNames, Run]:
+    run = parse_run_table(open_run_table(file, fields), with_ranks=with_ranks)
     candidates = _list_names(file, run.name)
     return candidates, replace(run, name=candidates.preferred)
 

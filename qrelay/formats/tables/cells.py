@@ -1,7 +1,6 @@
 """Split the lines of a table into cells, in batches from which whole columns can be taken."""
 
-import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
@@ -10,19 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qrelay.data.ids import WORD, Ids, encode_ids, fits_fixed_width
-from qrelay.formats.io.delimited import read_csv
-from qrelay.formats.io.files import InputFile
 
 _SPACE, _LINE_FEED, _HASH = b" \n#"
 # Lets a fixed-width window be read at the last cell without another copy of the block.
 _PADDING = b"." * 32
-_CSV_BATCH_ROWS = 500
+_BATCH_ROWS = 500
 # Enough for a typical run, so that its columns never have to be moved.
 _RESERVED_BATCHES = 32
 
 
-class WhitespaceBatch(NamedTuple):
-    """Rows of whitespace-separated cells, held as offsets into the bytes that were read."""
+class OffsetBatch(NamedTuple):
+    """Rows of cells, held as offsets into the bytes that were read."""
 
     data: bytes
     # The offsets in `data` of the separators before and after each cell, in row-major order.
@@ -31,13 +28,15 @@ class WhitespaceBatch(NamedTuple):
     # For each row, its number of cells and its line number.
     widths: NDArray[np.intp]
     lines: NDArray[np.intp]
+    # Blank lines included.
+    line_count: int
 
     def take_column(self, index: int) -> Ids:
         """Copy out one column. Every row must have the same width."""
         width = self.widths[0]
         starts, ends = self.before[index::width] + 1, self.after[index::width]
         lengths = ends - starts
-        longest = int(lengths.max())
+        longest = int(lengths.max()) or 1
         if longest > 255 or not fits_fixed_width(longest, lengths.sum() / len(lengths)):
             spans = map(slice, starts.tolist(), ends.tolist())
             return np.array([self.data[span] for span in spans], object)
@@ -50,26 +49,26 @@ class WhitespaceBatch(NamedTuple):
         words &= _build_prefix_masks(size).take(lengths, axis=0).ravel()
         return column
 
-    def drop_comments(self) -> "WhitespaceBatch":
-        first_cells = self.widths.cumsum() - self.widths
-        rows = np.frombuffer(self.data, np.uint8)[self.before[first_cells] + 1] != _HASH
-        cells = np.repeat(rows, self.widths)
-        before, after = self.before[cells], self.after[cells]
-        return WhitespaceBatch(self.data, before, after, self.widths[rows], self.lines[rows])
+    def is_regular(self, width: int) -> bool:
+        """Return whether every row has this width, and none is empty at first or starts with #."""
+        if (self.widths != width).any():
+            return False
+        starts = self.before[::width] + 1
+        is_empty = starts == self.after[::width]
+        return not (is_empty | (np.frombuffer(self.data, np.uint8)[starts] == _HASH)).any()
 
 
-class CsvBatch(NamedTuple):
-    """Rows of cells from the csv module, with each row's number of cells and line number."""
+class RowBatch(NamedTuple):
+    """Rows of one width as lists of text, with their line numbers."""
 
-    rows: tuple[list[str], ...]
-    widths: NDArray[np.intp]
+    rows: Sequence[Sequence[str]]
     lines: NDArray[np.intp]
 
     def take_column(self, index: int) -> Ids:
         return encode_ids([row[index] for row in self.rows])
 
 
-Batch = WhitespaceBatch | CsvBatch
+Batch = OffsetBatch | RowBatch
 
 
 class ColumnBuilder:
@@ -98,41 +97,51 @@ class ColumnBuilder:
         self._count = count
 
 
-def split_whitespace(blocks: Iterable[bytes], first_line: int) -> Iterator[WhitespaceBatch]:
-    """Split blocks of lines as `bytes.split` would, skipping blank lines and `#` comments.
+def split_whitespace(block: bytes, first_line: int) -> OffsetBatch:
+    """Split a block of lines as `bytes.split` would, skipping blank lines.
 
     This is vectorised because it is most of the cost of scoring a run. `numpy.loadtxt` is slower,
     holds the GIL, and silently truncates ids that are longer than its fixed width.
     """
-    for block in blocks:
-        data = b"".join([b"\n", block, _PADDING])
-        octets = np.frombuffer(data, np.uint8)[: len(block) + 1]
-        is_separator = octets <= _SPACE
-        separators = np.flatnonzero(is_separator)
-        line_ends = np.flatnonzero(octets.take(separators) == _LINE_FEED)
-        before, after = separators[:-1], separators[1:]
-        if (is_separator[1:] & is_separator[:-1]).any():
-            # Adjacent separators have no cell between them.
-            kept = np.flatnonzero(after - before > 1)
-            before, after, line_ends = before[kept], after[kept], np.searchsorted(kept, line_ends)
-        widths = np.diff(line_ends)
-        rows = np.flatnonzero(widths > 0)
-        batch = WhitespaceBatch(data, before, after, widths[rows], rows + first_line)
-        yield batch.drop_comments() if _HASH in block else batch
-        first_line += len(widths)
+    data, octets = _pad(block)
+    is_separator = octets <= _SPACE
+    separators = np.flatnonzero(is_separator)
+    line_ends = np.flatnonzero(octets.take(separators) == _LINE_FEED)
+    before, after = separators[:-1], separators[1:]
+    if (is_separator[1:] & is_separator[:-1]).any():
+        # Adjacent separators have no cell between them.
+        kept = np.flatnonzero(after - before > 1)
+        before, after, line_ends = before[kept], after[kept], np.searchsorted(kept, line_ends)
+    widths = np.diff(line_ends)
+    rows = np.flatnonzero(widths > 0)
+    return OffsetBatch(data, before, after, widths[rows], rows + first_line, len(widths))
 
 
-def split_csv(
-    file: InputFile, blocks: Iterable[bytes], delimiter: str, first_line: int, comment: str
-) -> Iterator[CsvBatch]:
-    """Split blocks of UTF-8 lines as CSV, skipping blank rows and lines that start a comment."""
-    lines = (line.decode() for block in blocks for line in io.BytesIO(block))
-    # Comments become blank lines, so that the line numbers stay right.
-    lines = ("\n" if line.startswith(comment) else line for line in lines)
-    numbered = read_csv(file, lines, delimiter, first_line)
-    while batch := list(islice(numbered, _CSV_BATCH_ROWS)):
-        numbers, rows = zip(*batch, strict=True)
-        yield CsvBatch(rows, np.array(list(map(len, rows))), np.array(numbers))
+def split_delimited(block: bytes, delimiter: str, first_line: int) -> OffsetBatch | None:
+    """Split a block of CSV that has no quoting. Return None if a cell has spaces around it."""
+    data, octets = _pad(block.replace(b"\r\n", b"\n"))
+    is_separator = (octets == ord(delimiter)) | (octets == _LINE_FEED)
+    is_space = (octets <= _SPACE) & ~is_separator
+    if ((is_space[1:] & is_separator[:-1]) | (is_space[:-1] & is_separator[1:])).any():
+        return None
+    separators = np.flatnonzero(is_separator)
+    widths = np.diff(np.flatnonzero(octets.take(separators) == _LINE_FEED))
+    lines = np.arange(len(widths)) + first_line
+    return OffsetBatch(data, separators[:-1], separators[1:], widths, lines, len(widths))
+
+
+def batch_rows(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[RowBatch]:
+    """Group numbered rows of one width into batches."""
+    rows = iter(rows)
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        lines, cells = zip(*batch, strict=True)
+        yield RowBatch(cells, np.array(lines))
+
+
+def _pad(block: bytes) -> tuple[bytes, NDArray[np.uint8]]:
+    """Put a line feed before a block and padding after it. The array leaves out the padding."""
+    data = b"".join([b"\n", block, _PADDING])
+    return data, np.frombuffer(data, np.uint8)[: len(block) + 1]
 
 
 @cache

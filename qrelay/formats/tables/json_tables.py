@@ -1,23 +1,59 @@
-"""Read runs and qrels that are saved as nested JSON objects."""
+"""Lay out the JSON forms of runs and judgments as rows, one for each topic and document.
+
+The forms are `{topic: {document: number}}`, an object for each pair, and an object for each topic
+that lists its documents, as Elasticsearch and OpenSearch keep ratings.
+"""
 
 import json
-import math
-from typing import Any
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
-from qrelay.data.qrels import ByPair
-from qrelay.data.topics import canonical_topic
 from qrelay.formats.io import limits
+from qrelay.formats.io.fields import find_roles
 from qrelay.formats.io.files import InputFile
-from qrelay.formats.io.json_records import Record, parse_json
-from qrelay.formats.io.text import clean_text, decode, read_chunks
+from qrelay.formats.io.json_records import Record, is_json_lines, parse_json
+from qrelay.formats.io.mapping import RECORDS, FieldMapping, Schema, check_roles, match_field
+from qrelay.formats.io.paths import flatten, join_text, select
+from qrelay.formats.io.text import read_lines
 from qrelay.wording import shorten
 
-_SHAPE = 'The JSON must look like {"topic": {"document": number}}.'
+# Where Elasticsearch's _rank_eval and OpenSearch's Search Relevance Workbench list their queries.
+_ENGINE_PATHS = ("requests", "judgmentRatings", "hits.hits._source.judgmentRatings")
+# The rows whose fields are taken as the table's columns.
+_SAMPLE_ROWS = 1000
 
 
-def read_json_table(file: InputFile, what: str) -> ByPair[float]:
-    """Read `{topic: {document: number}}`. `what` names the number in error messages."""
+class JsonRows(NamedTuple):
+    """A table's names and numbered rows, with the mapping that applies to those names."""
 
+    format: str
+    names: list[str]
+    rows: Iterator[tuple[int, Sequence[str]]]
+    fields: FieldMapping
+
+
+def read_json_rows(file: InputFile, schema: Schema, fields: FieldMapping) -> JsonRows:
+    """Read JSON or JSON Lines. A nested field is named by its dotted path."""
+    values = _read_values(file)
+    head = list(islice(values, 2))
+    is_one_value = len(head) == 1
+    flattener = _Flattener(file, schema, fields)
+    pairs = (
+        (0 if is_one_value else line, pair)
+        for line, value in chain(head, values)
+        for pair in flattener.list_pairs(value)
+    )
+    sample = list(islice(pairs, _SAMPLE_ROWS))
+    names = list(dict.fromkeys(name for _, pair in sample for name in pair))
+    rows = (
+        (line, [pair.get(name, "").strip() for name in names])
+        for line, pair in chain(sample, pairs)
+    )
+    return JsonRows("JSON" if is_one_value else "JSON Lines", names, rows, flattener.map(names))
+
+
+def _read_values(file: InputFile) -> Iterator[tuple[int, Any]]:
     def reject_duplicate_keys(pairs: list[tuple[str, Any]]) -> Record:
         record: Record = {}
         for key, value in pairs:
@@ -26,36 +62,113 @@ def read_json_table(file: InputFile, what: str) -> ByPair[float]:
             record[key] = value
         return record
 
-    text = decode(b"".join(read_chunks(file, limits.JSON_BYTES)))
-    content = parse_json(file, text, 1, json.JSONDecoder(object_pairs_hook=reject_duplicate_keys))
-    if not isinstance(content, dict) or not all(isinstance(v, dict) for v in content.values()):
-        raise file.error(_SHAPE)
-    table: ByPair[float] = {}
-    seen = set()
-    for raw_topic, values in content.items():
-        topic = clean_text(raw_topic).strip()
-        if canonical_topic(topic) in seen:
-            raise file.error(f"topic {shorten(topic)} is there twice. Merge the two.")
-        seen.add(canonical_topic(topic))
-        table[topic] = {id_: _parse_entry(file, topic, id_, v, what) for id_, v in values.items()}
-    if not any(table.values()):
-        raise file.error(f"has no documents. {_SHAPE}")
-    return {topic: values for topic, values in table.items() if values}
+    # Numbers stay text, since they may be ids.
+    decoder = json.JSONDecoder(
+        object_pairs_hook=reject_duplicate_keys, parse_float=str, parse_int=str, parse_constant=str
+    )
+    has_lines = is_json_lines(file)
+    lines = read_lines(file, limits.JSON_BYTES, limits.JSON_BYTES)
+    for number, text in enumerate(lines if has_lines else ["".join(lines)], 1):
+        if text.strip():
+            yield number, parse_json(file, text, number, decoder)
 
 
-def _parse_entry(file: InputFile, topic: str, document: str, value: Any, what: str) -> float:
-    if " " in document or not document.isprintable() or not document:
-        raise file.error(
-            f"topic {shorten(topic)} has the document {shorten(document)!r}, "
-            "but an id must be one word with no spaces."
+class _Flattener:
+    """Finds the pairs of topic and document in parsed JSON."""
+
+    def __init__(self, file: InputFile, schema: Schema, fields: FieldMapping) -> None:
+        self.file, self.schema = file, schema
+        self.mapped, self.path = check_roles(schema, fields), fields.get(RECORDS, "")
+        # The key under which a topic's object lists its documents, once one is found.
+        self.list_key = ""
+
+    def list_pairs(self, value: Any) -> Iterator[dict[str, str]]:
+        if isinstance(value, dict) and not self.path and _is_table(value):
+            yield from self._read_table(value)
+            return
+        for record in self._find_records(value):
+            if not isinstance(record, dict):
+                raise self.file.error(f"found {shorten(repr(record))}, not a JSON object.")
+            yield from self._read_record(record)
+
+    def map(self, names: list[str]) -> FieldMapping:
+        """Find each role's field. That of a listed document may be known by its last step."""
+        prefix = f"{self.list_key}."
+        inner = [name.removeprefix(prefix) for name in names if name.startswith(prefix)]
+        mapped = {
+            role: field if field in names or not match_field(field, inner) else prefix + field
+            for role, field in self.mapped.items()
+        }
+        guessed = {r: prefix + inner[at] for r, at in find_roles(inner, self.schema.roles).items()}
+        # A run's name is never a document's.
+        guessed.pop("tag", None)
+        if inner and "id" in names and not find_roles(names, {"id": self.schema.roles["topic"]}):
+            guessed.setdefault("topic", "id")
+        return {r: name for r, name in guessed.items() if name not in mapped.values()} | mapped
+
+    def _read_table(self, table: dict[str, Record]) -> Iterator[dict[str, str]]:
+        if {"topic", "document"} <= find_roles(islice(table, 50), self.schema.roles).keys():
+            # pandas writes an object for each column, keyed by row.
+            for row in next(iter(table.values())):
+                yield flatten({name: column.get(row) for name, column in table.items()})
+            return
+        name = self.schema.required[-1]
+        for topic, values in table.items():
+            for document, value in values.items():
+                yield flatten({"topic": topic, "document": document, name: value})
+
+    def _find_records(self, value: Any) -> list[Any]:
+        if self.path:
+            if not (records := select(value, self.path)):
+                raise self.file.error(f"has no records at {shorten(self.path)!r}. Check that path.")
+            return records
+        if not isinstance(value, dict):
+            return value if isinstance(value, list) else [value]
+        if not (keys := _find_lists(value)) and not isinstance(value.get("hits"), dict):
+            return [value]
+        for path in _ENGINE_PATHS:
+            if records := select(value, path):
+                return records
+        has_topic = (
+            select(value, self.mapped["topic"])
+            if "topic" in self.mapped
+            else find_roles(value, {"topic": f"{self.schema.roles['topic']} id"})
         )
-    try:
-        number = float(value)
-    except (TypeError, ValueError, OverflowError):
-        number = math.nan
-    if not math.isfinite(number):
-        raise file.error(
-            f"the {what} of {shorten(document)} in topic {shorten(topic)} is "
-            f"{shorten(repr(value))}, which is not a finite number."
-        )
-    return number
+        return value[keys[0]] if len(keys) == 1 and not has_topic else [value]
+
+    def _read_record(self, record: Record) -> Iterator[dict[str, str]]:
+        keys = (key for key in _find_lists(record) if self._lists_documents(key, record[key][0]))
+        key = self.list_key = self.list_key or next(keys, "")
+        if not key:
+            # With an empty list, this may be a topic that has no documents.
+            if [] not in record.values() or self._is_pair(record):
+                paths = (path for path in self.mapped.values() if "." in path)
+                found = {path: join_text(each) for path in paths if (each := select(record, path))}
+                yield flatten(record) | found
+            return
+        shared = flatten({name: value for name, value in record.items() if name != key})
+        for item in select(record, key):
+            yield shared | flatten({key: item})
+
+    def _lists_documents(self, key: str, item: Record) -> bool:
+        if field := self.mapped.get("document"):
+            return bool(select(item, field.removeprefix(f"{key}.")))
+        return "document" in find_roles(item, self.schema.roles)
+
+    def _is_pair(self, record: Record) -> bool:
+        if field := self.mapped.get("document"):
+            return bool(select(record, field))
+        return {"topic", "document"} <= find_roles(record, self.schema.roles).keys()
+
+
+def _is_table(value: Record) -> bool:
+    """Return whether an object holds only objects, and those only plain values."""
+    return all(
+        isinstance(inner, dict) and not any(isinstance(v, dict | list) for v in inner.values())
+        for inner in value.values()
+    )
+
+
+def _find_lists(record: Record) -> list[str]:
+    """List the keys that hold lists of objects."""
+    return [k for k, v in record.items() if isinstance(v, list) and v and isinstance(v[0], dict)]

@@ -48,7 +48,7 @@ class Pairs:
             row,
             f"document {shorten(self.documents[row])} of topic "
             f"{shorten(self.topics[self.topic_indices[row]])} has the {what} {value}, "
-            f"but {earlier} on an earlier line. Keep one of the two.",
+            f"but {earlier} earlier in the file. Keep one of the two.",
         )
 
     def _refuse_conflicts(self, values: list[T], what: str) -> None:

@@ -1,10 +1,8 @@
 """Read the columns of a table, such as a run or qrels, reporting errors by line number."""
 
-import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,15 +11,14 @@ from qrelay.data.ids import Ids, number_ids
 from qrelay.data.topics import canonical_topic
 from qrelay.errors import InputError
 from qrelay.formats.io import limits
-from qrelay.formats.io.fields import Roles, find_roles
+from qrelay.formats.io.fields import find_roles
 from qrelay.formats.io.files import InputFile
-from qrelay.formats.io.text import decode, read_blocks
-from qrelay.formats.tables.cells import Batch, ColumnBuilder, split_csv, split_whitespace
-from qrelay.formats.tables.dialects import Dialect, sniff_dialect
+from qrelay.formats.io.mapping import Schema, mapping_error
+from qrelay.formats.tables.cells import Batch, ColumnBuilder
+from qrelay.formats.tables.dialects import Dialect
 from qrelay.formats.tables.numbers import parse_numbers
 from qrelay.wording import count_of, name_some, shorten
 
-_SAMPLE_LINES = 40
 _SPACE = re.compile(rb"[\x00- ]")
 # A long numeric id that a spreadsheet has converted to scientific notation.
 _ROUNDED = re.compile(rb"\d[.,]\d+E\+\d\d")
@@ -32,8 +29,11 @@ class TableReader:
     """An open table whose header and first row are known, and whose columns can be loaded once."""
 
     file: InputFile
+    schema: Schema
+    # Such as "CSV" or "JSON Lines".
+    format: str
     dialect: Dialect
-    # The column of each role that the header names.
+    # The column of each role that the header or a mapping names.
     roles: Mapping[str, int]
     notes: list[str]
     _batches: Iterator[Batch]
@@ -49,7 +49,6 @@ class TableReader:
         for batch in self._batches:
             if not len(batch.lines):
                 continue
-            self._check_widths(batch)
             count += len(batch.lines)
             if count > limits.TABLE_ROWS:
                 raise self.file.error(f"has over {limits.TABLE_ROWS:,} rows, which is the limit.")
@@ -61,24 +60,22 @@ class TableReader:
         columns = {index: builder.column for index, builder in builders.items()}
         return Columns(self, columns, np.concatenate(lines))
 
-    def check_layout(self, layout: Mapping[str, int], roles: Roles) -> None:
-        """Check that a partly recognised header agrees with the guessed layout."""
-        for line, title in self.dialect.titles.items():
-            named = find_roles(title, roles) if len(title) == self.width else {}
-            if len(named) > 1 and any(layout.get(role, at) != at for role, at in named.items()):
-                raise self.file.error(
-                    f"the header ({shorten(', '.join(title))}) does not say which columns hold "
-                    "the topic and the document. Call them topic and document.",
-                    line,
-                )
-
-    def _check_widths(self, batch: Batch) -> None:
-        for row in np.flatnonzero(batch.widths != self.width)[:1]:
-            raise self.file.error(
-                f"found {count_of(batch.widths[row], 'field')} where other lines have "
-                f"{self.width}. Look for a missing value, or a space or separator inside an id.",
-                batch.lines[row],
+    def complete_layout(self, guessed: Mapping[str, int]) -> dict[str, int]:
+        """Add guessed roles to the mapped ones. A partly recognised header must agree with them."""
+        taken = self.roles.values()
+        layout = {role: at for role, at in guessed.items() if at not in taken} | dict(self.roles)
+        named = {} if self.roles else find_roles(self.dialect.names, self.schema.roles)
+        is_contradicted = len(named) > 1 and any(layout.get(r, at) != at for r, at in named.items())
+        if is_contradicted or not {"topic", "document"} <= layout.keys():
+            raise self.mapping_error(
+                "the header does not say which columns hold the topic and the document.",
+                max(self.dialect.titles, default=None),
             )
+        return layout
+
+    def mapping_error(self, problem: str, line: int | None = None) -> InputError:
+        """Build a refusal that lists the columns and names the option that maps them."""
+        return mapping_error(self.file, problem, self.dialect.names, self.schema, line)
 
 
 @dataclass
@@ -87,9 +84,16 @@ class Columns:
 
     table: TableReader
     cells: dict[int, Ids]
+    # Zero for a row that has no line of its own, as in nested JSON.
     lines: NDArray[np.intp]
 
     def error(self, row: int | np.integer, problem: str) -> InputError:
+        if not self.lines[row]:
+            topic, document = (self.table.roles[role] for role in ("topic", "document"))
+            pair = (
+                f"topic {self.format_cell(row, topic)}, document {self.format_cell(row, document)}"
+            )
+            problem = f"at {pair}: {problem}"
         return self.table.file.error(problem, self.lines[row])
 
     def format_cell(self, row: int | np.integer, index: int) -> str:
@@ -99,6 +103,17 @@ class Columns:
         """Raise an error for the first invalid row, if there is one."""
         for row in np.flatnonzero(invalid)[:1]:
             raise self.error(row, f"the {what} is {self.format_cell(row, index)!r}, {why}")
+
+    def drop_empty(self, index: int, what: str) -> "Columns":
+        """Leave out the rows that have nothing in a column, with a note."""
+        return self.keep_rows(self.cells[index] != b"", what)
+
+    def keep_rows(self, rows: NDArray[np.bool_], what: str) -> "Columns":
+        """Select rows, with a note that the others lack `what`."""
+        if not (count := int((~rows).sum())):
+            return self
+        self.table.notes.append(f"Left out for having no {what}: {count_of(count, 'row')}.")
+        return self.select_rows(rows)
 
     def select_rows(self, rows: NDArray[np.bool_]) -> "Columns":
         cells = {index: column[rows] for index, column in self.cells.items()}
@@ -137,6 +152,9 @@ class Columns:
         """Parse a column of finite numbers. `what` and `advice` go into the error message."""
         values = parse_numbers(self.cells[index])
         invalid = ~np.isfinite(values)
+        if invalid.all() and len(invalid):
+            problem = f"the {what} is {self.format_cell(0, index)!r}, which is not a finite number."
+            raise self.table.mapping_error(f"{problem} {advice}".strip(), self.lines[0])
         if invalid.any() and b"," in self.cells[index][invalid.argmax()]:
             advice = "Write every number with a decimal point, and no separator for thousands."
         self.refuse(invalid, index, what, f"which is not a finite number. {advice}")
@@ -156,62 +174,3 @@ def _are_plain_words(ids: Ids) -> bool:
     octets, lengths = ids.view(np.uint8), np.strings.str_len(ids)
     visible = np.count_nonzero((octets > ord(" ")) & (octets != ord("+")))
     return bool(lengths.all() and visible == lengths.sum())
-
-
-def open_table(file: InputFile, roles: Roles, layout: str) -> TableReader:
-    """Open a table and detect its dialect.
-
-    `layout` is a sentence for error messages that says what the columns should be.
-    """
-    blocks = map(_convert_to_utf8, read_blocks(file, max_bytes=limits.TABLE_BYTES))
-    stream = io.BytesIO(next(blocks, b""))
-    sample = _sample_lines(stream)
-    dialect = sniff_dialect([line.decode().rstrip("\r\n") for line in sample], roles)
-    if dialect is None:
-        for number, line in enumerate(sample, 1):
-            if text := line.decode().strip():
-                raise file.error(f"found {shorten(text)!r}, and no rows. {layout}", number)
-        raise file.error(f"is empty. {layout}")
-    if dialect.width > limits.TABLE_COLUMNS:
-        raise file.error(f"has over {limits.TABLE_COLUMNS:,} columns, which is the limit.")
-    body = chain([stream.getvalue()[sum(map(len, sample[: dialect.skipped])) :]], blocks)
-    notes = [f"Line {line} was skipped as a title or header." for line in dialect.titles]
-    named = _match_header(file, dialect, roles)
-    return TableReader(file, dialect, named, notes, _split_body(file, body, dialect))
-
-
-def _sample_lines(stream: io.BytesIO) -> list[bytes]:
-    sample: list[bytes] = []
-    row_count = 0
-    while row_count < _SAMPLE_LINES and (line := stream.readline()):
-        sample.append(line)
-        row_count += bool(line.strip(b" \t\r\n,;")) and not line.startswith(b"#")
-    return sample
-
-
-def _match_header(file: InputFile, dialect: Dialect, roles: Roles) -> Mapping[str, int]:
-    header = dialect.header
-    if not header or len(header) == dialect.width:
-        return find_roles(header, roles)
-    if len(header) == dialect.width - 1 and dialect.first_row[0] in ("0", "1"):
-        return find_roles(["", *header], roles)  # R and pandas leave row numbers unnamed.
-    raise file.error(
-        f"found {count_of(dialect.width, 'field')}, but the header names {len(header)}. "
-        "Name every column, or remove the header.",
-        dialect.skipped + 1,
-    )
-
-
-def _split_body(file: InputFile, blocks: Iterator[bytes], dialect: Dialect) -> Iterator[Batch]:
-    if dialect.delimiter is None:
-        return split_whitespace(blocks, dialect.skipped + 1)
-    # Under a header the first cell may be a query, and a query may be a hashtag.
-    comment = "# " if dialect.header else "#"
-    return split_csv(file, blocks, dialect.delimiter, dialect.skipped + 1, comment)
-
-
-def _convert_to_utf8(block: bytes) -> bytes:
-    if block.isascii():
-        return block
-    text = decode(block).replace("\ufeff", "").replace("\xa0", " ")
-    return text.encode(errors="replace")

@@ -86,7 +86,7 @@ def test_quepid_books_take_the_lower_median_and_say_so(tmp_path):
         ("1 0 a 2 0\n1 0 b 1 35\n", "either column 4 or column 5"),
         ("1 0 a 2 -1\n1 0 b 0 1\n", "either column 4 or column 5"),
         ("1 Q0 a 1 2.5 mine\n", "like a run"),
-        ('{"1": {"a": 0.5}}', "not a small whole number"),
+        ('{"1": {"a": 0.5}}', "topic 1, document a: .* not a whole number"),
     ],
 )
 def test_bad_judgments_are_refused_with_their_cause(tmp_path, text, message):

@@ -77,7 +77,7 @@ def test_ids_are_opaque(tmp_path):
         ('1,a,1\n1,"b,2\n1,c,3\n', "line 2: this row is not valid CSV"),
         ("1 a 2\n1 b 1\n1 c 3\n", "could be ranks or scores"),
         ("1 0 a 1\n1 0 b 0\n", "as in a file of judgments"),
-        ("score,qid,item\n2,1,5\n1,1,6\n", "line 1: the header .* does not say"),
+        ("score,qid,item\n2,1,5\n1,1,6\n", "line 1: the header does not say .* --run-fields"),
         ('{"1": {"a": 1, "a": 2}}', "'a' is a key twice"),
         ('{"1": {"a": NaN}}', "not a finite number"),
         ('{"1": {"a": 1,\n}}', "line 2: this is not valid JSON"),

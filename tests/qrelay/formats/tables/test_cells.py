@@ -19,16 +19,12 @@ def test_splitting_at_whitespace_agrees_with_bytes_split():
             rng.choice(SEPARATORS).join(rng.choices(CELLS, k=3)) + rng.choice([b"\n"] * 5 + ENDINGS)
             for _ in range(6)
         ]
-        blocks = [b"".join(lines[:3]), b"".join(lines[3:])]
-        numbered = enumerate(map(bytes.split, b"".join(lines).split(b"\n")), 4)
-        expected = [(line, *row) for line, row in numbered if row and not row[0].startswith(b"#")]
+        block = b"".join(lines)
+        numbered = enumerate(map(bytes.split, block.split(b"\n")), 4)
+        expected = [(line, *row) for line, row in numbered if row]
 
-        rows = [
-            row
-            for batch in split_whitespace(blocks, 4)
-            if len(batch.lines)
-            for row in zip(batch.lines, *map(batch.take_column, range(3)), strict=True)
-        ]
+        batch = split_whitespace(block, 4)
+        rows = list(zip(batch.lines, *map(batch.take_column, range(3)), strict=True))
 
         assert rows == expected
 
