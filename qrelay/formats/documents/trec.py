@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from qrelay.data.documents import Document
 from qrelay.formats.documents.pages import parse_page
 from qrelay.formats.io import limits
+from qrelay.formats.io.encodings import decode
 from qrelay.formats.io.files import InputFile
-from qrelay.formats.io.text import decode, read_growing, unescape
+from qrelay.formats.io.text import peek_text, read_growing, unescape
 
 _DOC_END = re.compile(rb"</(?:DOC|doc)>")
 _DOC_START = re.compile(rb"<(?:DOC|doc)[\s>]")
@@ -39,7 +40,9 @@ def read_trec_documents(file: InputFile, wanted: Callable[[str], bool]) -> Itera
 def _split_records(file: InputFile) -> Iterator[tuple[int, bytes]]:
     """Yield each <DOC> record, with the number of the line on which it starts."""
     rest, line = b"", 1
-    for chunk in read_growing(file, lambda: len(rest)):  # noqa: B023
+    # Each web page declares its own encoding.
+    is_web = "<DOCHDR>" in peek_text(file)
+    for chunk in read_growing(file, lambda: len(rest), raw=is_web):  # noqa: B023
         *records, rest = _DOC_END.split(rest + chunk)
         for record in records:
             start = match.start() if (match := _DOC_START.search(record)) else 0

@@ -23,7 +23,8 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     b"\xfd7zXZ\x00": lzma.open,
     **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
 }
-_COMPRESSED_SUFFIXES = {".gz", ".bz2", ".xz", ".z"}
+_COMPRESSED_SUFFIXES = {".gz", ".bz2", ".xz", ".z", ".parquet", ".xlsx"}
+_OFFICE_ADVICE = "is an office document that cannot be read. Save it as CSV, text or .xlsx."
 
 
 @dataclass(frozen=True)
@@ -103,9 +104,10 @@ def open_file(path: Path) -> Iterator[InputFile]:
         raise InputError(f"{path.name}: holds no files.")
     yield file
     if other := next(files, None):
+        kind = "sheet" if file.converted_from == "Excel" else "file"
         raise InputError(
-            f"{path.name}: holds several files ({file.file_name}, {other.file_name}), "
-            "and one is needed here. Give that file alone."
+            f"{path.name}: holds several {kind}s ({file.file_name}, {other.file_name}), "
+            f"and one is needed here. Give that {kind} alone."
         )
 
 
@@ -127,12 +129,19 @@ class _Unpacker:
     def unpack(self, file: InputFile, depth: int) -> Iterator[InputFile]:
         head = file.stream.peek(512)
         opener = next((o for magic, o in _DECOMPRESSORS.items() if head.startswith(magic)), None)
+        if file.converted_from:
+            yield file
+            return
         if opener:
             layer: Iterable[tuple[InputFile, IO[bytes]]] = [(file, opener(file.stream))]
         elif head.startswith(b"\x1f\x9d"):
             layer = self._uncompress(file)
         elif head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             layer = self._open_zip(file)
+        elif head.startswith(b"PAR1\x15"):
+            layer = self._open_parquet(file)
+        elif head.startswith(b"\xd0\xcf\x11\xe0") and not file.is_member:
+            raise file.error(_OFFICE_ADVICE)
         elif head[257:263] in (b"ustar\x00", b"ustar "):
             layer = self._open_tar(file)
         else:
@@ -180,15 +189,41 @@ class _Unpacker:
 
         with _make_seekable(file.stream) as stream, zipfile.ZipFile(stream) as archive:
             names = archive.namelist()
-            if "[Content_Types].xml" in names or "mimetype" in names:
-                raise file.error("is a spreadsheet or an office document. Save it as CSV or text.")
             self._count_entries(len(names))
+            if "xl/workbook.xml" in names:
+                yield from self._open_workbook(file, stream)
+                return
+            if "[Content_Types].xml" in names or "mimetype" in names:
+                raise file.error(_OFFICE_ADVICE)
             for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
                 if not entry.is_dir() and (member := _build_member(file, entry.filename)):
                     if entry.flag_bits & 1:
                         raise file.error("has a password. Archive it again without one.")
                     with archive.open(entry) as content:
                         yield member, content
+
+    def _open_workbook(
+        self, file: InputFile, stream: IO[bytes]
+    ) -> Iterator[tuple[InputFile, IO[bytes]]]:
+        from qrelay.formats.io.conversion import open_sheets
+
+        sheets = open_sheets(file.name, stream, self._allow_for_whole(stream))
+        for title, content in sheets.items():
+            sheet = _build_member(file, title.lstrip(".")) if len(sheets) > 1 else file
+            yield replace(sheet or file, converted_from="Excel"), content
+
+    def _open_parquet(self, file: InputFile) -> Iterator[tuple[InputFile, IO[bytes]]]:
+        from qrelay.formats.io.conversion import open_parquet
+
+        with _make_seekable(file.stream) as stream:
+            content = open_parquet(file.name, stream, self._allow_for_whole(stream))
+            yield replace(file, converted_from="Parquet"), content
+
+    def _allow_for_whole(self, stream: IO[bytes]) -> int:
+        """Raise the limit to cover a whole file that is not read in order, and return it."""
+        if stream is self.outermost.stream:
+            self.byte_limit = max(self.byte_limit, self.ratio * stream.seek(0, os.SEEK_END))
+        return self.byte_limit
 
     def _open_tar(self, file: InputFile) -> Iterator[tuple[InputFile, IO[bytes]]]:
         import tarfile

@@ -1,6 +1,5 @@
 """Stream JSON records from JSON Lines, an array or concatenated objects."""
 
-import codecs
 import io
 import json
 import re
@@ -13,7 +12,7 @@ from qrelay.formats.io import limits
 from qrelay.formats.io.fields import Roles, find_roles
 from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.paths import select
-from qrelay.formats.io.text import decode, peek_text, read_blocks, read_growing
+from qrelay.formats.io.text import peek_text, read_blocks, read_growing
 from qrelay.wording import shorten
 
 Record = dict[str, Any]
@@ -96,7 +95,7 @@ def _read_json_lines(
     blocks = read_blocks(file, limits.DOCUMENT_BYTES, max_bytes)
     for number, line in enumerate((line for block in blocks for line in io.BytesIO(block)), 1):
         if not (skip and skip(line)) and not line.isspace():
-            yield number, parse_json(file, decode(line).strip("\ufeff\r\n"), number, decoder)
+            yield number, parse_json(file, line.decode().strip("\ufeff\r\n"), number, decoder)
 
 
 def _read_json_stream(file: InputFile, max_bytes: int | None) -> Iterator[tuple[int, Any]]:
@@ -104,7 +103,7 @@ def _read_json_stream(file: InputFile, max_bytes: int | None) -> Iterator[tuple[
     decoder = json.JSONDecoder(strict=False)
     text, line = "", 1
     chunks = read_growing(file, lambda: len(text), max_bytes)
-    for chunk in codecs.iterdecode(chunks, "utf-8", "replace"):
+    for chunk in map(bytes.decode, chunks):
         text, position = text + chunk, 0
         while True:
             start = _BETWEEN_RECORDS.match(text, position).end()  # type: ignore[union-attr]

@@ -1,6 +1,5 @@
 """Read a file as text, in chunks of bounded size."""
 
-import codecs
 import html
 import io
 import re
@@ -8,21 +7,12 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from qrelay.formats.io import limits
+from qrelay.formats.io.encodings import convert_to_utf8, decode
 from qrelay.formats.io.files import InputFile
 
 # Small enough that the arrays made from it stay in the CPU cache.
 _CHUNK_BYTES = limits.MB // 2
-_UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff\ufeff]")
-
-
-def decode(data: bytes) -> str:
-    """Decode bytes whose encoding is not declared."""
-    if data.isascii():  # Spares most commands the time that ftfy takes to import.
-        return data.decode()
-    import ftfy
-
-    return ftfy.guess_bytes(b"\n" + data)[0][1:]
 
 
 def clean_text(text: str) -> str:
@@ -31,13 +21,17 @@ def clean_text(text: str) -> str:
         return text.replace("\x00", "")
     import ftfy
 
-    return _UNSTORABLE.sub("", ftfy.fix_encoding(text))
+    return clean_id(ftfy.fix_encoding(text))
+
+
+def clean_id(text: str) -> str:
+    """Remove only what cannot be stored, since an id must stay as other files spell it."""
+    return _UNSTORABLE.sub("", text)
 
 
 def peek_text(file: InputFile) -> str:
     """Return the start of a file as text without consuming it, for detecting its format."""
-    head = file.stream.peek(4096)[:4096]
-    return head.decode("utf-16" if head.startswith(_UTF_16) else "utf-8-sig", "replace").lstrip()
+    return decode(file.stream.peek(4096)[:4096]).lstrip()
 
 
 def is_binary(head: str) -> bool:
@@ -46,31 +40,23 @@ def is_binary(head: str) -> bool:
 
 def read_bytes(file: InputFile, max_bytes: int) -> bytes:
     """Read a whole file as it is, for content that is not text or that declares its encoding."""
-    content = file.stream.read(max_bytes + 1)
-    if len(content) > max_bytes:
-        raise file.error(f"is larger than {max_bytes // limits.MB:,} MB, which is the limit.")
-    return content
+    return b"".join(_read_raw(file, max_bytes))
 
 
 def read_chunks(file: InputFile, max_bytes: int | None = None) -> Iterator[bytes]:
-    """Yield a file's bytes without a byte-order mark, converting UTF-16 to UTF-8."""
-    size = 0
-    for chunk in _read_without_bom(file):
-        size += len(chunk)
-        if max_bytes and size > max_bytes:
-            raise file.error(f"is larger than {max_bytes // limits.MB:,} MB, which is the limit.")
-        yield chunk
+    """Yield a file's text as valid UTF-8, in chunks of whole characters."""
+    return convert_to_utf8(_read_raw(file, max_bytes))
 
 
 def read_growing(
-    file: InputFile, buffered: Callable[[], int], max_bytes: int | None = None
+    file: InputFile, buffered: Callable[[], int], max_bytes: int | None = None, *, raw: bool = False
 ) -> Iterator[bytes]:
     """Yield chunks that are at least as long as the caller's unparsed buffer.
 
     The caller rescans its buffer after each chunk, so this keeps the time for a long record linear,
-    not quadratic.
+    not quadratic. With `raw`, the bytes are not converted to UTF-8.
     """
-    chunks = read_chunks(file, max_bytes)
+    chunks = (_read_raw if raw else read_chunks)(file, max_bytes)
     for chunk in chunks:
         yield b"".join([chunk, *islice(chunks, buffered() // _CHUNK_BYTES)])
 
@@ -78,7 +64,7 @@ def read_growing(
 def read_blocks(
     file: InputFile, max_line_bytes: int = limits.LINE_BYTES, max_bytes: int | None = None
 ) -> Iterator[bytes]:
-    """Yield blocks of whole lines, each block ending in a line feed."""
+    """Yield blocks of whole lines in UTF-8, each block ending in a line feed."""
     head = peek_text(file)
     if is_binary(head):
         raise file.error("is not a text file. Save it as UTF-8 text.")
@@ -100,20 +86,18 @@ def read_blocks(
 def read_lines(
     file: InputFile, max_line_bytes: int = limits.LINE_BYTES, max_bytes: int | None = None
 ) -> Iterator[str]:
-    """Yield lines with their endings, each decoded separately, since real files mix encodings."""
+    """Yield lines with their endings."""
     for block in read_blocks(file, max_line_bytes, max_bytes):
-        yield from map(decode, io.BytesIO(block))
+        yield from map(bytes.decode, io.BytesIO(block))
 
 
-def _read_without_bom(file: InputFile) -> Iterator[bytes]:
-    stream = file.stream
-    if stream.peek(2).startswith(_UTF_16):
-        chunks = iter(lambda: stream.read(_CHUNK_BYTES), b"")
-        yield from map(str.encode, codecs.iterdecode(chunks, "utf-16", "replace"))
-        return
-    if stream.peek(3).startswith(codecs.BOM_UTF8):
-        stream.read(3)
-    yield from iter(lambda: stream.read(_CHUNK_BYTES), b"")
+def _read_raw(file: InputFile, max_bytes: int | None) -> Iterator[bytes]:
+    size = 0
+    while chunk := file.stream.read(_CHUNK_BYTES):
+        size += len(chunk)
+        if max_bytes and size > max_bytes:
+            raise file.error(f"is larger than {max_bytes // limits.MB:,} MB, which is the limit.")
+        yield chunk
 
 
 _ENTITY = re.compile(r"&#?\w{1,30};")

@@ -7,7 +7,7 @@ from qrelay.formats.io.fields import find_roles, normalise_name
 from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.mapping import FieldMapping, mapping_error
 from qrelay.formats.io.records import Record
-from qrelay.formats.io.text import clean_text
+from qrelay.formats.io.text import clean_id, clean_text
 from qrelay.formats.topics.nesting import is_subtopic_field, read_subtopics
 from qrelay.formats.topics.roles import (
     QUERY,
@@ -98,7 +98,8 @@ class TopicBuilder:
 
     def _require(self, record: Record, role: str, subject: str) -> str:
         paths = record.fields.get(role, ())
-        texts = [clean_text(record.values.get(path, "")).strip() for path in paths]
+        clean = clean_id if role == "id" else clean_text
+        texts = [clean(record.values.get(path, "")).strip() for path in paths]
         if text := ("_" if role == "id" else "; ").join(filter(None, texts)):
             return text
         absent = [path for path in paths if path not in record.values]
