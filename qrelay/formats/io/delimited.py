@@ -5,12 +5,14 @@ import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
+from typing import TypeVar
 
 from qrelay.formats.io import limits
 from qrelay.formats.io.files import InputFile
 
 # A row's cells, with the number of the line on which it starts.
 Row = tuple[int, list[str]]
+Delimiter = TypeVar("Delimiter", bound=str | None)
 # In order of preference: text holds commas more often than it holds tabs.
 DELIMITERS = ("\t", ";", ",", "|")
 SAMPLE_LINES = 40
@@ -21,11 +23,16 @@ _MAX_CELL_LINES = 1000
 csv.field_size_limit(limits.DOCUMENT_BYTES)
 
 
+def list_delimiters(file: InputFile, *others: Delimiter) -> list[str | Delimiter]:
+    """List the delimiters that a file may have: the usual ones, and any others."""
+    return [","] if file.converted_from else [*DELIMITERS, *others]
+
+
 def sniff_delimiter(
     lines: Iterable[str],
     score_row: Callable[[list[str]], float],
-    candidates: Sequence[str | None] = DELIMITERS,
-) -> str | None:
+    candidates: Sequence[Delimiter],
+) -> Delimiter:
     """Choose the delimiter under which a sample of lines gives the best rows.
 
     `score_row` says how well some cells fit the kind of table. Ties go to the delimiter with the

@@ -7,7 +7,13 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from qrelay.formats.io import limits
-from qrelay.formats.io.delimited import SAMPLE_LINES, Row, read_rows, sniff_delimiter
+from qrelay.formats.io.delimited import (
+    SAMPLE_LINES,
+    Row,
+    list_delimiters,
+    read_rows,
+    sniff_delimiter,
+)
 from qrelay.formats.io.fields import normalise_name
 from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.headers import find_header, score_row
@@ -85,8 +91,9 @@ def open_records(
     if not is_json(file):
         lines = read_lines(file, limits.DOCUMENT_BYTES, max_bytes)
         sample = list(islice(lines, SAMPLE_LINES))
-        delimiter = sniff_delimiter(sample, lambda cells: score_row(cells, schema, mapped))
-        delimiter = "," if file.converted_from else delimiter or "\t"
+        delimiter = sniff_delimiter(
+            sample, lambda cells: score_row(cells, schema, mapped), list_delimiters(file)
+        )
         return open_table_records(file, chain(sample, lines), delimiter, schema, mapped)
     layout, objects = open_objects(file, schema, fields, skip, max_bytes)
     return RecordSource(layout, map_objects(file, objects, schema, mapped))

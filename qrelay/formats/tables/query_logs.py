@@ -6,7 +6,13 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from qrelay.formats.io.delimited import read_csv, split_line
+from qrelay.formats.io.delimited import (
+    SAMPLE_LINES,
+    Row,
+    list_delimiters,
+    read_rows,
+    sniff_delimiter,
+)
 from qrelay.formats.io.fields import find_roles
 from qrelay.formats.io.files import InputFile, open_file
 from qrelay.formats.io.limits import MB
@@ -22,11 +28,8 @@ _ROLES = {
     "time": "time querytime timestamp datetime date",
 }
 _LAYOUT = "Give each line a user, a query and a time, or a page and an anchor text, as TSV."
-_SAMPLE_LINES = 40
 # A number outside these is in other units: milliseconds, or a spreadsheet's days.
 _UNIX_TIMES = (1e8, 1e10)
-
-Row = tuple[int, list[str]]
 
 
 class LogLine(NamedTuple):
@@ -41,7 +44,7 @@ class LogLine(NamedTuple):
 def read_query_log(path: Path) -> Iterator[LogLine]:
     with open_file(path) as file:
         rows = _split_rows(file)
-        head = list(islice(rows, _SAMPLE_LINES))
+        head = list(islice(rows, SAMPLE_LINES))
         start, columns = _find_columns(file, head)
         width = max(columns) + 1
         for line, cells in chain(head[start:], rows):
@@ -53,13 +56,9 @@ def read_query_log(path: Path) -> Iterator[LogLine]:
 
 def _split_rows(file: InputFile) -> Iterator[Row]:
     lines = read_lines(file, max_bytes=MAX_BYTES)
-    sample = list(islice(lines, _SAMPLE_LINES))
-    delimiter = max("\t;|,", key=lambda d: sum(len(split_line(line, d)) > 1 for line in sample))
-    if delimiter != "\t":
-        return read_csv(file, chain(sample, lines), delimiter)
-    # Real queries have unpaired quotation marks, so TSV is read without quoting.
-    numbered = enumerate(chain(sample, lines), 1)
-    return ((n, line.rstrip("\r\n").split("\t")) for n, line in numbered if line.strip())
+    sample = list(islice(lines, SAMPLE_LINES))
+    delimiter = sniff_delimiter(sample, lambda cells: 1, list_delimiters(file))
+    return read_rows(file, chain(sample, lines), delimiter)
 
 
 def _find_columns(file: InputFile, head: list[Row]) -> tuple[int, list[int]]:

@@ -7,7 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.formats.io.delimited import read_csv, split_line
+from qrelay.formats.io.delimited import (
+    SAMPLE_LINES,
+    Row,
+    list_delimiters,
+    read_csv,
+    sniff_delimiter,
+)
 from qrelay.formats.io.fields import TOPIC, find_roles
 from qrelay.formats.io.files import InputFile, open_file
 from qrelay.formats.io.limits import MB
@@ -23,9 +29,6 @@ _HEADINGS = {
     "summary": "all mean average avg median total overall",
 }
 _MISSING = ("", "na", "nan", "n/a", "#n/a", "null", "none", "-")
-_SAMPLE_LINES = 40
-
-Row = tuple[int, list[str]]
 
 
 class ScoreMatrix(NamedTuple):
@@ -73,18 +76,22 @@ def read_score_matrix(path: Path) -> ScoreMatrix:
 
 def _split_rows(file: InputFile) -> list[Row]:
     lines = list(read_lines(file, max_bytes=MAX_BYTES))
-    sample = [line for line in lines if line.strip(" \t\r\n,;")][:_SAMPLE_LINES]
-    delimiter = max(
-        ["\t", ";", ",", "|", " "],
-        key=lambda d: sum(is_number(cell) for line in sample for cell in split_line(line, d)),
-    )
+    sample = [line for line in lines if line.strip(" \t\r\n,;")][:SAMPLE_LINES]
+    candidates = list_delimiters(file, " ")
+    delimiter = sniff_delimiter(sample, lambda cells: sum(map(is_number, cells)), candidates)
     rows = read_csv(file, (line.strip(" \r\n") + "\n" for line in lines), delimiter)
-    return [(line, cells) for line, cells in rows if not cells[0].startswith("# ")]
+    return [(line, cells) for line, cells in rows if not _is_comment(cells)]
+
+
+def _is_comment(cells: list[str]) -> bool:
+    """Return whether a row starts with `#` and is neither a row of scores nor their header."""
+    is_marked = cells[0].startswith("# ") or (cells[0].startswith("#") and not any(cells[1:]))
+    return is_marked and not _has_scores(cells)
 
 
 def _find_table(file: InputFile, rows: list[Row]) -> tuple[list[str], list[Row]]:
     """Return the header (blank if there is none) and the rows below it, padded to one width."""
-    sample = [_trim(cells) for _, cells in rows[:_SAMPLE_LINES]]
+    sample = [_trim(cells) for _, cells in rows[:SAMPLE_LINES]]
     widths = Counter(map(len, filter(_has_scores, sample)))
     if not widths:
         raise file.error(f"holds no table of scores. {_LAYOUT}")

@@ -9,6 +9,7 @@ from qrelay.formats.io.delimited import (
     DELIMITERS,
     SAMPLE_LINES,
     Row,
+    list_delimiters,
     read_csv,
     sniff_delimiter,
     split_line,
@@ -52,8 +53,8 @@ def _find_delimiter(file: InputFile, lines: list[str], mapped: FieldMapping) -> 
     """Find what follows each topic's id. It is empty if the topics have none."""
     head = list(islice(filter(str.strip, lines), SAMPLE_LINES))
     sample = list(islice(filter(_has_content, lines), SAMPLE_LINES))
-    candidates = [","] if file.converted_from else [*DELIMITERS, ":"]
-    delimiter = sniff_delimiter(head, lambda row: score_row(row, SCHEMA, mapped), candidates) or ""
+    candidates = list_delimiters(file, ":")
+    delimiter = sniff_delimiter(head, lambda row: score_row(row, SCHEMA, mapped), candidates)
     if any(is_header(split_line(line, delimiter), SCHEMA, mapped) for line in head):
         return delimiter
     # In "Paris, France" the comma is part of a query.
