@@ -17,12 +17,14 @@ from qrelay.wording import shorten
 
 Record = dict[str, Any]
 _START = re.compile(r'\{\s*["}]|\[\s*[{\]]')
+_LIST_OF_TEXT = re.compile(r'\[\s*"(?:[^"\\]|\\.)*"\s*[,\]]')
 _WHOLE_OBJECT = re.compile(r'\{[ \t]*"(?![^\n]*[\[{,:][ \t\r]*\n)')
 _BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
 
 
 def is_json(file: InputFile) -> bool:
-    return bool(_START.match(peek_text(file)))
+    head = peek_text(file)
+    return bool(_START.match(head) or _LIST_OF_TEXT.match(head))
 
 
 def is_json_lines(file: InputFile) -> bool:
@@ -55,6 +57,8 @@ def read_records(
         if not path:
             records = [value] if are_records or _is_record(value, roles) else _unwrap(value)
         for record in records:
+            if isinstance(record, str):
+                record = {"text": record}
             if not isinstance(record, dict):
                 raise file.error(f"found {shorten(repr(record))}, not a JSON object.", line)
             yield line, record
@@ -78,7 +82,7 @@ def _share_keys(first: Any, second: Any) -> bool:
 def _unwrap(value: Record) -> list[Any]:
     """List the records in an object: `{"topics": [...]}`, `{id: text}` or `{id: {}}`."""
     lists = [item for item in value.values() if isinstance(item, list)]
-    if len(lists) == 1 and all(isinstance(item, dict) for item in lists[0]):
+    if len(lists) == 1 and (len(value) == 1 or all(isinstance(item, dict) for item in lists[0])):
         return lists[0]
     if len(set(map(type, value.values()))) > 1:
         return [value]

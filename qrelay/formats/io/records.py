@@ -1,5 +1,6 @@
 """Read CSV, TSV, JSON and JSON Lines as one kind of record, whose fields have roles."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,7 +15,7 @@ from qrelay.formats.io.delimited import (
     read_rows,
     sniff_delimiter,
 )
-from qrelay.formats.io.fields import normalise_name
+from qrelay.formats.io.fields import find_roles, normalise_name
 from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.headers import find_header, score_row
 from qrelay.formats.io.json_records import is_json, is_json_lines, read_records
@@ -37,6 +38,7 @@ from qrelay.wording import count_of, shorten
 _SEARCH_RECORDS = 10_000
 # Free text, which in the last column of TSV may hold tabs.
 _TEXT_ROLES = ("query", "text")
+_LIST_INDEX = re.compile(r"\.\d+\b")
 
 
 class Record(NamedTuple):
@@ -60,6 +62,7 @@ class Record(NamedTuple):
     def others(self) -> dict[str, str]:
         """The fields that have text but no role."""
         taken = {name for names in self.fields.values() for name in names}
+        taken |= {_LIST_INDEX.sub("", name) for name in taken if "." in name}
         inside = tuple(f"{name}." for name in taken)
         return {
             name: text
@@ -175,6 +178,9 @@ def _add_roles_by_position(
     width = max((width for width in schema.positions if width <= len(labels)), default=0)
     taken = {label for group in fields.values() for label in group}
     positions = schema.positions.get(width, {}).items()
+    named = find_roles(labels, schema.roles)
+    if any(at in named.values() and named.get(role) != at for role, at in positions):
+        return fields
     return {role: (labels[at],) for role, at in positions if labels[at] not in taken} | fields
 
 

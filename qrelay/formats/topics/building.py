@@ -8,12 +8,13 @@ from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.mapping import FieldMapping, mapping_error
 from qrelay.formats.io.records import Record
 from qrelay.formats.io.text import clean_id, clean_text
-from qrelay.formats.topics.nesting import is_subtopic_field, read_subtopics
+from qrelay.formats.topics.nesting import read_subtopics
 from qrelay.formats.topics.roles import (
     QUERY,
     SCHEMA,
     find_nested_roles,
     find_prose_fields,
+    is_subtopic_field,
     is_withheld,
 )
 from qrelay.wording import shorten
@@ -81,7 +82,7 @@ class TopicBuilder:
     def _is_category(self, path: str) -> bool:
         if self.is_markup:
             return path == "@type"
-        return "." not in path or path.startswith("categories.")
+        return path.startswith("categories.") or ("." not in path and path not in self.prose)
 
     def _find_query(
         self, record: Record, others: list[str], shown: list[str]

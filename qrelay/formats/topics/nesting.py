@@ -56,10 +56,6 @@ def _states_language(item: Any) -> bool:
     return isinstance(item, dict) and not _LANGUAGE_KEYS.isdisjoint(item)
 
 
-def is_subtopic_field(path: str) -> bool:
-    return path.partition(".")[0] in ("subtopic", "subtopics")
-
-
 def read_subtopics(record: dict[str, Any]) -> Iterator[Subtopic]:
     if "subtopic" not in record and "subtopics" not in record:
         return

@@ -50,7 +50,9 @@ def find_nested_roles(record: Record) -> Record:
 def _find_nested_roles(
     paths: tuple[str, ...], taken: tuple[str, ...]
 ) -> Mapping[str, tuple[str, ...]]:
-    free = [path for path in paths if not is_withheld(path) and ".@" not in path]
+    free = [
+        path for path in paths if not (is_withheld(path) or is_subtopic_field(path) or ".@" in path)
+    ]
     found: dict[str, tuple[str, ...]] = {}
     for role, aliases in SCHEMA.roles.items():
         if role in taken:
@@ -66,6 +68,10 @@ def _find_nested_roles(
             found[role] = tuple(group)
             free = [path for path in free if path not in found[role]]
     return found
+
+
+def is_subtopic_field(path: str) -> bool:
+    return path.partition(".")[0] in ("subtopic", "subtopics")
 
 
 def is_withheld(path: str) -> bool:
