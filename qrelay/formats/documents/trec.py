@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from qrelay.data.documents import Document
 from qrelay.formats.documents.pages import parse_page
 from qrelay.formats.io import limits
-from qrelay.formats.io.encodings import decode
 from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.text import peek_text, read_growing, unescape
 
@@ -23,7 +22,7 @@ _SGML_ENTITIES = {"&hyph;": "-", "&blank;": " "}
 def read_trec_documents(file: InputFile, wanted: Callable[[str], bool]) -> Iterator[Document]:
     for line, record in _split_records(file):
         docno = _DOCNO.search(record)
-        id_ = decode(docno[1] or docno[2] or b"").strip() if docno else ""
+        id_ = (docno[1] or docno[2] or b"").decode(errors="replace").strip() if docno else ""
         if not docno or not id_:
             raise file.error("this document has no <DOCNO>. Give it one.", line)
         if record.find(b"<DOCNO>", docno.end()) >= 0:
@@ -32,9 +31,9 @@ def read_trec_documents(file: InputFile, wanted: Callable[[str], bool]) -> Itera
             headers, is_web, page = record.partition(b"</DOCHDR>")
             if is_web:
                 declared = _CONTENT_TYPE.search(headers)
-                yield parse_page(id_, page, decode(declared[1]) if declared else "")
+                yield parse_page(id_, page, declared[1].decode("latin-1") if declared else "")
             else:
-                yield _parse_trectext(id_, decode(record))
+                yield _parse_trectext(id_, record.decode(errors="replace"))
 
 
 def _split_records(file: InputFile) -> Iterator[tuple[int, bytes]]:
