@@ -8,8 +8,8 @@ from typing import NamedTuple
 from qrelay.data.qrels import Qrels, QrelsKind
 from qrelay.data.runs import Run
 from qrelay.estimators.nist import PrelsIndex
+from qrelay.formats.io.mapping import FieldMapping
 from qrelay.measures.counts import MEASURES as COUNTS
-from qrelay.scoring.inputs import Runs, apply_to_runs, iterate_runs
 from qrelay.scoring.notes import (
     describe_inferred,
     describe_qrels,
@@ -22,6 +22,7 @@ from qrelay.scoring.results import Results, RunScores, index_by_name
 from qrelay.scoring.scorers import SCORING_RULES, Measures, Scorer, make_scorer
 from qrelay.scoring.sessions import make_session_scorer
 from qrelay.scoring.targets import GUESS_NOTE, find_targets
+from qrelay.sources.runs import apply_to_runs, read_runs
 
 
 class _ScoredRun(NamedTuple):
@@ -35,16 +36,19 @@ class _ScoredRun(NamedTuple):
 
 def score_directly(
     qrels: Qrels,
-    runs: Runs,
+    runs: object,
     measures: Measures,
     subtopic_rule: str | None,
     skip_omitted: bool,
     depth: int | None,
+    fields: FieldMapping | None,
     progress: Callable[[], object],
 ) -> Results:
     if qrels.kind == QrelsKind.SESSION:
         topics = qrels.with_inferred().grades
-        runs = lists = [run.with_topic_ids(topics).truncate(depth) for run in iterate_runs(runs)]
+        runs = lists = [
+            run.with_topic_ids(topics).truncate(depth) for run in read_runs(runs, fields)
+        ]
         scorer = _make_completed_scorer(qrels, measures, partial(make_session_scorer, runs=lists))
     else:
         make = partial(make_scorer, subtopic_rule=subtopic_rule)
@@ -69,7 +73,7 @@ def score_directly(
         progress()
         return _ScoredRun(scores, notes, _statmap_variance(prels, run, scores), unjudged_share)
 
-    results = _collect(qrels, measures, index_by_name(apply_to_runs(score, runs)))
+    results = _collect(qrels, measures, index_by_name(apply_to_runs(score, runs, fields)))
     notes = [*inferred_notes, *results.notes, *explain_scores_above_one(results)]
     return replace(results, notes=notes)
 

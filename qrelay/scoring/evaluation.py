@@ -1,32 +1,27 @@
 """`evaluate`, the single entry point from judgments and runs to scores."""
 
 from collections.abc import Callable, Iterable
-from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from qrelay.data.qrels import ByPair, Qrels, QrelsKind
+from qrelay.data.qrels import Qrels, QrelsKind
 from qrelay.data.runs import Run
 from qrelay.errors import InputError
-from qrelay.formats import read_machine_labels
+from qrelay.formats.io.mapping import FieldMapping
 from qrelay.measures import Measure
 from qrelay.releases.location import ReleaseLocation, find_release
 from qrelay.scoring.direct import score_directly
-from qrelay.scoring.inputs import (
-    File,
-    Judgments,
-    Runs,
-    iterate_runs,
-    load_qrels,
-    name_measures,
-    parse_measures,
-)
+from qrelay.scoring.measure_names import name_measures, parse_measures
 from qrelay.scoring.results import Results
 from qrelay.scoring.scorers import SCORING_RULES, Measures, choose_default_measures
+from qrelay.sources.datasets import is_path
+from qrelay.sources.readers import read_machine_labels, read_qrels
+from qrelay.sources.runs import read_runs
 
 
 def evaluate(
-    qrels: Judgments,
-    runs: Runs,
+    qrels: Any,
+    runs: Any,
     measures: str | Iterable[str | Measure] = (),
     min_grade: int | None = None,
     *,
@@ -35,13 +30,16 @@ def evaluate(
     subtopic_rule: str | None = None,
     skip_omitted: bool = False,
     estimator: str | None = None,
-    pool: Runs = (),
-    machine_labels: File | ByPair[float] | None = None,
+    pool: Any = (),
+    machine_labels: Any = None,
+    qrels_fields: FieldMapping | None = None,
+    run_fields: FieldMapping | None = None,
     progress: Callable[[], object] = lambda: None,
 ) -> Results:
     """Score runs by the estimator that fits the kind of judgments, which may be a release.
 
-    `runs` are files, folders, archives or `Run`s, or `{name: {topic: {document: score}}}`.
+    `qrels` and `runs` are whatever `read_qrels` and `read_runs` take: paths, data frames, records,
+    dictionaries or `irds:NAME`. `qrels_fields` and `run_fields` say which column has which role.
     `min_grade` is 1 unless it is given, but probabilities and releases keep their campaign's.
     `depth` cuts each ranking, and `judged_only` then removes its unjudged documents.
     A judged topic that a run omits scores 0, unless `skip_omitted` leaves it out of the mean.
@@ -56,19 +54,22 @@ def evaluate(
     if depth is not None and depth < 1:
         raise InputError("The depth must be 1 or more.")
     asked = name_measures(measures)
-    truncated = (run.truncate(depth) for run in iterate_runs(runs))
-    if isinstance(qrels, str | PathLike) and (location := find_release(Path(qrels))):
+    truncated = (run.truncate(depth) for run in read_runs(runs, run_fields))
+    # A data frame has no truth value.
+    has_pool = bool(pool) if isinstance(pool, tuple | list | dict | None) else True
+    if is_path(qrels) and (location := find_release(Path(qrels))):
         _refuse_options(
             "A release fixes how its runs are scored",
             judged_only=judged_only,
             subtopic_rule=subtopic_rule,
             skip_omitted=skip_omitted,
-            pool=pool,
-            machine_labels=machine_labels,
+            pool=has_pool,
+            machine_labels=machine_labels is not None,
+            qrels_fields=qrels_fields,
         )
         return _evaluate_release(location, truncated, asked, min_grade, bool(estimator), progress)
 
-    qrels = load_qrels(qrels)
+    qrels = read_qrels(qrels, qrels_fields)
     min_grade = min_grade or qrels.min_grade
     if min_grade == 1 and qrels.kind != QrelsKind.PROBABILITIES:
         # It is the default there, with which RBP keeps its graded gains.
@@ -80,17 +81,20 @@ def evaluate(
         _refuse_qrels_only(parsed, "by the relevance model")
         _refuse_options("The model scores every run on every topic", skip_omitted=skip_omitted)
         qrels = qrels.without_inferred().ad_hoc(subtopic_rule)
-        return _evaluate_by_model(qrels, truncated, parsed, pool, machine_labels, progress)
+        pooled = read_runs(pool, run_fields) if has_pool else ()
+        return _evaluate_by_model(qrels, truncated, parsed, pooled, machine_labels, progress)
     if machine_labels is not None:
         raise InputError("Machine labels are never judgments. Use them with --estimator model.")
-    if pool:
+    if has_pool:
         raise InputError("Only the relevance model uses a pool. Add --estimator model.")
     if SCORING_RULES[qrels.kind].estimator != "judged":
         _refuse_options(
             f"These {qrels.kind} give estimates for whole runs", judged_only=judged_only
         )
         _refuse_qrels_only(parsed, f"from {qrels.kind}")
-    return score_directly(qrels, runs, parsed, subtopic_rule, skip_omitted, depth, progress)
+    return score_directly(
+        qrels, runs, parsed, subtopic_rule, skip_omitted, depth, run_fields, progress
+    )
 
 
 def _refuse_qrels_only(measures: Measures, source: str) -> None:
@@ -130,14 +134,14 @@ def _evaluate_by_model(
     qrels: Qrels,
     runs: Iterable[Run],
     measures: Measures,
-    pool: Runs,
-    labels: File | ByPair[float] | None,
+    pool: Iterable[Run],
+    labels: Any,
     progress: Callable[[], object],
 ) -> Results:
     from qrelay.scoring.modelled import score_by_model
 
     if qrels.kind == QrelsKind.SESSION:
         raise InputError("The relevance model takes one grade per document, not a session's two.")
-    if isinstance(labels, str | PathLike):
-        labels = read_machine_labels(Path(labels))
-    return score_by_model(qrels, runs, measures, iterate_runs(pool), labels, progress)
+    if labels is not None:
+        labels = read_machine_labels(labels)
+    return score_by_model(qrels, runs, measures, pool, labels, progress)

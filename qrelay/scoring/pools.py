@@ -31,4 +31,4 @@ def evaluate_pools(
         Run.from_ranks(name, {topic: pool.document_ranks(row) for topic, pool in judged.items()})
         for name, row in runs.items()
     )
-    return evaluate(qrels, partial_runs, measures, min_grade)
+    return evaluate(qrels, partial_runs if runs else [], measures, min_grade)

@@ -50,9 +50,7 @@ class Printout(NamedTuple):
             for topic in results.topics if self.by_topic else ():
                 cells = {measure: by.get(topic) for measure, by in scores.items()}
                 rows.append([run, topic, *map(cells.get, names)])
-            means = dict(results.means[run])
-            for measure, (low, high) in results.intervals.get(run, {}).items():
-                means |= {f"{measure} low": low, f"{measure} high": high}
+            means = results.summarise(run)
             rows.append([run, *(["all"] if self.by_topic else []), *map(means.get, names)])
         return rows
 

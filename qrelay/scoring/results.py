@@ -4,13 +4,16 @@ import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from qrelay.data.qrels import TopicTarget
 from qrelay.data.topics import sort_topics
 from qrelay.errors import InputError
 from qrelay.estimators.estimate import Estimate
 from qrelay.estimators.weights import target_weights
+
+if TYPE_CHECKING:
+    import pandas
 
 T = TypeVar("T")
 # By measure, then by topic.
@@ -101,6 +104,32 @@ class Results:
     def unpooled(self) -> dict[str, float]:
         """By run, the largest of its measures' unpooled shares."""
         return {run: max(by.values(), default=0) for run, by in self.unpooled_by_measure.items()}
+
+    def summarise(self, run: str) -> dict[str, float | None]:
+        """Give a run's means by column name, each followed by the ends of any interval."""
+        row: dict[str, float | None] = {}
+        for measure in self.measures:
+            row[measure] = self.means[run].get(measure)
+            if self.intervals:
+                ends = self.intervals.get(run, {}).get(measure, (None, None))
+                row[f"{measure} low"], row[f"{measure} high"] = ends
+        return row
+
+    def to_frame(self, by_topic: bool = False) -> "pandas.DataFrame":
+        """Give a pandas frame with a column per measure, and a row per run or per run and topic."""
+        try:
+            import pandas
+        except ImportError:
+            raise ImportError("Results.to_frame needs pandas: pip install pandas") from None
+        if not by_topic:
+            return pandas.DataFrame([{"run": run, **self.summarise(run)} for run in self.by_topic])
+        rows = [
+            {"run": run, "topic": topic, **cells}
+            for run, scores in self.by_topic.items()
+            for topic in self.topics
+            if (cells := {measure: by[topic] for measure, by in scores.items() if topic in by})
+        ]
+        return pandas.DataFrame(rows, columns=["run", "topic", *self.measures])
 
     def weights(self, measure: str, topics: list[str]) -> list[float]:
         """Give each of these topics its weight in their mean."""

@@ -38,7 +38,7 @@ def read_qrels(
                 f"is of type {match[1]}, so no person made its ratings. Give it as machine labels."
             )
         table = open_qrels_table(file, fields, grade_labels)
-        return parse_qrels_table(table, _list_labels(fields, grade_labels))
+        return parse_qrels_table(table, list_labels(fields, grade_labels))
 
 
 def read_machine_labels(
@@ -47,13 +47,13 @@ def read_machine_labels(
     """Read a model's grades or scores, laid out as qrels or as a run. They may be fractional."""
     with open_file(path) as file:
         table = open_qrels_table(file, fields, grade_labels)
-        return parse_label_table(table, _list_labels(fields, grade_labels))
+        return parse_label_table(table, list_labels(fields, grade_labels))
 
 
 def open_qrels_table(
     file: InputFile, fields: FieldMapping | None = None, grade_labels: Sequence[str] = ()
 ) -> TableReader:
-    is_value = partial(is_grade, labels=_list_labels(fields, grade_labels))
+    is_value = partial(is_grade, labels=list_labels(fields, grade_labels))
     fields = {role: field for role, field in (fields or {}).items() if role != GRADES_KEY}
     if ranklib.is_ranklib(file):
         rows = ranklib.read_ranklib_rows(file)
@@ -88,6 +88,6 @@ def parse_label_table(table: TableReader, grade_labels: tuple[str, ...] = ()) ->
     return Pairs(columns, layout).group(labels, "label")
 
 
-def _list_labels(fields: FieldMapping | None, grade_labels: Sequence[str]) -> tuple[str, ...]:
+def list_labels(fields: FieldMapping | None, grade_labels: Sequence[str]) -> tuple[str, ...]:
     mapped = (fields or {}).get(GRADES_KEY)
     return tuple(map(str.strip, mapped.split("+")) if mapped else grade_labels)

@@ -22,6 +22,8 @@ def is_number(cell: str) -> bool:
 
 def parse_numbers(column: Ids) -> NDArray[np.float64]:
     """Parse each cell, giving NaN if it is not a number or if its comma is ambiguous."""
+    if column.dtype == float:  # A data frame's scores are never text.
+        return column
     values = _parse_floats(column)
     if np.isnan(values).any() and _has_decimal_commas(cells := column.tolist()):
         return _parse_floats(np.array([cell.replace(b",", b".") for cell in cells], object))

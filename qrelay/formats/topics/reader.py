@@ -32,16 +32,20 @@ def read_topics(path: Path, fields: FieldMapping | None = None) -> list[Topic]:
     `fields` says which field has which role, as in `{"id": "key", "query": "search.text"}`.
     """
     with open_file(path) as file:
-        found: dict[str, tuple[int, Topic]] = {}
-        for record, topic in build_topics(file, open_topic_records(file, fields), fields):
-            first_line, first = found.setdefault(canonical_topic(topic.id), (record.line, topic))
-            if (first.query, first.reformulation) != (topic.query, topic.reformulation):
-                raise file.error(
-                    f"topic {shorten(topic.id)} has the query {shorten(topic.query)!r}, but "
-                    f"{shorten(first.query)!r} on line {first_line}. Give each its own id.",
-                    record.line,
-                )
-        return [topic for _, topic in found.values()]
+        return parse_topics(file, fields)
+
+
+def parse_topics(file: InputFile, fields: FieldMapping | None) -> list[Topic]:
+    found: dict[str, tuple[int, Topic]] = {}
+    for record, topic in build_topics(file, open_topic_records(file, fields), fields):
+        first_line, first = found.setdefault(canonical_topic(topic.id), (record.line, topic))
+        if (first.query, first.reformulation) != (topic.query, topic.reformulation):
+            raise file.error(
+                f"topic {shorten(topic.id)} has the query {shorten(topic.query)!r}, but "
+                f"{shorten(first.query)!r} on line {first_line}. Give each its own id.",
+                record.line,
+            )
+    return [topic for _, topic in found.values()]
 
 
 def open_topic_records(file: InputFile, fields: FieldMapping | None) -> RecordSource:

@@ -10,12 +10,21 @@ import click
 
 from qrelay.data.qrels import SUBTOPIC_RULES
 from qrelay.formats import read_topics
+from qrelay.formats.io.mapping import FieldMapping
 from qrelay.scoring import evaluation
 from qrelay.scoring.reports import FORMATS, Printout, mask_control_codes
 from qrelay.scoring.results import Results
 from qrelay.scoring.sessions import HistoryEffect, history_effects, kinds_of
 from qrelay.scoring.significance import CORRECTIONS, TESTS, compare
-from qrelay_site.cli.options import EXISTING_PATH, json_option, output_option
+from qrelay_site.cli.options import (
+    EXISTING_PATH,
+    json_option,
+    output_option,
+    qrels_fields_option,
+    run_fields_option,
+    topic_fields_option,
+)
+from qrelay_site.cli.sources import SOURCE, TOPICS_FILE
 
 ESTIMATOR_NOTES = {
     "statap": "statAP's estimates, over the {} topics that have a sample and a relevant document.",
@@ -27,8 +36,8 @@ ESTIMATOR_NOTES = {
 
 
 @click.command()
-@click.argument("qrels", type=EXISTING_PATH)
-@click.argument("runs", nargs=-1, required=True, type=EXISTING_PATH)
+@click.argument("qrels", type=SOURCE)
+@click.argument("runs", nargs=-1, required=True, type=SOURCE)
 @click.option(
     "-m",
     "--measure",
@@ -78,7 +87,7 @@ ESTIMATOR_NOTES = {
 @click.option(
     "--pool",
     multiple=True,
-    type=EXISTING_PATH,
+    type=SOURCE,
     metavar="RUNS",
     help="The runs that --estimator model learns from, such as the track's; repeat for more.",
 )
@@ -87,10 +96,13 @@ ESTIMATOR_NOTES = {
 )
 @click.option(
     "--history",
-    type=EXISTING_PATH,
+    type=TOPICS_FILE,
     metavar="TOPICS",
     help="For sessions: test RL3 against RL2, for each reformulation type in this file.",
 )
+@qrels_fields_option
+@run_fields_option
+@topic_fields_option
 def evaluate(
     by_topic: bool,
     complete: bool,
@@ -101,12 +113,14 @@ def evaluate(
     baseline: str | None,
     correction: str,
     history: Path | None,
+    topic_fields: FieldMapping | None,
     **scoring: Any,
 ) -> None:
     """Score RUNS (files, folders or archives) against QRELS, which are judgments or a release.
 
     The kind of judgments decides the estimator: prels give statAP, and stratified qrels xinfAP.
     A release gives its own runs their published scores, and estimates any other run.
+    QRELS may be irds:NAME, a dataset of ir_datasets.
     """
     layout = "json" if as_json else layout
     if layout == "trec" and (test or baseline or history):
@@ -116,7 +130,7 @@ def evaluate(
     with _counting_runs() as progress:
         results = evaluation.evaluate(**scoring, progress=progress)
     comparisons = compare(results, test or "t", correction, baseline) if test or baseline else []
-    types = kinds_of(read_topics(history)) if history else results.reformulation_types
+    types = kinds_of(read_topics(history, topic_fields)) if history else results.reformulation_types
     effects = _test_history(results, types) if types else []
     output.writelines(FORMATS[layout](Printout(results, by_topic, comparisons, effects)))
     if layout != "json":

@@ -9,7 +9,6 @@ from qrelay.estimators.new_runs import JudgedPools
 from qrelay.measures import parse_measure
 from qrelay.parameters import DEFAULT_PARAMETERS
 from qrelay.releases.release import Release
-from qrelay.scoring.inputs import iterate_runs
 from qrelay.scoring.released import score_by_release
 from tests.support.files import write, zipped
 from tests.support.releases import make_files, make_runs, make_topic
@@ -131,7 +130,7 @@ def test_only_a_new_runs_imputed_intervals_are_widened(kind):
     def measure_widths(inflation):
         parameters = DEFAULT_PARAMETERS.replace(new_run_inflation=inflation).widen(0.1)
         pools = JudgedPools(topics, parameters=parameters)
-        runs = iterate_runs(make_runs(**{"own.RL1": "abcd", "new.RL1": "xbca"}))
+        runs = qrelay.read_runs(make_runs(**{"own.RL1": "abcd", "new.RL1": "xbca"}))
         release = Release(pools, ["own.RL1", "own.RL2"], [], qrels)
         results = score_by_release(release, runs, {measure: parse_measure(measure)})
         return np.array([np.ptp(by[measure]) for by in results.intervals.values()])

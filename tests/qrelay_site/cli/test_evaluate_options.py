@@ -36,5 +36,17 @@ def test_a_trec_eval_command_line_prints_trec_evals_lines(evaluate):
     ]
 
 
+def test_fields_say_which_columns_are_which(evaluate, tmp_path):
+    write(tmp_path, "stars,ean,key\n2,b,1\n0,a,1\n", "stars.csv")
+    write(tmp_path, "ean,key,boost\na,1,9\nb,1,3\n", "hits.csv")
+    pair = "topic=key,document=ean"
+
+    printed = evaluate(
+        f"stars.csv hits.csv -m RR --qrels-fields {pair},grade=stars --run-fields {pair},score=3"
+    )
+
+    assert printed.stdout.split() == ["run", "RR", "hits", "0.5000"]
+
+
 def test_omitted_topics_cannot_be_both_scored_and_skipped(evaluate):
     assert "Choose one" in evaluate("-c --skip-omitted qrels run").stderr
