@@ -13,16 +13,17 @@ READING_SECONDS = 0.15
 # Saves one judgment and fetches the next document.
 Client = Callable[[], None]
 
-# From the key going down to the end of the first frame that shows another document.
+# From the key going down to the end of the first frame that shows another document, with its image.
 STOPWATCH = """selector => {
   const shown = () => {
     const element = document.querySelector(selector);
     return element?.dataset.document ?? element?.textContent.trim();
   };
+  const isLoaded = () => document.querySelector(`${selector} img`)?.complete ?? true;
   const before = shown();
   window.latency = new Promise((resolve) => {
     addEventListener("keydown", ({ timeStamp }) => {
-      const look = () => shown() && shown() !== before
+      const look = () => shown() && shown() !== before && isLoaded()
         ? setTimeout(() => resolve(performance.now() - timeStamp))
         : requestAnimationFrame(look);
       requestAnimationFrame(look);
@@ -52,7 +53,9 @@ def draw_grade(rng: np.random.Generator) -> int:
     return int(rng.choice(4, p=[0.55, 0.2, 0.15, 0.1]))
 
 
-def time_keys(desk: Desk, browser: Browser, presses: int) -> tuple[list[float], int]:
+def time_keys(
+    desk: Desk, browser: Browser, presses: int, reading: float = READING_SECONDS
+) -> tuple[list[float], int]:
     """Measure each key's latency in milliseconds, and the page's bytes with an empty cache."""
     with browser.new_context() as context:
         address = desk.sign_in(context.new_page())
@@ -67,7 +70,7 @@ def time_keys(desk: Desk, browser: Browser, presses: int) -> tuple[list[float], 
         for _ in range(presses):
             key = desk.prepare_judgment(page, draw_grade(rng))
             page.evaluate(STOPWATCH, desk.document_selector)
-            time.sleep(READING_SECONDS)
+            time.sleep(reading)
             page.keyboard.press(key)
             times.append(page.evaluate("window.latency"))
         return times, page_bytes

@@ -1,5 +1,7 @@
 """Rendering a document's images and PDFs, which were converted when they were imported."""
 
+from collections.abc import Iterable
+
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
@@ -10,6 +12,10 @@ from judging.models import Attachment, Document, StoredPage
 
 # Of each PDF. The browser fetches later pages as they come into view.
 PAGES_AHEAD = 3
+# The attributes of each kind of image.
+PICTURE = SafeString('alt="The document’s image" tabindex="0"')
+SHEET = SafeString('alt="The page as it is printed"')
+LATER_SHEET = SHEET + SafeString(' loading="lazy"')
 
 
 def list_first_images(document: Document) -> list[str]:
@@ -22,7 +28,7 @@ def list_first_images(document: Document) -> list[str]:
 def render_gallery(document: Document, media: list[Attachment]) -> str:
     """Render the pictures, and a notice if any file is missing. File names could bias a grade."""
     pictures = [page for each in media if not each.is_pdf for page in each.pages]
-    parts = [render_image(document, page, "The document’s image") for page in pictures]
+    parts = [render_image(document, page, PICTURE) for page in pictures]
     if not all(attachment.pages for attachment in media):
         notice = "An image or a PDF of this document is missing."
         parts.append(format_html('<p class="missing-media">{}</p>', notice))
@@ -44,22 +50,16 @@ def render_pdf(document: Document, pdf: Attachment) -> SafeString:
 
 
 def render_sheet(document: Document, page: StoredPage, is_lazy: bool) -> SafeString:
-    image = render_image(document, page, "The page as it is printed", is_lazy)
+    image = render_image(document, page, LATER_SHEET if is_lazy else SHEET)
     return format_html('<div class="sheet" data-boxes="{}">{}</div>', page.boxes, image)
 
 
-def render_image(
-    document: Document, page: StoredPage, description: str, is_lazy: bool = False
-) -> SafeString:
+def render_image(document: Document, page: StoredPage, attributes: SafeString) -> SafeString:
+    template = '<img {} src="{}" width="{}" height="{}">'
     return format_html(
-        '<img{} src="{}" width="{}" height="{}" alt="{}">',
-        SafeString(' loading="lazy"' if is_lazy else ""),
-        link_image(document, page.image),
-        page.width,
-        page.height,
-        description,
+        template, attributes, link_image(document, page.image), page.width, page.height
     )
 
 
-def join(parts: list[SafeString] | list[str]) -> SafeString:
+def join(parts: Iterable[str]) -> SafeString:
     return format_html_join("", "{}", ((part,) for part in parts))

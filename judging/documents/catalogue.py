@@ -6,7 +6,7 @@ from judging.database.bulk import short_write
 from judging.documents.storage import abridge_inline
 from judging.models import Attachment, DocumentField
 from qrelay.data.documents import Document
-from qrelay.formats.media.references import is_url
+from qrelay.formats.media.references import is_url, names_media
 from qrelay.wording import name_some, shorten
 
 MAX_FIELDS = 500
@@ -29,7 +29,7 @@ class FieldCatalogue:
                     role=role,
                     example_key=document.id,
                     example=shorten(abridge_inline(value), 100),
-                    may_be_media=role == "media" or is_url(value),
+                    may_be_media=role == "media" or is_url(value) or names_media(value),
                 )
         for attachment in media:
             if attachment.field in self.fields:

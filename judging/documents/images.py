@@ -1,6 +1,6 @@
 """Store images, and say who may see them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from urllib.parse import urlencode
 
@@ -49,9 +49,10 @@ def link_image(document: Document, digest: str, route: str = "image") -> str:
     return f"{address}?{urlencode({'document': document.key})}"
 
 
-def send_image(member: Member, key: str, digest: str) -> HttpResponse:
-    """Send an image to an organiser, or to an assessor who was shown it in document `key`."""
-    if not (member.is_organiser or may_see(member, key, digest)):
+def send_image(members: Iterable[Member], key: str, digest: str) -> HttpResponse:
+    """Send an image if any of `members` is an organiser, or was shown it in document `key`."""
+    allowed = (each for each in members if each.is_organiser or may_see(each, key, digest))
+    if (member := next(allowed, None)) is None:
         raise Http404
     image = get_object_or_404(member.campaign.images, digest=digest)
     headers = {"Cache-Control": CACHE_CONTROL}

@@ -29,7 +29,7 @@ class DocumentField(models.Model):
         TITLE = "title"
         TEXT = "text"
         MEDIA = "media", "Image or PDF"
-        SHOWN = "shown", "Shown with its name"
+        SHOWN = "shown"
         HIDDEN = "hidden"
 
     campaign = models.ForeignKey(
@@ -42,7 +42,7 @@ class DocumentField(models.Model):
     # The first document that had the field, and the start of its value.
     example_key = models.TextField()
     example = models.TextField()
-    # It holds URLs, or names files that were copied.
+    # It holds URLs, or the names of images or PDFs.
     may_be_media = models.BooleanField(default=False)
 
     class Meta:

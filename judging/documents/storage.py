@@ -8,9 +8,10 @@ from pydantic import TypeAdapter
 from judging.models import Attachment, Document
 from qrelay.data import documents as library
 from qrelay.data.documents import Field
+from qrelay.formats.media.references import is_inline
 
 # An inline image is stored as an image, and not in its field as well.
-INLINE_LENGTH = 40
+INLINE_LENGTH = 60
 MEDIA = TypeAdapter(list[Attachment])
 
 
@@ -24,7 +25,7 @@ def pack_fields(document: library.Document) -> list[Field]:
 
 
 def abridge_inline(value: str) -> str:
-    return value[:INLINE_LENGTH] if value.startswith("data:image/") else value
+    return value[:INLINE_LENGTH] if is_inline(value) else value
 
 
 def load_document(stored: Document) -> library.Document:

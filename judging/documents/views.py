@@ -1,5 +1,7 @@
 """The page on which an organiser chooses what assessors see of a document, and its images."""
 
+from collections.abc import Iterator
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -20,10 +22,12 @@ PREVIEWS = 3
 @require_safe
 @member_view
 def image(request: HttpRequest, member: Member, digest: str) -> HttpResponse:
-    # An organiser who is trying an assessor's link keeps the organiser's pages.
-    ours = (each for each in members_of(request) if each.campaign_id == member.campaign_id)
-    viewer = next((each for each in ours if each.is_organiser), member)
-    return send_image(viewer, request.GET.get("document", ""), digest)
+    def list_members() -> Iterator[Member]:
+        yield member
+        # An organiser who is trying an assessor's link keeps the organiser's pages.
+        yield from (each for each in members_of(request) if each.campaign_id == member.campaign_id)
+
+    return send_image(list_members(), request.GET.get("document", ""), digest)
 
 
 @organiser_view

@@ -27,7 +27,7 @@ class Migration(migrations.Migration):
                             ("title", "Title"),
                             ("text", "Text"),
                             ("media", "Image or PDF"),
-                            ("shown", "Shown with its name"),
+                            ("shown", "Shown"),
                             ("hidden", "Hidden"),
                         ],
                         max_length=10,

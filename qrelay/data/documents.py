@@ -68,7 +68,7 @@ class Document(NamedTuple):
     ) -> Self:
         """Build a document whose title and text are the fields that have those roles."""
         fields = tuple(fields)
-        title = " ".join([field.value for field in fields if field.role == "title"])
+        title = " ".join([field.plain_value for field in fields if field.role == "title"])
         parts = [field.value for field in fields if field.role == "text"]
         if is_html := any(map(is_markup, parts)):
             parts = list(map(_as_markup, parts))

@@ -60,7 +60,7 @@ def show_image(
     request: ApiRequest, campaign_id: int, digest: str, document: Text = ""
 ) -> HttpResponse:
     """Download one of a document's `images`. An assessor gets only those of their documents."""
-    return send_image(request.auth, document, digest)
+    return send_image([request.auth], document, digest)
 
 
 @router.post("/{int:campaign_id}/judgments", response=replies(Receipt))

@@ -95,9 +95,11 @@ def _list_values(record: Record, mapped: Mapping[str, tuple[str, ...]]) -> Mappi
     """Give a record's values by name. An object is one value if it is mapped whole, or is huge."""
     values = record.values
     if mapped:
-        chosen = {name for names in mapped.values() for name in names}
+        chosen = dict.fromkeys(name for names in mapped.values() for name in names)
         inside = tuple(f"{name}." for name in chosen)
-        values = {n: v for n, v in values.items() if n in chosen or not n.startswith(inside)}
+        others = {name: value for name, value in values.items() if not name.startswith(inside)}
+        # In the mapping's order, which is that of a title's parts and of a card's rows.
+        values = {name: values[name] for name in chosen if name in values} | others
     if len(values) <= _MAX_FIELDS:
         return values
     objects: dict[str, dict[str, str]] = {}

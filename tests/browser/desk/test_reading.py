@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.desk import Desk
+from tests.support.media import PHOTOS, pdf, write_pool, write_shop
 from tests.support.stacks import on_every_stack
 
 pytestmark = on_every_stack
@@ -103,3 +105,25 @@ def test_a_small_screen_has_room_to_read_and_needs_no_keys(desk, width, height):
         expect(button).to_be_in_viewport(ratio=0.95)
         button.click()
     assert desk.saved() == [(first, 3), (first, None), (first, 1)]
+
+
+def test_cards_and_pdfs_are_fetched_ahead_and_shown_offline(site, page, tmp_path):
+    media = PHOTOS | {"F.pdf": pdf("Benches of oak\nand of pine")}
+    files = write_shop(tmp_path, media=media) | write_pool(tmp_path, "ADEFC")
+    options = {"--topics": "topics", "--runs": "runs", "--docs": "documents"}
+    arguments = [part for option, role in options.items() for part in (option, *files[role])]
+    site.run("create", "shop", *arguments, "--strategy", "depth", "--budget", 5)
+    desk = Desk(site, page, site.link("shop", "ann")).sign_in().start()
+    fetched = "performance.getEntriesByType('resource').filter(each => /images/.test(each.name))"
+    page.wait_for_function(f"() => new Set({fetched}.map(each => each.name)).size == 5")
+
+    page.context.set_offline(True)
+    desk.grade(0, 0, 0)
+
+    desk.expect_document("F")
+    expect(desk.article.locator("mark")).to_have_text(["Benches", "oak"])
+    expect(desk.article.locator("rect")).to_have_count(2)
+    expect(desk.article.locator("img")).to_have_js_property("naturalHeight", 1400)
+    desk.grade(1)
+    expect(desk.article.locator("dd")).to_have_text(["Alder & Co", "red", "120"])
+    expect(desk.article.locator("img")).to_have_js_property("naturalWidth", 40)

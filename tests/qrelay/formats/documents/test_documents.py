@@ -8,6 +8,7 @@ from qrelay.data.documents import Document
 from qrelay.errors import InputError
 from qrelay.formats import read_documents
 from tests.support.files import warc, write, zipped
+from tests.support.media import PHOTOS, PRODUCTS, pdf, picture
 
 TEXTS = {"a": "Ash oars", "7": "Café: x < y"}
 PAGES = [("a", "<p>Ash <b>oars</b><script>x()</script>"), ("7", "<html>Café: x &lt; y")]
@@ -121,3 +122,63 @@ def test_a_page_is_read_in_the_encoding_that_it_declares(tmp_path, name, content
     [page] = read_documents([write(tmp_path, content, name)])
 
     assert "Вёсла из ясеня" in page.text
+
+
+CRAWL = warc(("a", "<p>Ash"), ("b", "<p>Beech wood"), ("c", "<p>Cedar"))
+WHOLE = {"a": "Ash", "b": "Beech wood", "c": "Cedar"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lost", "warning"),
+    [
+        (b"example.org/b\n", b"example.org/\n\n\x80b\n", "", ""),
+        (b"WARC-TREC-ID: b\n", b"WARC-TREC-ID: b\nno colon here\n", "", ""),
+        (b"Length: 54", b"Length: 50", "", "wrong in 1 record (b)"),
+        (b"Length: 54", b"Length: 99", "", "wrong in 1 record (b)"),
+        (b"Length: 54", b"Length: 9999999999", "", "wrong in 1 record (b)"),
+        (b"Length: 54", b"Length: many", "", "wrong in 1 record (b)"),
+        (b"Content-Length: 54\n", b"", "", "wrong in 1 record (b)"),
+        (b"WARC-Target-URI: http://example.org/b\nWARC-TREC-ID: b", b"\xff", "b", "(number 2)"),
+        (b"Cedar\n\n", b"Ce", "c", "cut short (c)"),
+    ],
+    ids=range(9),
+)
+def test_a_broken_warc_record_loses_no_other(tmp_path, old, new, lost, warning):
+    assert old in CRAWL
+    warnings = []
+
+    found = read_documents([write(tmp_path, CRAWL.replace(old, new))], warn=warnings.append)
+
+    assert {each.id: each.shown_text for each in found} == {
+        id_: text for id_, text in WHOLE.items() if id_ != lost
+    }
+    assert [warning in each for each in warnings] == [True] * bool(warning)
+
+
+def test_a_page_that_quotes_a_warc_record_is_one_document(tmp_path):
+    page = "It looks like this:\n" + warc(("inner", "Text")).decode() + "The end"
+
+    [found] = read_documents([write(tmp_path, warc(("a", page)))])
+
+    assert found.text == page
+
+
+def test_pdfs_and_images_are_documents_and_a_broken_pdf_is_reported(tmp_path):
+    files = {"a.pdf": pdf("Ash oars", "Elm keel"), "sub/b.png": picture(), "c.pdf": b"%PDF-1.4 x"}
+    path, warnings = write(tmp_path, zipped(files), "all.zip"), []
+
+    found = read_documents([path], {"a", "sub/b.png", "c"}, warn=warnings.append)
+
+    assert {each.id: (each.text, each.content) for each in found} == {
+        "a": ("Ash oars\n\nElm keel", files["a.pdf"]),
+        "sub/b.png": ("", files["sub/b.png"]),
+        "c": ("", None),
+    }
+    assert warnings == ["all.zip/c.pdf: document c is a damaged PDF."]
+
+
+@pytest.mark.parametrize("wanted", [None, set("ABCDE")])
+def test_the_images_of_a_table_are_not_documents_as_well(tmp_path, wanted):
+    path = write(tmp_path, zipped({"A.png": picture(), "products.csv": PRODUCTS, **PHOTOS}))
+
+    assert [document.id for document in read_documents([path], wanted)] == list("ABCDE")
