@@ -122,8 +122,10 @@ def _split_tabs(text: str, width: int) -> list[str]:
     cells = [cell.strip() for cell in text.split("\t")]
     if '"' not in text:
         return cells
-    if "\n" in text.rstrip() or (len(cells) > width > 1 and len(_split_quoted(text)) == width):
+    if "\n" in text.rstrip():
         return _split_quoted(text)
+    if len(cells) > width and 1 < len(quoted := _split_quoted(text)) < len(cells):
+        return quoted if width in (0, 1, len(quoted)) else cells
     # A phrase query keeps its marks. Spreadsheets double the marks inside a cell that they quote.
     all_quoted = _QUOTED.fullmatch(cells[0])
     return [

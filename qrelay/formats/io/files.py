@@ -8,7 +8,7 @@ import os
 import shutil
 import tempfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
@@ -72,7 +72,9 @@ def list_files(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
             yield from ((file, True) for file in files if file.is_file())
 
 
-def open_files(paths: Iterable[Path], ratio: int = limits.UNPACKED_RATIO) -> Iterator[InputFile]:
+def open_files(
+    paths: Iterable[Path], ratio: int = limits.UNPACKED_RATIO
+) -> Generator[InputFile, None, None]:
     """Open each file in these files, folders and archives, in turn.
 
     `ratio` is the highest compression ratio that is accepted.

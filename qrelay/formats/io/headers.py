@@ -12,6 +12,7 @@ _SEARCH_ROWS = 10
 _LONGEST_NAME = 60
 _ID = re.compile(r"[^\s;,|]+")
 _NAME = re.compile(r"|[^\W\d]\w*(?:[ ./-]\w+){0,2}")
+_ID_NAME = re.compile(r"(?i)(?<![a-z])(id|no|nr|key|code|number|sku)$")
 _DIGIT = re.compile(r"\d")
 
 
@@ -69,7 +70,8 @@ def _is_unknown_header(cells: list[str], below: list[list[str]], schema: Schema)
         return True
     if not below or not all(map(_NAME.fullmatch, cells)):
         return False
-    if len(below) == 1 and " " in cells[-1]:  # Too little to tell a name from a short text.
+    # As in "intro, Ash oars", a few words may as well be a record's text.
+    if any(" " in cell for cell in cells) and not any(map(_ID_NAME.search, cells)):
         return False
     # A word above a column of numbers names that column.
     columns = zip(cells, *below, strict=False)

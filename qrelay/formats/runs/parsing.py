@@ -77,6 +77,19 @@ def find_run_layout(table: TableReader) -> Mapping[str, int]:
     return layout
 
 
+def name_order_columns(columns: Columns, layout: Mapping[str, int]) -> dict[str, int]:
+    """Say which of a layout's "order" and "other" columns is the rank, and which the score."""
+    named = {role: index for role, index in layout.items() if role not in ("order", "other")}
+    if "order" not in layout:
+        return named
+    values = columns.parse_floats(layout["order"], "rank or score", _LAYOUT)
+    if not _are_ranks(columns, values, columns.parse_topics(layout["topic"])[1]):
+        return {**named, "score": layout["order"]}
+    if "other" in layout and np.ptp(columns.parse_floats(layout["other"], "score", _LAYOUT)):
+        named["score"] = layout["other"]
+    return {**named, "rank": layout["order"]}
+
+
 def _guess_layout(table: TableReader) -> Mapping[str, int]:
     row = table.dialect.first_row
     has_iteration = row[1].upper() in ("0", "Q0")

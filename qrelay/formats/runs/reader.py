@@ -53,7 +53,7 @@ def read_runs_by_path(
         raise InputError(f"{pipes[0]}: is a pipe, and runs are read twice here. Save it to a file.")
 
     def open_all() -> Iterator[tuple[Path, InputFile]]:
-        return ((path, file) for path in paths for file in _skip_documentation(open_files([path])))
+        return ((path, file) for path in paths for file in skip_documentation(open_files([path])))
 
     all_candidates = [
         _list_names(file, read_tag(open_run_table(file, fields))) for _, file in open_all()
@@ -74,7 +74,7 @@ def map_runs(
     def process_file(entry: tuple[Path, bool]) -> list[tuple[_CandidateNames, T]]:
         parsed = (
             _parse_with_names(file, fields, with_ranks=False)
-            for file in _skip_documentation(unpack_file(*entry))
+            for file in skip_documentation(unpack_file(*entry))
         )
         return [(candidates, function(run)) for candidates, run in parsed]
 
@@ -84,7 +84,7 @@ def map_runs(
     return {name: result for name, (_, result) in zip(names, done, strict=True)}
 
 
-def _skip_documentation(files: Iterable[InputFile]) -> Iterator[InputFile]:
+def skip_documentation(files: Iterable[InputFile]) -> Iterator[InputFile]:
     return (
         file for file in files if not (file.is_member and _DOCUMENTATION.fullmatch(file.file_name))
     )

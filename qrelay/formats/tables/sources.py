@@ -11,7 +11,7 @@ from qrelay.formats.io.fields import Roles, normalise_name
 from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.json_records import is_json
 from qrelay.formats.io.mapping import FieldMapping, Schema, check_roles, find_columns, mapping_error
-from qrelay.formats.io.text import decode, read_blocks
+from qrelay.formats.io.text import read_blocks
 from qrelay.formats.tables.cells import batch_rows
 from qrelay.formats.tables.dialects import Dialect, IsValue, sniff_dialect
 from qrelay.formats.tables.json_tables import read_json_rows
@@ -40,7 +40,7 @@ def open_table(
     if is_json(file):
         found = read_json_rows(file, schema, fields or {})
         return open_rows(file, found.names, found.rows, schema, found.fields, found.format)
-    blocks = map(_convert_to_utf8, read_blocks(file, max_bytes=limits.TABLE_BYTES))
+    blocks = map(_remove_invisible_marks, read_blocks(file, max_bytes=limits.TABLE_BYTES))
     stream = io.BytesIO(_blank_sysdesc(next(blocks, b"")))
     sample = _sample_lines(stream)
     lines = [line.decode().rstrip("\r\n") for line in sample]
@@ -126,8 +126,8 @@ def _align_header(file: InputFile, dialect: Dialect) -> list[str]:
     )
 
 
-def _convert_to_utf8(block: bytes) -> bytes:
+def _remove_invisible_marks(block: bytes) -> bytes:
+    """Drop the byte-order marks of joined files, and make no-break spaces plain ones."""
     if block.isascii():
         return block
-    text = decode(block).replace("\ufeff", "").replace("\xa0", " ")
-    return text.encode(errors="replace")
+    return block.replace("\ufeff".encode(), b"").replace("\xa0".encode(), b" ")

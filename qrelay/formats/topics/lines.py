@@ -77,7 +77,11 @@ def _list_queries(file: InputFile, rows: list[tuple[int, str]]) -> Iterator[tupl
     # Further down, a heading such as "text" is more likely to be a query.
     start = find_roles(headings[:3], _LIST_HEADINGS).get("query", -1) + 1
     is_csv = file.converted_from or file.file_name.lower().endswith(".csv")
+    if rows and all(text.strip(",;\t").isdigit() for _, text in rows[start:]):
+        raise file.error(f"holds no queries. {LAYOUT}")
     for line, text in rows[start:]:
+        if text.startswith('{"'):
+            raise file.error("this line is JSON, but the first is not. Remove what is not.", line)
         if is_csv and text.startswith('"') and text.rstrip(",;").endswith('"'):
             text = next(read_csv(file, [text.rstrip(",;")], ",", line), (line, [""]))[1][0]
         if text := text.rstrip(",;") if is_csv else text:

@@ -16,15 +16,23 @@ from qrelay.data.runs import Run
 from qrelay.data.topics import Topic
 from qrelay.errors import InputError
 from qrelay.formats import read_documents, read_topics
+from qrelay.formats.io.mapping import FieldMapping
 from qrelay.formats.tables.query_logs import read_query_log
 from qrelay.formats.writers import run_lines
 from qrelay.wording import name_some
-from qrelay_site.cli.options import EXISTING_PATH, GreedyCommand
+from qrelay_site.cli.options import (
+    EXISTING_PATH,
+    GreedyCommand,
+    doc_fields_option,
+    topic_fields_option,
+)
 
 
 @click.command(cls=GreedyCommand)
 @click.option("--topics", "topic_file", type=EXISTING_PATH, required=True)
 @click.option("--docs", type=EXISTING_PATH, multiple=True, required=True, help="The corpus.")
+@topic_fields_option
+@doc_fields_option
 @click.option("--ranker", type=click.Choice(list(RANKERS)), default="bm25", show_default=True)
 @click.option("--k1", type=click.FloatRange(0, 1000), help=f"For bm25.  [default: {BM25.k1}]")
 @click.option("--b", type=click.FloatRange(0, 1), help=f"For bm25.  [default: {BM25.b}]")
@@ -62,6 +70,8 @@ from qrelay_site.cli.options import EXISTING_PATH, GreedyCommand
 def baseline(
     topic_file: Path,
     docs: tuple[Path, ...],
+    topic_fields: FieldMapping | None,
+    doc_fields: FieldMapping | None,
     ranker: str,
     language: str,
     depth: int,
@@ -79,16 +89,15 @@ def baseline(
         raise click.UsageError("--tag takes letters, digits and . + - _ only.")
     stemming = None if language == "none" else language
     system = Baseline(tag, _make_ranker(ranker, settings), stemming, depth)
-    topics = read_topics(topic_file)
+    topics = read_topics(topic_file, topic_fields)
+    texts = _read_texts(docs, doc_fields)
     if session:
         rules = AssociationRules(_show_progress(read_query_log(log), "lines")) if log else None
-        runs = system.session_runs(
-            _read_texts(docs), topics, unseen=session == "unseen", rules=rules
-        )
+        runs = system.session_runs(texts, topics, unseen=session == "unseen", rules=rules)
         for run in runs:
             _write(run, topics, Path(output or ".", run.name))
     else:
-        _write(system.run(_read_texts(docs), {t.id: t.query for t in topics}), topics, output)
+        _write(system.run(texts, {t.id: t.query for t in topics}), topics, output)
 
 
 def _make_ranker(name: str, settings: dict[str, float | None]) -> Ranker:
@@ -99,9 +108,10 @@ def _make_ranker(name: str, settings: dict[str, float | None]) -> Ranker:
     return RANKERS[name](**given)
 
 
-def _read_texts(paths: tuple[Path, ...]) -> Texts:
+def _read_texts(paths: tuple[Path, ...], fields: FieldMapping | None) -> Texts:
     check_corpus_size(paths)
-    return ((d.id, d.shown_text) for d in _show_progress(read_documents(paths), "documents"))
+    documents = _show_progress(read_documents(paths, fields=fields), "documents")
+    return ((document.id, document.shown_text) for document in documents)
 
 
 def _show_progress(items: Iterable, unit: str) -> Iterable:

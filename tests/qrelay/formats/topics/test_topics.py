@@ -43,6 +43,12 @@ def test_lines_may_differ_in_encoding(tmp_path):
     assert [topic.query for topic in topics] == ["señor", "señora"]
 
 
+def test_a_first_id_that_is_a_word_does_not_make_a_header(tmp_path):
+    topics = read_topics(write(tmp_path, "trial\tash oars\n1\tboats\n2\tsails\n"))
+
+    assert [topic.id for topic in topics] == ["trial", "1", "2"]
+
+
 def test_punctuation_in_a_query_is_text(tmp_path):
     queries = ['"ash oars"', '"6 foot, oar', "tide at 6:30", "null"]
     text = "".join(f"q{number}\t{query}\n" for number, query in enumerate(queries))
@@ -87,6 +93,8 @@ def test_entities_that_a_file_defines_are_not_expanded(tmp_path):
     ("text", "message"),
     [
         ("1\ta\n2\tb\n01\tc\n", "line 3: topic 01 has the query 'c', but 'a' on line 1"),
+        ("1\n2\n", "holds no queries"),
+        ('// May\n{"id": 1, "text": "a"}\n', "line 2: this line is JSON"),
         ("1,a\n2,b\n3,c,d\n", "line 3: found 3 fields"),
         ("1\ta\n2\tb\nno id here\n", "line 3: found 1 field"),
         ("1 a\n2 b\nash oars\n", "line 3: found 'ash oars', with no id"),

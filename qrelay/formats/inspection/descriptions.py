@@ -1,4 +1,4 @@
-"""Summarise input files and warn of likely mistakes, for `qrelay inspect` and for imports."""
+"""Summarise input files and warn of likely mistakes."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
