@@ -1,6 +1,7 @@
 """Diversity campaigns, as in the TREC Web track: assessors mark the subtopics a document covers."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import count
 
 from judging.kinds.base import CampaignKind, Grades, QrelsExport
@@ -28,6 +29,18 @@ class Diversity(CampaignKind):
     )
     completed_command = "ndeval -c -traditional {file} RUN"
     completed_note = "An inferred grade is written 00 or 01, which scorers read as 0 or 1."
+
+    def prepare_qrels(self, qrels: Qrels) -> Qrels:
+        """Read column 2 as the subtopic, even if no document recurs to show that it is one."""
+        if qrels.kind != QrelsKind.PLAIN:
+            return qrels
+        if qrels.subtopics:
+            return replace(qrels, kind=QrelsKind.SUBTOPICS)
+        if any(grade > 0 for judged in qrels.grades.values() for grade in judged.values()):
+            return qrels
+        # Documents that are not relevant need no subtopic.
+        unmarked = {t: {d: {"0": g} for d, g in by.items()} for t, by in qrels.grades.items()}
+        return replace(qrels, kind=QrelsKind.SUBTOPICS, subtopics=unmarked)
 
     def read_grades(self, qrels: Qrels, topic: str, document: str) -> Grades:
         covered = (key for key, grade in qrels.subtopics[topic][document].items() if grade > 0)

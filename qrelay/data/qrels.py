@@ -83,7 +83,7 @@ class Qrels:
     kind: QrelsKind = QrelsKind.PLAIN
     draws: ByPair[Selection] = field(default_factory=dict)
     strata: ByPair[str] = field(default_factory=dict)
-    # Each document's grade by subtopic.
+    # Each document's grade by subtopic. Plain qrels have it too, if column 2 could be a subtopic.
     subtopics: ByPair[dict[str, int]] = field(default_factory=dict)
     # Of a session, the grades for the reformulation.
     second_grades: ByPair[int] = field(default_factory=dict)
@@ -172,7 +172,8 @@ class Qrels:
                         f"Document {document} of topic {topic} has different grades under "
                         f"subtopics {', '.join(grades)} (column 2). Ask for a diversity measure "
                         "such as alpha_nDCG@10, or say which grade counts with "
-                        "--subtopic-rule first or --subtopic-rule highest."
+                        "--subtopic-rule first or --subtopic-rule highest. If column 2 is a "
+                        "judging round, add --qrels-fields round=2, and the latest counts."
                     )
 
 

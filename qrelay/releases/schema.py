@@ -30,6 +30,7 @@ MAX_JUDGMENTS, MAX_JUDGED_RANKS = 2_000_000, 100_000_000
 OUTSIDE_POOL = -1
 
 Grade = Annotated[int, Field(ge=0, le=MAX_GRADE)]
+GradeOrUnjudged = Annotated[int, Field(ge=UNJUDGED, le=MAX_GRADE)]
 # Far beyond any real label or score, and small enough to square.
 Number = Annotated[float, Field(ge=-1e100, le=1e100)]
 RunScores = Annotated[list[Number], Field(max_length=MAX_RUNS)]
@@ -92,14 +93,14 @@ class TopicRecord(Record):
     topic: str
     documents: list[str] = Field(min_length=1, max_length=MAX_TOPIC_DOCUMENTS)
     # One entry for each document.
-    grades: list[Annotated[int, Field(ge=UNJUDGED, le=MAX_GRADE)]] = Field(fail_fast=True)
+    grades: list[GradeOrUnjudged] = Field(fail_fast=True)
     machine_labels: list[Number | None] | None = Field(None, max_length=MAX_TOPIC_DOCUMENTS)
     # For each run, the position in `documents` of the document at each rank.
     rankings: list[Ranking] = Field(max_length=MAX_RUNS, fail_fast=True)
     excluded: list[str] = Field([], max_length=MAX_TOPIC_DOCUMENTS)
     # By document: its grade for each subtopic, or for a session's two queries.
     subtopic_grades: dict[str, Annotated[dict[str, Grade], Field(min_length=1)]] = {}
-    session_grades: dict[str, tuple[Grade, Grade]] = {}
+    session_grades: dict[str, tuple[GradeOrUnjudged, GradeOrUnjudged]] = {}
     reformulation_type: str = ""
     # One entry for each of the manifest's tables.
     weights: list[Annotated[float, Field(ge=0, le=1)]] = Field(max_length=MAX_TABLES)

@@ -8,8 +8,8 @@ from qrelay.formats.tables.pairs import Pairs
 from qrelay.wording import count_of
 
 _ROUNDS_NOTE = (
-    "Column 2 is read as a judging round, since a document has the same grade wherever it recurs. "
-    "Diversity measures and campaigns read it as a subtopic."
+    "Column 2 could be a judging round or a subtopic. Only diversity measures and campaigns read "
+    "it as a subtopic."
 )
 
 

@@ -7,9 +7,16 @@ from tqdm import tqdm
 
 from qrelay.distributions import BY_RANK, MODELS, calibrate_run
 from qrelay.formats import read_run
+from qrelay.formats.io.mapping import FieldMapping
 from qrelay.formats.writers import run_lines
 from qrelay_site.cli.judgments import read_judgments
-from qrelay_site.cli.options import EXISTING_PATH, min_grade_option, output_option
+from qrelay_site.cli.options import (
+    EXISTING_PATH,
+    min_grade_option,
+    output_option,
+    qrels_fields_option,
+    run_fields_option,
+)
 
 
 @click.command()
@@ -23,15 +30,25 @@ from qrelay_site.cli.options import EXISTING_PATH, min_grade_option, output_opti
     show_default=True,
     help="The default needs only the order of the scores, and is the best calibrated.",
 )
+@run_fields_option
+@qrels_fields_option
 @output_option
-def calibrate(run: Path, qrels: Path | None, min_grade: int, model: str, output: TextIO) -> None:
+def calibrate(
+    run: Path,
+    qrels: Path | None,
+    min_grade: int,
+    model: str,
+    run_fields: FieldMapping | None,
+    qrels_fields: FieldMapping | None,
+    output: TextIO,
+) -> None:
     """Rewrite the scores of RUN as probabilities of relevance, keeping its order.
 
     Probabilities are comparable across topics and runs: average them to fuse runs, or cut a
     ranking at a threshold.
     """
-    original = read_run(run)
-    grades = read_judgments(qrels).ad_hoc("highest").grades if qrels else {}
+    original = read_run(run, run_fields)
+    grades = read_judgments(qrels, qrels_fields).ad_hoc("highest").grades if qrels else {}
     progress = tqdm(total=len(original.topics), unit="topic", disable=None, leave=False)
     with progress, threadpool_limits(1):
         calibrated = calibrate_run(

@@ -13,11 +13,19 @@ from qrelay import simulation
 from qrelay.data.pools import DEEPEST_RANK, DEFAULT_DEPTH
 from qrelay.estimators import ESTIMATORS
 from qrelay.formats import read_machine_labels, read_runs
+from qrelay.formats.io.mapping import FieldMapping
 from qrelay.measures import parse_measure
 from qrelay.strategies import DEFAULT_STRATEGY, STRATEGIES
 from qrelay.wording import count_of
 from qrelay_site.cli.judgments import read_judgments
-from qrelay_site.cli.options import EXISTING_PATH, CommaSeparated, json_option, min_grade_option
+from qrelay_site.cli.options import (
+    EXISTING_PATH,
+    CommaSeparated,
+    json_option,
+    min_grade_option,
+    qrels_fields_option,
+    run_fields_option,
+)
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -79,6 +87,8 @@ def check_plot(context: click.Context, option: click.Parameter, path: Path | Non
     help="Draw the results in this PNG, SVG or PDF file.",
 )
 @click.option("--trace", is_flag=True, help="List what was judged, in order.")
+@qrels_fields_option
+@run_fields_option
 @json_option
 def simulate(
     qrels: Path,
@@ -94,6 +104,8 @@ def simulate(
     seed: int,
     plot: Path | None,
     trace: bool,
+    qrels_fields: FieldMapping | None,
+    run_fields: FieldMapping | None,
     as_json: bool,
 ) -> None:
     """Replay a campaign on a judged track, with QRELS as the assessor.
@@ -103,8 +115,8 @@ def simulate(
     parsed = parse_measure(measure)
     measure = str(parsed.without_min_grade())
     track = simulation.load_track(
-        read_judgments(qrels),
-        read_runs(runs),
+        read_judgments(qrels, qrels_fields),
+        read_runs(runs, run_fields),
         min_grade=parsed.rel or min_grade,
         depth=depth,
         machine_labels=read_machine_labels(machine_labels) if machine_labels else None,
