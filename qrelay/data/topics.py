@@ -1,6 +1,7 @@
 """Topics, their subtopics and their ids."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -71,7 +72,7 @@ def describe_spellings(spellings: Mapping[str, str]) -> list[str]:
 
 
 def _index_unambiguous(topics: Iterable[str]) -> dict[str, str]:
-    keys = {topic: "_".join(canonical_topic(topic).split()) for topic in topics}
+    keys = {t: "_".join(canonical_topic(unicodedata.normalize("NFC", t)).split()) for t in topics}
     counts = Counter(keys.values())
     return {key: topic for topic, key in keys.items() if counts[key] == 1}
 

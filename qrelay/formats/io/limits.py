@@ -15,6 +15,8 @@ PACKING_DEPTH = 5
 TABLE_BYTES = 2048 * MB
 TABLE_ROWS = 20_000_000
 TABLE_COLUMNS = 1000
+# Nested JSON states a topic once, and it is copied to each of its rows.
+TOPIC_ID_LENGTH = 2000
 JSON_BYTES = 512 * MB
 # Unpacked. A workbook's text is held in memory.
 WORKBOOK_BYTES = 512 * MB

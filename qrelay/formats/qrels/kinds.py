@@ -73,17 +73,19 @@ def _build_kind(columns: Columns, layout: Layout) -> Qrels:
         strata = pairs.group(decode_ids(columns.cells[layout["stratum"]]), "stratum")
         return Qrels(pairs.group(grades), QrelsKind.STRATIFIED, strata=strata)
     for role, read in _SECOND_COLUMNS.items():
-        if role in layout and _varies(columns, layout[role]):
+        if role in layout and _has_labels(columns, layout[role], role):
             return read(pairs, decode_ids(columns.cells[layout[role]]), grades)
     return Qrels(pairs.group(grades))
 
 
-def _varies(columns: Columns, index: int) -> bool:
-    """Return whether a column holds anything but one placeholder, such as 0 or Q0."""
+def _has_labels(columns: Columns, index: int, role: str) -> bool:
+    """Return whether a column holds anything but one placeholder. 0 is also a subtopic's id."""
     column = columns.cells[index]
     if not len(column):
         return False
     first = column[0].upper()
+    if role == "subtopic" and first == b"0":
+        return True
     return first not in ITERATIONS or bool(((column != first) & (column != first.lower())).any())
 
 

@@ -46,7 +46,7 @@ def convert_words(columns: Columns, index: int, labels: tuple[str, ...]) -> None
     if not len(cells) or is_number(cells[0].decode()):
         return
     # A stray word among numbers is a mistake, which is refused where numbers are parsed.
-    if np.isfinite(parse_numbers(cells)).mean() > 0.5:
+    if np.isfinite(parse_numbers(cells)).mean() >= 0.5:
         return
     words, numbers = number_ids(cells)
     if all(map(_LEVEL.fullmatch, words)):

@@ -65,7 +65,11 @@ class RowBatch(NamedTuple):
     lines: NDArray[np.intp]
 
     def take_column(self, index: int) -> Ids:
-        return encode_ids([row[index] for row in self.rows])
+        cells = [row[index] for row in self.rows]
+        try:
+            return encode_ids(cells)
+        except UnicodeEncodeError:  # JSON can spell half of a surrogate pair.
+            return encode_ids([cell.encode(errors="backslashreplace").decode() for cell in cells])
 
 
 Batch = OffsetBatch | RowBatch

@@ -53,7 +53,7 @@ def split_row(line: str, delimiter: str | None) -> list[str]:
     """Split a line. Where tabs separate the cells, the first may be a query with spaces."""
     if delimiter is None and "\t" in line and not _SPACED_COLUMNS.match(line.lstrip()):
         query, *others = (cell.strip() for cell in line.strip().split("\t"))
-        if len(others) > 1 and all(len(cell.split()) == 1 for cell in others):
+        if " " in query and len(others) > 1 and not any(" " in cell for cell in others):
             return [query, *others]
     return split_line(line, delimiter)
 

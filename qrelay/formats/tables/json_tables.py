@@ -115,7 +115,8 @@ class _Flattener:
         name = self.schema.required[-1]
         for topic, values in table.items():
             for document, value in values.items():
-                yield flatten({"topic": topic, "document": document, name: value})
+                text = value if isinstance(value, str) else join_text([value])
+                yield {"topic": topic, "document": document, name: text}
 
     def _find_records(self, value: Any) -> list[Any]:
         if self.path:
@@ -147,6 +148,8 @@ class _Flattener:
                 yield flatten(record) | found
             return
         shared = flatten({name: value for name, value in record.items() if name != key})
+        if len(shared) > limits.TABLE_COLUMNS:
+            raise self.file.error(f"has over {limits.TABLE_COLUMNS:,} fields, which is the limit.")
         for item in select(record, key):
             yield shared | flatten({key: item})
 

@@ -69,8 +69,9 @@ class RowSplitter:
                 yield number, cells
 
     def _split_words(self, line: str) -> list[str]:
-        words = line.split()
-        return words if len(words) == self.dialect.width else split_row(line, None)
+        cells = split_row(line, None)
+        # Without its empty cell, the row is refused as too short.
+        return list(filter(None, cells)) if len(cells) == self.dialect.width else line.split()
 
     def _is_comment(self, line: str) -> bool:
         """Return whether a line starts with # and is not a row, as that of a hashtag would be.
@@ -94,6 +95,10 @@ class RowSplitter:
             return False
         if self._has_iteration and cells[1].upper() not in ("0", "Q0", "E"):
             return False
+        # Under a header a bad value is to be refused, as on any other row.
+        is_delimited = self.dialect.header and self.dialect.delimiter
+        if is_delimited and not cells[0].startswith("# ") and cells[1:] != self.dialect.header[1:]:
+            return True
         # The last is enough, and earlier ones may be document ids that are numbers by chance.
         return all(not cells[n] or self.is_value(cells[n]) for n in self._value_columns[-1:])
 
@@ -101,7 +106,7 @@ class RowSplitter:
         """Give a row the table's width, or return False to skip it, or refuse it."""
         width = self.dialect.width
         # Quepid writes such a row for a query that has no ratings.
-        if len(cells) == 1 and self.dialect.starts_with_query:
+        if not any(cells[1:]) and self.dialect.starts_with_query:
             self._counts[_QUERY_ONLY] += 1
             return False
         # The tag's place shows that the extra fields follow it, and are not parts of an id.

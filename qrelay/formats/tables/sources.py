@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
 from qrelay.formats.io import limits
@@ -74,8 +74,18 @@ def open_rows(
         raise file.error("has no documents.")
     dialect = Dialect(",", list(names), 0, {}, [head[0][1]])
     roles = _find_roles(file, dialect, schema, fields)
-    batches = batch_rows(chain(head, rows))
+    batches = batch_rows(_limit_topics(file, chain(head, rows), roles["topic"]))
     return TableReader(file, schema, file.converted_from or format, dialect, roles, [], batches)
+
+
+def _limit_topics(
+    file: InputFile, rows: Iterable[tuple[int, Sequence[str]]], topic: int
+) -> Iterator[tuple[int, Sequence[str]]]:
+    for line, row in rows:
+        if len(row[topic]) > limits.TOPIC_ID_LENGTH:
+            problem = f"a topic id has over {limits.TOPIC_ID_LENGTH:,} characters"
+            raise file.error(f"{problem}, which is the limit.", line)
+        yield line, row
 
 
 def _find_roles(
