@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from qrelay.data.ids import Ids, hash_ids
 from qrelay.data.runs import Run
 from qrelay.formats.io.files import InputFile
+from qrelay.formats.io.json_records import is_json
 from qrelay.formats.io.mapping import FieldMapping
 from qrelay.formats.tables.numbers import is_number
 from qrelay.formats.tables.reader import Columns, TableReader
@@ -22,11 +23,23 @@ _TREC = {"topic": 0, "document": 2, "rank": 3, "score": 4}
 
 
 def open_run_table(file: InputFile, fields: FieldMapping | None = None) -> TableReader:
-    return open_table(file, RUN_SCHEMA, _LAYOUT, fields)
+    is_untagged = _is_untagged(file, fields)
+    table = open_table(file, RUN_SCHEMA, _LAYOUT, fields)
+    table.roles = {role: at for role, at in table.roles.items() if role != "tag" or not is_untagged}
+    return table
 
 
-def read_tag(table: TableReader) -> str:
-    """Read the run tag from a table's first row. It is empty if there is none."""
+def read_tag(file: InputFile, fields: FieldMapping | None = None) -> str:
+    """Read the run tag from the first lines of a file. It is empty if there is none."""
+    return "" if _is_untagged(file, fields) else _get_tag(open_run_table(file, fields))
+
+
+def _is_untagged(file: InputFile, fields: FieldMapping | None) -> bool:
+    """JSON has a tag only if one is mapped, since finding it can mean parsing the whole file."""
+    return is_json(file) and "tag" not in (fields or {})
+
+
+def _get_tag(table: TableReader) -> str:
     layout = find_run_layout(table)
     return table.dialect.first_row[layout["tag"]] if "tag" in layout else ""
 
@@ -49,7 +62,7 @@ def parse_run_table(table: TableReader, *, with_ranks: bool = True) -> Run:
     ranks = columns.cells[layout["rank"]] if "rank" in layout else None
     # Free the parsed text, since memory peaks in the sorting and checking that follow.
     columns.cells.clear()
-    run = Run.from_rows(read_tag(table), topics, topic_numbers, documents, scores, ranks)
+    run = Run.from_rows(_get_tag(table), topics, topic_numbers, documents, scores, ranks)
     _refuse_duplicates(run, columns, topic_numbers, documents)
     return replace(run, notes=tuple(table.notes))
 

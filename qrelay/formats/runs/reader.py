@@ -55,9 +55,7 @@ def read_runs_by_path(
     def open_all() -> Iterator[tuple[Path, InputFile]]:
         return ((path, file) for path in paths for file in skip_documentation(open_files([path])))
 
-    all_candidates = [
-        _list_names(file, read_tag(open_run_table(file, fields))) for _, file in open_all()
-    ]
+    all_candidates = [_list_names(file, read_tag(file, fields)) for _, file in open_all()]
     names = _choose_unique_names(all_candidates, paths)
     for name, (path, file) in zip(names, open_all(), strict=True):
         yield path, replace(parse_run_table(open_run_table(file, fields)), name=name)

@@ -5,6 +5,7 @@ that lists its documents, as Elasticsearch and OpenSearch keep ratings.
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -38,6 +39,13 @@ def read_json_rows(file: InputFile, schema: Schema, fields: FieldMapping) -> Jso
     values = _read_values(file)
     head = list(islice(values, 2))
     is_one_value = len(head) == 1
+    if (
+        is_one_value
+        and not fields
+        and _is_table(head[0][1])
+        and not _has_columns(head[0][1], schema)
+    ):
+        return JsonRows("JSON", list(schema.required), _list_rows(head[0][1]), {})
     flattener = _Flattener(file, schema, fields)
     pairs = (
         (0 if is_one_value else line, pair)
@@ -55,11 +63,9 @@ def read_json_rows(file: InputFile, schema: Schema, fields: FieldMapping) -> Jso
 
 def _read_values(file: InputFile) -> Iterator[tuple[int, Any]]:
     def reject_duplicate_keys(pairs: list[tuple[str, Any]]) -> Record:
-        record: Record = {}
-        for key, value in pairs:
-            if key in record:
-                raise file.error(f"{shorten(key)!r} is a key twice in one object. Keep one.")
-            record[key] = value
+        if len(record := dict(pairs)) < len(pairs):
+            [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+            raise file.error(f"{shorten(key)!r} is a key twice in one object. Keep one.")
         return record
 
     # Numbers stay text, since they may be ids.
@@ -83,7 +89,7 @@ class _Flattener:
         self.list_key = ""
 
     def list_pairs(self, value: Any) -> Iterator[dict[str, str]]:
-        if isinstance(value, dict) and not self.path and _is_table(value):
+        if not self.path and _is_table(value):
             yield from self._read_table(value)
             return
         for record in self._find_records(value):
@@ -100,23 +106,17 @@ class _Flattener:
             for role, field in self.mapped.items()
         }
         guessed = {r: prefix + inner[at] for r, at in find_roles(inner, self.schema.roles).items()}
-        # A run's name is never a document's.
-        guessed.pop("tag", None)
         if inner and "id" in names and not find_roles(names, {"id": self.schema.roles["topic"]}):
             guessed.setdefault("topic", "id")
         return {r: name for r, name in guessed.items() if name not in mapped.values()} | mapped
 
     def _read_table(self, table: dict[str, Record]) -> Iterator[dict[str, str]]:
-        if {"topic", "document"} <= find_roles(islice(table, 50), self.schema.roles).keys():
-            # pandas writes an object for each column, keyed by row.
+        if _has_columns(table, self.schema):
             for row in next(iter(table.values())):
                 yield flatten({name: column.get(row) for name, column in table.items()})
             return
-        name = self.schema.required[-1]
-        for topic, values in table.items():
-            for document, value in values.items():
-                text = value if isinstance(value, str) else join_text([value])
-                yield {"topic": topic, "document": document, name: text}
+        for _, cells in _list_rows(table):
+            yield dict(zip(self.schema.required, cells, strict=True))
 
     def _find_records(self, value: Any) -> list[Any]:
         if self.path:
@@ -164,10 +164,21 @@ class _Flattener:
         return {"topic", "document"} <= find_roles(record, self.schema.roles).keys()
 
 
-def _is_table(value: Record) -> bool:
+def _list_rows(table: dict[str, Record]) -> Iterator[tuple[int, Sequence[str]]]:
+    for topic, values in zip(map(str.strip, table), table.values(), strict=True):
+        for document, value in values.items():
+            yield 0, (topic, document, value if isinstance(value, str) else join_text([value]))
+
+
+def _has_columns(table: Record, schema: Schema) -> bool:
+    """Return whether a table has an object for each column, keyed by row, as pandas writes it."""
+    return {"topic", "document"} <= find_roles(islice(table, 50), schema.roles).keys()
+
+
+def _is_table(value: Any) -> bool:
     """Return whether an object holds only objects, and those only plain values."""
-    return all(
-        isinstance(inner, dict) and not any(isinstance(v, dict | list) for v in inner.values())
+    return isinstance(value, dict) and all(
+        isinstance(inner, dict) and {dict, list}.isdisjoint(map(type, inner.values()))
         for inner in value.values()
     )
 
