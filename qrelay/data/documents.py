@@ -68,11 +68,16 @@ class Document(NamedTuple):
     ) -> Self:
         """Build a document whose title and text are the fields that have those roles."""
         fields = tuple(fields)
-        title = " ".join([field.plain_value for field in fields if field.role == "title"])
-        parts = [field.value for field in fields if field.role == "text"]
-        if is_html := any(map(is_markup, parts)):
-            parts = list(map(_as_markup, parts))
-        return cls(id_, title, "\n\n".join(parts), is_html, fields, origin)
+        titles, parts = [], []
+        for field in fields:
+            if field.role == "title":
+                titles.append(field.plain_value)
+            elif field.role == "text":
+                parts.append(field.value)
+        text = "\n\n".join(parts)
+        if is_html := "<" in text and any(map(is_markup, parts)):
+            text = "\n\n".join(map(_as_markup, parts))
+        return cls(id_, " ".join(titles), text, is_html, fields, origin)
 
     def with_roles(self, roles: Mapping[str, FieldRole]) -> Self:
         """Give the named fields other roles."""

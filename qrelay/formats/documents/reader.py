@@ -25,7 +25,7 @@ from qrelay.formats.io.fields import find_roles
 from qrelay.formats.io.files import InputFile, open_files
 from qrelay.formats.io.json_records import is_json
 from qrelay.formats.io.mapping import FieldMapping
-from qrelay.formats.io.text import clean_text, peek_text
+from qrelay.formats.io.text import clean_id, clean_text, peek_text
 from qrelay.formats.media.pages import MediaError, check_size, is_media, is_pdf
 from qrelay.formats.media.pdfs import read_pdf_text
 from qrelay.formats.media.references import list_references
@@ -133,7 +133,7 @@ def _is_table(file: InputFile, head: str, is_prose: bool, fields: FieldMapping |
 
 def _finish(document: Document, file: InputFile, warn: Warn) -> Document:
     """Clean a document's text, which for a PDF is read now. A broken PDF is left empty."""
-    id_, text, content = clean_text(document.id), document.text, document.content
+    id_, text, content = clean_id(document.id), document.text, document.content
     try:
         if content is not None and is_pdf(check_size(content)):
             text = read_pdf_text(content)

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import chain
 
-from qrelay.data.documents import Document, Field
+from qrelay.data.documents import Document
 from qrelay.formats.documents.identifiers import Wanted, choose_id_field
 from qrelay.formats.documents.roles import DOCUMENT_SCHEMA, RoleChooser
 from qrelay.formats.io import limits
 from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.mapping import FieldMapping, mapping_error
 from qrelay.formats.io.records import Record, open_records
-from qrelay.formats.io.text import clean_text
+from qrelay.formats.io.text import clean_id
 from qrelay.wording import shorten
 
 _LEADING_ID = re.compile(rb'\{ ?"(\w+)": ?"([\w.:/#-]+)"')
@@ -23,30 +23,31 @@ _MAX_FIELDS = 200
 def read_record_documents(
     file: InputFile, wanted: Wanted, fields: FieldMapping | None = None
 ) -> Iterator[Document]:
-    skipped_by = b""
+    # Once the field of ids is known, most lines can be skipped without being parsed.
+    id_key, is_id_first = b"", False
 
-    def is_unwanted(line: bytes) -> bool:
+    def skip_object(line: bytes) -> bool:
         match = _LEADING_ID.match(line)
-        return bool(match and match[1] == skipped_by and match[2].decode() not in wanted)
+        return bool(match and match[1] == id_key and match[2].decode() not in wanted)
 
-    source = open_records(file, DOCUMENT_SCHEMA, fields, is_unwanted)
-    records = iter(source)
+    def skip_row(first_cell: str) -> bool:
+        return is_id_first and first_cell.strip() not in wanted
+
+    records = iter(open_records(file, DOCUMENT_SCHEMA, fields, skip_object, skip_row=skip_row))
     if not (sample := _take_sample(records)):
         return
     mapped = {role: names for role, names in sample[0].fields.items() if role in (fields or {})}
     id_field = _find_id_field(file, sample, wanted, mapped)
-    skipped_by = id_field.encode(errors="replace")
+    if wanted.ids is not None:
+        id_key = id_field.encode(errors="replace")
+        is_id_first = id_field == next(iter(sample[0].values), None)
     roles = RoleChooser([_list_values(record, mapped) for record in sample], id_field, mapped)
     for record in chain(sample, records):
-        id_ = _get_id(file, record, id_field)
-        if id_ in wanted:
-            values = _list_values(record, mapped).items()
-            cleaned = ((name, clean_text(value).strip()) for name, value in values)
-            found = [Field(clean_text(n), v, roles.get_role(n, v)) for n, v in cleaned if v]
-            document = Document.from_fields(clean_text(id_), found, file.path)
-            is_page = any(record.values.get(name) for name in record.fields.get("html", ()))
-            is_shown_page = is_page and record.get("html") == document.text
-            yield document._replace(is_html=True) if is_shown_page else document
+        if (id_ := _get_id(file, record, id_field)) in wanted:
+            found = roles.build_fields(_list_values(record, mapped))
+            document = Document.from_fields(clean_id(id_), found, file.path)
+            is_page = "html" in record.fields and "" != document.text == record.get("html")
+            yield document._replace(is_html=True) if is_page else document
 
 
 def _take_sample(records: Iterator[Record]) -> list[Record]:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 
-from qrelay.data.documents import FieldRole, strip_container
+from qrelay.data.documents import Field, FieldRole, strip_container
 from qrelay.formats.documents.identifiers import ID_NAMES
 from qrelay.formats.io.fields import find_roles, normalise_name
 from qrelay.formats.io.mapping import Schema
+from qrelay.formats.io.text import clean_id, clean_text
 from qrelay.formats.media.references import is_url, names_media
 
 _TITLES = "title headline producttitle productname itemname doctitle name"
@@ -46,6 +48,7 @@ _QUANTITY_WORDS = set(_QUANTITIES.split())
 _MEDIA_WORDS = {"image", "img", "pdf", "photo", "pic", "picture", "thumbnail"}
 _NUMBERS = re.compile(r"(?:(?:[-+]?[\d.][\d.e+-]*+|true|false|yes|no|nan|null)\b[\s,]*)+", re.I)
 _WORD = re.compile(r"[A-Z]?[a-z\d]+|[A-Z\d]+(?![a-z])")
+_clean_name = lru_cache(1000)(clean_id)
 
 
 class RoleChooser:
@@ -71,11 +74,22 @@ class RoleChooser:
         self._guess("text", self._find_text)
         self._guess("media", self._find_media)
 
-    def get_role(self, name: str, value: str) -> FieldRole:
-        if name not in self._roles:
-            is_shown = self._shows_others and _is_safe(name, self._examples.get(name, [value]))
-            self._roles[name] = "shown" if is_shown else "hidden"
-        return self._roles[name]
+    def build_fields(self, values: Mapping[str, str]) -> list[Field]:
+        """Make a field of each value that is not blank."""
+        fields = []
+        for name, raw in values.items():
+            role = self._roles.get(name) or self._decide(name, raw.strip())
+            # The name of a file, like an id, must stay as it is spelt.
+            if value := (clean_id(raw) if role in ("id", "media") else clean_text(raw)).strip():
+                fields.append(Field(_clean_name(name), value, role))
+        return fields
+
+    def _decide(self, name: str, value: str) -> FieldRole:
+        """Show or hide a field that has no other role. The first value with text decides."""
+        if not value:
+            return "hidden"
+        is_shown = self._shows_others and _is_safe(name, self._examples.get(name, [value]))
+        return self._roles.setdefault(name, "shown" if is_shown else "hidden")
 
     def _guess(self, role: FieldRole, find: Callable[[list[str]], list[str]]) -> None:
         if role not in self._roles.values():

@@ -78,19 +78,28 @@ def read_csv(
 
 
 def read_rows(
-    file: InputFile, lines: Iterable[str], delimiter: str, first_line: int = 1
+    file: InputFile,
+    lines: Iterable[str],
+    delimiter: str,
+    first_line: int = 1,
+    skip: Callable[[str], bool] | None = None,
 ) -> Iterator[Row]:
-    """Yield each non-empty row of CSV or TSV."""
+    """Yield each non-empty row of CSV or TSV. `skip` can reject TSV unparsed, by its first cell."""
     if delimiter == "\t":
-        return _read_tsv(iter(lines), first_line)
+        return _read_tsv(iter(lines), first_line, skip)
     return read_csv(file, lines, delimiter, first_line)
 
 
-def _read_tsv(lines: Iterator[str], number: int) -> Iterator[Row]:
+def _read_tsv(
+    lines: Iterator[str], number: int, skip: Callable[[str], bool] | None
+) -> Iterator[Row]:
     """Split TSV, in which a quotation mark is text unless it is plainly CSV quoting."""
     ahead: deque[str] = deque()
     width = 0
     while line := ahead.popleft() if ahead else next(lines, ""):
+        if skip and '"' not in line and (end := line.find("\t")) > 0 and skip(line[:end]):
+            number += 1
+            continue
         row = [line]
         if '"' in line and _OPEN_QUOTE.search(line):
             row += _take_rest_of_row(line, ahead, lines, width)

@@ -88,8 +88,12 @@ def open_records(
     fields: FieldMapping | None = None,
     skip: Callable[[bytes], bool] | None = None,
     max_bytes: int | None = None,
+    skip_row: Callable[[str], bool] | None = None,
 ) -> RecordSource:
-    """Open a table or a file of JSON objects. `skip` can reject a line of JSON Lines unparsed."""
+    """Open a table or a file of JSON objects.
+
+    `skip` can reject a line of JSON Lines unparsed, and `skip_row` one of TSV by its first cell.
+    """
     mapped = check_roles(schema, fields)
     if not is_json(file):
         lines = read_lines(file, limits.DOCUMENT_BYTES, max_bytes)
@@ -97,7 +101,7 @@ def open_records(
         delimiter = sniff_delimiter(
             sample, lambda cells: score_row(cells, schema, mapped), list_delimiters(file)
         )
-        return open_table_records(file, chain(sample, lines), delimiter, schema, mapped)
+        return open_table_records(file, chain(sample, lines), delimiter, schema, mapped, skip_row)
     layout, objects = open_objects(file, schema, fields, skip, max_bytes)
     return RecordSource(layout, map_objects(file, objects, schema, mapped))
 
@@ -152,11 +156,16 @@ def map_objects(
 
 
 def open_table_records(
-    file: InputFile, lines: Iterable[str], delimiter: str, schema: Schema, mapped: FieldMapping
+    file: InputFile,
+    lines: Iterable[str],
+    delimiter: str,
+    schema: Schema,
+    mapped: FieldMapping,
+    skip: Callable[[str], bool] | None = None,
 ) -> RecordSource:
     """Open the lines of a table whose delimiter is known."""
     layout = file.converted_from or ("TSV" if delimiter == "\t" else "CSV")
-    rows = read_rows(file, lines, delimiter)
+    rows = read_rows(file, lines, delimiter, skip=skip)
     if not (sample := list(islice(rows, SAMPLE_LINES))):
         return RecordSource(layout, [])
     names, first = find_header(sample, schema, mapped)
