@@ -151,7 +151,7 @@ def _read_probabilities(columns: Columns, layout: Layout) -> Qrels:
 def _read_quepid_book(columns: Columns, layout: Layout) -> Qrels:
     """Read a Quepid book, which has a column per judge, taking each pair's lower median rating."""
     judges = [index for index in columns.cells if index > max(layout.values())]
-    if not judges or (len(judges) > 1 and columns.table.dialect.header[:2] != ["query", "docid"]):
+    if not judges or columns.table.dialect.header[:2] != ["query", "docid"]:
         raise columns.table.mapping_error("no field is named as the grade.")
     ratings = np.column_stack([parse_numbers(columns.cells[judge]) for judge in judges])
     for judge in judges:

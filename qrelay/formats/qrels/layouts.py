@@ -33,6 +33,9 @@ def load_judgments(table: TableReader) -> tuple[Columns, dict[str, int]]:
         layout = table.complete_layout({"iteration": 1} if is_trec else {})
         return table.load({1, *layout.values()}), layout
     if table.dialect.header:
+        # One more column after the named ones can only be the grade, as in a book with one judge.
+        if max(roles.values()) == table.width - 2 and not roles.keys() & {"grade", "probability"}:
+            roles["grade"] = table.width - 1
         return table.load(range(table.width)), roles
     columns = table.load({*range(min(table.width, 5)), *roles.values()})
     return columns, table.complete_layout(_guess_layout(columns))

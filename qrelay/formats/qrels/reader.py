@@ -14,7 +14,7 @@ from qrelay.formats.io.text import peek_text
 from qrelay.formats.qrels import ranklib
 from qrelay.formats.qrels.kinds import build_qrels
 from qrelay.formats.qrels.layouts import LAYOUT, load_judgments
-from qrelay.formats.qrels.words import GRADES_KEY, convert_words, is_grade
+from qrelay.formats.qrels.words import GRADES_KEY, WORDS_ADVICE, convert_words, is_grade
 from qrelay.formats.tables.pairs import Pairs
 from qrelay.formats.tables.reader import TableReader
 from qrelay.formats.tables.schemas import QRELS_SCHEMA
@@ -58,7 +58,9 @@ def open_qrels_table(
     if ranklib.is_ranklib(file):
         rows = ranklib.read_ranklib_rows(file)
         return open_rows(file, ranklib.NAMES, rows, QRELS_SCHEMA, fields, "RankLib")
-    return open_table(file, QRELS_SCHEMA, LAYOUT, fields, is_value)
+    return open_table(
+        file, QRELS_SCHEMA, f"{LAYOUT} If grades are words, {WORDS_ADVICE}", fields, is_value
+    )
 
 
 def parse_qrels_table(table: TableReader, grade_labels: tuple[str, ...] = ()) -> Qrels:

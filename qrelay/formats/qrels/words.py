@@ -14,6 +14,10 @@ from qrelay.wording import name_some, shorten
 
 # A field mapping may give the words under this key, from grade 0 up: grades=Bad+Fair+Good.
 GRADES_KEY = "grades"
+WORDS_ADVICE = (
+    "list them from grade 0 up, as a campaign's --grades or with "
+    f"--qrels-fields {GRADES_KEY}=Bad+Fair+Good."
+)
 _LEVEL = re.compile(r"[Ll](\d)")
 _NOT_RELEVANT = "notrelevant/nonrelevant/irrelevant"
 # The scales of public collections, from grade 0 up. The first that has all a file's words is used.
@@ -63,14 +67,11 @@ def _look_up(columns: Columns, words: Sequence[str], labels: tuple[str, ...]) ->
     for scale in [_index(labels)] if labels else _KNOWN_SCALES:
         if scale.keys() >= set(keys):
             return [scale[key] for key in keys]
-    found = f"the grades are words ({name_some(words, 8)})"
+    found = f"found words in place of grades ({name_some(words, 8)})"
     if labels:
         unknown = next(word for word in words if _normalise(word) not in _index(labels))
         found += f", and {shorten(unknown)!r} is none of these: {name_some(labels, 10)}"
-    raise columns.table.mapping_error(
-        f"{found}. List the words from grade 0 up, as a campaign's --grades or with "
-        f"--qrels-fields {GRADES_KEY}=Bad+Fair+Good. Or the grades may be in another field."
-    )
+    raise columns.table.mapping_error(f"{found}. If they are grades, {WORDS_ADVICE}")
 
 
 @lru_cache(maxsize=8)

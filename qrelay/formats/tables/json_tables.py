@@ -130,6 +130,8 @@ class _Flattener:
         for path in _ENGINE_PATHS:
             if records := select(value, path):
                 return records
+        if self._is_keyed_by_topic(value, keys):
+            return [{"topic": topic, "documents": listed} for topic, listed in value.items()]
         has_topic = (
             select(value, self.mapped["topic"])
             if "topic" in self.mapped
@@ -137,8 +139,15 @@ class _Flattener:
         )
         return value[keys[0]] if len(keys) == 1 and not has_topic else [value]
 
+    def _is_keyed_by_topic(self, value: Record, keys: list[str]) -> bool:
+        """Return whether an object is `{topic: [document, ...]}`, with an object per document."""
+        if "topic" in self.mapped or not keys or any(type(v) is not list for v in value.values()):
+            return False
+        first = value[keys[0]][0]
+        return not _find_lists(first) and "topic" not in find_roles(first, self.schema.roles)
+
     def _read_record(self, record: Record) -> Iterator[dict[str, str]]:
-        keys = (key for key in _find_lists(record) if self._lists_documents(key, record[key][0]))
+        keys = (key for key in _find_lists(record) if self._lists_documents(record, key))
         key = self.list_key = self.list_key or next(keys, "")
         if not key:
             # With an empty list, this may be a topic that has no documents.
@@ -153,10 +162,12 @@ class _Flattener:
         for item in select(record, key):
             yield shared | flatten({key: item})
 
-    def _lists_documents(self, key: str, item: Record) -> bool:
+    def _lists_documents(self, record: Record, key: str) -> bool:
+        item, roles = record[key][0], self.schema.roles
         if field := self.mapped.get("document"):
             return bool(select(item, field.removeprefix(f"{key}.")))
-        return "document" in find_roles(item, self.schema.roles)
+        is_whole = set(self.schema.required) <= find_roles(record, roles).keys()
+        return not is_whole and "document" in find_roles(item, roles)
 
     def _is_pair(self, record: Record) -> bool:
         if field := self.mapped.get("document"):

@@ -77,7 +77,7 @@ class RowSplitter:
         """Return whether a line starts with # and is not a row, as that of a hashtag would be.
 
         A line with a row's shape is a comment only if the other rows start with numbered ids, and
-        it has such an id or a space after its #.
+        it has such an id or could be prose.
         """
         if not line.lstrip(" ").startswith("#"):
             return False
@@ -86,7 +86,10 @@ class RowSplitter:
             return True
         is_spaced, form = " " in cells[0], _DIGITS.sub("0", cells[0].lstrip("# "))
         is_hidden_row = form in self._id_forms and (is_spaced or not self.dialect.header)
-        is_remark = bool(self._id_forms) and cells[0].startswith("# ") and not self._has_iteration
+        # Prose has spaces too, so they alone are weak evidence of a row.
+        is_prose = cells[0].startswith("# ") or not (self.dialect.delimiter or "\t" in line)
+        could_be_id = form in self._id_forms or self._has_iteration
+        is_remark = is_prose and bool(self._id_forms) and not could_be_id
         self._counts[_COMMENTED_OUT] += is_hidden_row or is_remark
         return is_hidden_row or is_remark
 

@@ -21,7 +21,10 @@ QRELS_SCHEMA = Schema(
     "--qrels-fields",
     {
         **_PAIR,
-        "grade": "grade relevance rel label rating judgment judgement relevancegrade grade1 score",
+        "grade": (
+            "grade relevance rel label rating judgment judgement relevancegrade escilabel grade1 "
+            "score"
+        ),
         "second_grade": "grade2 secondgrade",
         "subtopic": "subtopic subtopicid intent",
         "round": "round judgmentround judginground",

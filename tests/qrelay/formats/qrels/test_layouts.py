@@ -46,6 +46,11 @@ LAYOUTS = {
     "json wrapper": json.dumps({"version": 2, "qrels": RECORDS}),
     "json lines by topic": "\n".join(map(json.dumps, REQUESTS)),
     "json by column": json.dumps({k: dict(enumerate(r[k] for r in RECORDS)) for k in RECORDS[0]}),
+    "json keyed by topic": json.dumps(
+        {t: [{"docid": d, "rel": g} for d, g in by.items()] for t, by in GRADES.items()}
+    ),
+    "json with other lists": json.dumps([{**r, "spans": [{"id": 1}]} for r in RECORDS]),
+    "one judge": "query,docid,Ana\n" + lines("{t},{d},{word}"),
     "ranklib": "# qid:07: ash oars\n\n" + lines("{g}\tqid:{t}\t# {d}\tash oars #2"),
     "ranklib with features": lines("{g}.0 qid:{t} 1:0.5 2:3 #{d}"),
     "letor": lines("{g} qid:{t} 1:0.5 #docid = {d} inc = 1 prob = 0.2"),
@@ -103,7 +108,7 @@ def test_words_take_their_places_among_the_given_labels(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("qid,docid,label\n1,a,Meh\n", r"words \(Meh\).*--qrels-fields grades="),
+        ("qid,docid,label\n1,a,Meh\n", r"grades \(Meh\).*--qrels-fields grades="),
         ("qid,docid,old,new\n1,a,1,2\n", "qid, docid, old, new.*--qrels-fields"),
         ('{"q": 1, "ref": "a", "rel": 1}\n', "no field is named as the topic.*--qrels-fields"),
         ("query,docid,rating\n#10 envelope,a,n/a\noars,a,1\n", "line 2: the grade is 'n/a'"),
@@ -135,6 +140,7 @@ def test_a_refusal_names_its_cause(tmp_path, text, message):
             "#qid 0 docno rel\n#nike 0 a 1\n# a b 1\n#made in May 2024\nnike 0 a 1\n",
             ["#nike", "nike"],
         ),
+        ("#version is 2\n1 a 1\n", ["1"]),
         ("# all of them are tags\n#a 0 a 1\n#b 0 a 1\n", ["#a", "#b"]),
         ("1 0 a 1\n#tag 0 a 1\n#2 0 a 1\n# 3 0 a 1\n", ["1", "#tag"]),
         ('1,a,1\n# k1, b, 0.9\n# a,"b\n#tag,a,1\n', ["1", "#tag"]),
