@@ -81,7 +81,9 @@ def open_topics(progress: Progress, past_budget: int) -> Work:
     if rest := progress.waiting - fitting:
         sentence += f" The budget does not cover the other {rest:,}."
     advice = Advice(count_of(fitting, noun), sentence)
-    is_affordable = progress.affordable.next_topic
+    # The topics in progress and their second opinions may be expected to use up the budget.
+    is_reserved = past_budget >= progress.waiting and progress.under_way > 0
+    is_affordable = progress.affordable.next_topic and not is_reserved
     return Work(
         count_of(fitting if is_affordable else progress.waiting, noun), advice, is_affordable
     )

@@ -82,3 +82,9 @@ def test_resuming_promises_only_topics_that_fit_the_budget():
     answer = advise(results_with(0.5, 0.5, waiting=24), is_paused=True, past_budget=16)
 
     assert answer.sentence == "Resume the campaign for 8 more topics."
+
+
+def test_no_topic_is_promised_that_the_forecast_leaves_out():
+    results = results_with(0.5, 0.5, waiting=39, under_way=2)
+
+    assert advise(results, is_paused=False, past_budget=39).verdict == "2 topics in progress"
