@@ -45,6 +45,11 @@ EXCLUDED = NoTopicReason(
     "You cannot judge in this campaign",
     "An organiser has stopped your judging. If you did not expect that, ask them.",
 )
+UNKNOWN_ASSIGNMENT = NoTopicReason(
+    "unknown-assignment",
+    "The server does not know that you have this topic",
+    "The site may have been restored from an earlier backup. You can go on with another topic.",
+)
 ALL_DONE = NoTopicReason("done", "Every topic is judged", "Thank you. There is nothing more to do.")
 
 

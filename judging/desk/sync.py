@@ -8,7 +8,7 @@ from judging.assignments.assignment_log import AssignmentLog, open_assignment_lo
 from judging.assignments.dispatch import started_assignments, take_topic, worked_assignments
 from judging.database.compiled import compiled_query
 from judging.desk.assignment_state import build_assignment_state
-from judging.desk.no_topic import CHOOSING, explain_no_topic
+from judging.desk.no_topic import CHOOSING, UNKNOWN_ASSIGNMENT, explain_no_topic
 from judging.desk.prefetch import offer_documents
 from judging.desk.protocol import OutboxEntry, Rejection, SyncReply, SyncRequest
 from judging.desk.submissions import Submission, append_judgment
@@ -43,7 +43,8 @@ def sync_outbox(assessor: Member, request: SyncRequest) -> SyncReply:
         return show_assignment(returned) if returned else SyncReply()
     if is_idle and (request.assignment,) in read_open_assignment_ids(assessor.pk):
         return SyncReply()
-    rejections, state = [], None
+    rejections = []
+    reply = SyncReply(no_topic=UNKNOWN_ASSIGNMENT if request.assignment else None)
     for pk in dict.fromkeys([*(entry.assignment for entry in request.entries), request.assignment]):
         if pk is None:
             continue
@@ -58,8 +59,9 @@ def sync_outbox(assessor: Member, request: SyncRequest) -> SyncReply:
         # After the commit, so that rendering documents holds no lock.
         if prefetch:
             state = build_assignment_state(log, prefetch, request.cached, request.requested)
-    has_no_topic = request.wants_topic or assessor.is_excluded
-    reply = show_next_topic(assessor) if has_no_topic else SyncReply(state=state)
+            reply = SyncReply(state=state)
+    if request.wants_topic or assessor.is_excluded:
+        reply = show_next_topic(assessor)
     reply.rejections = rejections
     return reply
 

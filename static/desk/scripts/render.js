@@ -11,6 +11,7 @@ import { renderSubtopics } from "./subtopics.js";
 const SAVE_LABELS = {
   saved: "Saved",
   saving: "Saving",
+  rejected: "Not all saved",
   offline: "Offline",
   "server-error": "Server error",
   "signed-out": "Signed out",
@@ -109,11 +110,11 @@ function nameUndoStep({ answers, undoSteps }) {
   return comment || `“${nameAnswer(last)}”`;
 }
 
-function renderSaving({ connection: { failure } }) {
+function renderSaving({ connection: { failure }, rejections }) {
   const unsent = outbox.entries.length;
-  const status = failure ?? (unsent ? "saving" : "saved");
+  const status = failure ?? (unsent ? "saving" : rejections.length ? "rejected" : "saved");
   find("#saving").dataset.state = status;
-  find("#saving").classList.toggle("failed", Boolean(failure));
+  find("#saving").classList.toggle("failed", Boolean(failure) || status === "rejected");
   setText(find("#saving"), SAVE_LABELS[status] + (failure && unsent ? `, ${unsent} to send` : ""));
   for (const notice of document.querySelectorAll("[data-failure]")) notice.hidden = notice.id !== failure;
   find("#no-storage").hidden = !(failure && isWorkAtRisk());

@@ -251,3 +251,18 @@ def test_a_judgment_and_a_heartbeat_take_few_queries(client, campaign, django_as
         sync(entries=[entry(state)], **request)
     with django_assert_num_queries(3):
         sync(is_heartbeat=True, **request)
+
+
+@pytest.mark.parametrize("is_heartbeat", [False, True])
+def test_a_desk_stops_once_a_restore_has_erased_its_assignment(
+    send, campaign, add_member, is_heartbeat
+):
+    ann = add_member(campaign)
+    state = take(send, ann)
+    ann.assignments.all().delete()
+    entries = [] if is_heartbeat else [entry(state)]
+
+    reply = send(ann, entries=entries, assignment=state["assignment"], is_heartbeat=is_heartbeat)
+
+    assert reply.json()["no_topic"]["code"] == "unknown-assignment"
+    assert len(reply.json().get("rejections", [])) == len(entries)
