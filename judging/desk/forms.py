@@ -40,6 +40,8 @@ class TopicStatementForm(forms.Form):
         "Another assessor should be able to judge documents with this text.",
     )
     active_seconds = SecondsField()
+    # The fingerprint of the text that the assessor started from.
+    replaces = forms.CharField(required=False, widget=forms.HiddenInput)
 
 
 class SubtopicForm(forms.Form):

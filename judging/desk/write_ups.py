@@ -1,11 +1,23 @@
 """A topic's write-up: the description and narrative that the assessor who holds it writes."""
 
+import json
+from hashlib import sha256
+
 from django.db import transaction
 from django.urls import reverse
 
 from judging.assignments import leases
 from judging.models import Assignment, Overhead, Topic
 from qrelay.errors import InputError
+
+
+class StaleWriteUpError(InputError):
+    """The topic's text has changed since the page showed it."""
+
+
+def fingerprint_text(topic: Topic) -> str:
+    """Identify a topic's present text, so that a page can say which text it replaces."""
+    return sha256(json.dumps([topic.key, topic.description, topic.narrative]).encode()).hexdigest()
 
 
 def needs_description(assignment: Assignment) -> bool:
@@ -55,7 +67,7 @@ def lock_latest_assignment(assignment: Assignment) -> Assignment:
 
 @transaction.atomic
 def write_topic(
-    assignment: Assignment, description: str, narrative: str, active_seconds: float
+    assignment: Assignment, description: str, narrative: str, active_seconds: float, replaces: str
 ) -> None:
     """Store or correct a topic's text, and assign the time spent choosing and writing to it."""
     assignment = lock_latest_assignment(assignment)
@@ -64,6 +76,8 @@ def write_topic(
     if (topic.description, topic.narrative) == (description, narrative):
         return
     check_may_write(assignment)
+    if replaces and topic.description and replaces != fingerprint_text(topic):
+        raise StaleWriteUpError("Another text was saved since you began this one.")
     if needs_description(assignment):
         assessor.overheads.filter(topic=None).update(topic=topic)
     topic.description, topic.narrative = description, narrative

@@ -61,8 +61,10 @@ def submit_choice(request: HttpRequest, member: Member) -> HttpResponse:
     has_chosen = False
     if (topic_id := form.cleaned_data["topic"]) is not None:
         try:
-            development.choose_query(member, topic_id)
+            assignment = development.choose_query(member, topic_id)
             has_chosen = True
+            if assignment.topic_id != topic_id and write_ups.needs_description(assignment):
+                messages.warning(request, "You had already chosen this query, so it stays yours.")
         except InputError as error:
             messages.warning(request, str(error))
     # A form sent twice has no offer the second time, and is timed once.
@@ -81,18 +83,22 @@ def submit_choice(request: HttpRequest, member: Member) -> HttpResponse:
 def write_topic(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponse:
     """Show or store a write-up. A refused one comes back with status 400, and is not lost."""
     assignment = find_assignment(member, assignment_id)
-    topic, refusal = assignment.topic, ""
+    topic, refusal, conflict = assignment.topic, "", ""
     # A finished topic was opened from the list of earlier ones, so the desk goes back to it.
     query = {"assignment": assignment.pk} if assignment.is_complete else None
     desk_url = reverse("desk", args=[member.campaign_id], query=query)
     # Text that the assessor may not change is not theirs to read here either.
-    initial = vars(topic) if write_ups.may_write(assignment) else None
+    present = {"replaces": write_ups.fingerprint_text(topic)}
+    initial = vars(topic) | present if write_ups.may_write(assignment) else None
     form = TopicStatementForm(request.POST or None, initial=initial)
     try:
         if form.is_valid():
             write_ups.write_topic(assignment, **form.cleaned_data)
             return redirect(desk_url)
         write_ups.check_may_write(assignment)
+    except write_ups.StaleWriteUpError as error:
+        # The page shows the other text, so saving again replaces that one.
+        form, conflict = TopicStatementForm(request.POST.dict() | present), str(error)
     except InputError as error:
         refusal = str(error)
     context = {
@@ -101,6 +107,7 @@ def write_topic(request: HttpRequest, member: Member, assignment_id: int) -> Htt
         "form": form,
         "desk_url": desk_url,
         "refusal": refusal,
+        "conflict": conflict,
         "may_give_back": development.may_give_back(assignment),
         "setup": {"owner": outbox_owner(member), "csrf_cookie": settings.CSRF_COOKIE_NAME},
     }

@@ -4,7 +4,7 @@ import { isWorkAtRisk } from "./storage.js";
 import { takeSeconds } from "./timing.js";
 import { sendWriteUp, writeUps } from "./write-ups.js";
 
-const FIELDS = ["description", "narrative", "active_seconds"];
+const FIELDS = ["description", "narrative", "active_seconds", "replaces"];
 const FAILURES = {
   offline: "No connection. Your text will be sent automatically.",
   "server-error": "The server could not save your text. It will be sent again automatically.",
@@ -50,5 +50,8 @@ for (const control of form.querySelectorAll("[data-discard]")) {
 }
 
 const kept = writeUps.get(topic);
-if (kept) for (const name of FIELDS) form.elements[name].value = kept.fields[name];
+for (const [name, value] of Object.entries(kept?.fields ?? {})) {
+  // Once the page has shown a newer text, that is the one to replace.
+  if (name !== "replaces" || !find("#conflict")) form.elements[name].value = value;
+}
 if (kept?.isSubmitted) submit();

@@ -184,12 +184,30 @@ def test_a_write_up_survives_a_reload_and_a_lost_connection(site, page):
 
 def test_a_write_up_that_is_refused_stays_on_the_page(site, page):
     open_write_up(site, page)
-    site.query("UPDATE judging_assignment SET ended_at = created_at")
+    assignment = int(page.url.split("/")[-2])
+    site.query("UPDATE judging_assignment SET ended_at = created_at WHERE id = ?", assignment)
 
     page.click("[data-start]")
 
     expect(page.get_by_text("no longer assigned to you")).to_be_visible()
     expect(page.get_by_label("Narrative")).to_have_value("Ruins do not count.")
+
+
+def test_a_write_up_replaces_a_newer_one_only_after_showing_it(site, page):
+    open_write_up(site, page)
+    page.context.set_offline(True)
+    page.click("[data-start]")
+    other_device = page.context.browser.new_context(storage_state=page.context.storage_state())
+    with other_device:
+        token = page.locator("#write-up [name=csrfmiddlewaretoken]").input_value()
+        fields = {"description": "Newer", "narrative": "Why"}
+        other_device.request.post(page.url, form=fields, headers={"X-CSRFToken": token})
+
+    page.context.set_offline(False)
+
+    expect(page.locator("#conflict")).to_contain_text("Newer")
+    page.click("[data-start]")
+    expect(page.locator("#topic")).to_contain_text("Ruins do not count.")
 
 
 def test_a_topic_opens_by_itself_once_it_is_ready(site, page):

@@ -9,6 +9,7 @@ from judging.assignments.dispatch import take_topic
 from judging.assignments.manual import assign_topic
 from judging.desk.development import choose_query, offer_queries, record_list_times
 from judging.desk.sync import open_desk
+from judging.desk.write_ups import link_write_up
 from judging.jobs.background import run_due_jobs
 from qrelay.errors import InputError
 from tests.support.answers import answer_next
@@ -26,8 +27,9 @@ class Author:
         address = reverse(page, args=[self.member.campaign_id, self.assignment.pk])
         return self.client.post(address, fields, follow=True)
 
-    def write(self, text):
-        return self.post("write-topic", description=text, narrative="Why", active_seconds=60)
+    def write(self, text, **fields):
+        fields |= {"description": text, "narrative": "Why", "active_seconds": 60}
+        return self.post("write-topic", **fields)
 
     def give_back(self):
         return self.post("give-back-query")
@@ -54,6 +56,27 @@ def test_a_write_up_sent_twice_is_stored_and_timed_once(ann, topic):
 
     assert description_of(topic) == "Need"
     assert ann.member.overheads.count() == 1
+
+
+def test_a_stale_page_shows_a_newer_text_before_it_replaces_it(ann, topic):
+    opened = ann.client.get(link_write_up(ann.assignment)).context["form"]["replaces"].value()
+    ann.write("Newer", replaces=opened)
+
+    conflict = ann.write("Stale", replaces=opened)
+
+    assert description_of(topic) == "Newer"
+    assert all(text in conflict.text for text in ("Another text was saved", "Newer", "Stale"))
+    ann.write("Stale", replaces=conflict.context["form"]["replaces"].value())
+    assert description_of(topic) == "Stale"
+
+
+def test_a_stale_offer_says_which_query_was_chosen_before(ann, topic):
+    address = reverse("choose-query", args=[topic.campaign_id])
+
+    page = ann.client.post(address, {"topic": topic.campaign.topics.last().pk}, follow=True)
+
+    assert "already chosen this query" in page.text
+    assert page.context["topic"] == topic
 
 
 @pytest.mark.parametrize("has_lapsed", [False, True])
