@@ -16,9 +16,13 @@ Delimiter = TypeVar("Delimiter", bound=str | None)
 # In order of preference: text holds commas more often than it holds tabs.
 DELIMITERS = ("\t", ";", ",", "|")
 SAMPLE_LINES = 40
+# A long numeric id that a spreadsheet has converted to scientific notation.
+ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d")
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 _OPEN_QUOTE = re.compile(r'(?:^|\t)"(?:[^"]++|"")*+\Z')
+# Limits on one row of TSV, within which a closing quotation mark is looked for.
 _MAX_CELL_LINES = 1000
+_MAX_LONG_CELLS = 10
 
 csv.field_size_limit(limits.DOCUMENT_BYTES)
 
@@ -112,13 +116,16 @@ def _read_tsv(
 
 def _take_rest_of_row(first: str, ahead: deque[str], lines: Iterator[str], width: int) -> list[str]:
     """Take the lines over which a quoted cell goes on, or none if its mark is only text."""
+    closed_cells = 0
     for count in range(1, _MAX_CELL_LINES):
         ahead.extend(islice(lines, max(0, count - len(ahead))))
         if len(ahead) < count:
             break
         line = ahead[count - 1]
         inside, mark, _ = line.replace('""', "").partition('"')
-        if "\t" in inside:  # This is the next row.
+        closed_cells += bool(mark)
+        # A tab shows that this is the next row.
+        if "\t" in inside or closed_cells > _MAX_LONG_CELLS:
             break
         if mark and not _OPEN_QUOTE.search(text := "".join([first, *islice(ahead, count)])):
             cells = _split_quoted(text)

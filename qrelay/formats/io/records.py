@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from typing import Any, NamedTuple
 
 from qrelay.formats.io import limits
@@ -38,6 +38,7 @@ from qrelay.wording import count_of, shorten
 _SEARCH_RECORDS = 10_000
 # Free text, which in the last column of TSV may hold tabs.
 _TEXT_ROLES = ("query", "text")
+_MAX_STEPS = 20
 _LIST_INDEX = re.compile(r"\.\d+\b")
 
 
@@ -63,12 +64,16 @@ class Record(NamedTuple):
         """The fields that have text but no role."""
         taken = {name for names in self.fields.values() for name in names}
         taken |= {_LIST_INDEX.sub("", name) for name in taken if "." in name}
-        inside = tuple(f"{name}." for name in taken)
         return {
             name: text
             for name, text in self.values.items()
-            if text and name not in taken and not name.startswith(inside)
+            if text and name not in taken and not ("." in name and _is_inside(name, taken))
         }
+
+
+def _is_inside(path: str, ancestors: set[str]) -> bool:
+    steps = path.split(".", _MAX_STEPS)[:-1]
+    return not ancestors.isdisjoint(accumulate(steps, "{}.{}".format))
 
 
 @dataclass(frozen=True)
@@ -216,12 +221,15 @@ def _map_rows(
     width = len(labels)
     ends_in_text = delimiter == "\t" and any(labels[-1] in fields.get(r, ()) for r in _TEXT_ROLES)
     starts_with_id = fields.get("id") == (labels[0],) != fields.get("query")
+    # Empty cells may be left off the end of a row, but not those that it cannot do without.
+    needed = [label for role in ("id", *_TEXT_ROLES) for label in fields.get(role, ())]
+    min_width = max([min(2, width), *(labels.index(label) + 1 for label in needed)])
     for line, cells in rows:
         if cells[0].startswith("#") and _is_comment(cells, width, starts_with_id):
             continue
         if len(cells) > width and ends_in_text:
             cells[width - 1 :] = ["\t".join(cells[width - 1 :])]
-        if len(cells) < min(2, width) or any(cells[width:]):
+        if len(cells) < min_width or any(cells[width:]):
             raise file.error(
                 f"found {count_of(len(cells), 'field')} where other lines have {width}. Look for "
                 "a missing value, or put quotation marks around text that holds the separator.",

@@ -11,6 +11,7 @@ from qrelay.data.ids import Ids, number_ids
 from qrelay.data.topics import canonical_topic
 from qrelay.errors import InputError
 from qrelay.formats.io import limits
+from qrelay.formats.io.delimited import ROUNDED_ID
 from qrelay.formats.io.fields import find_roles
 from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.mapping import Schema, mapping_error
@@ -20,8 +21,7 @@ from qrelay.formats.tables.numbers import parse_numbers
 from qrelay.wording import count_of, name_some, shorten
 
 _SPACE = re.compile(rb"[\x00- ]")
-# A long numeric id that a spreadsheet has converted to scientific notation.
-_ROUNDED = re.compile(rb"\d[.,]\d+E\+\d\d")
+_ROUNDED = re.compile(ROUNDED_ID.pattern.encode())
 
 
 @dataclass

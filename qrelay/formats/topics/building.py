@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from qrelay.data.topics import Subtopic, Topic
+from qrelay.formats.io.delimited import ROUNDED_ID
 from qrelay.formats.io.fields import find_roles, normalise_name
 from qrelay.formats.io.files import InputFile
-from qrelay.formats.io.mapping import FieldMapping, mapping_error
+from qrelay.formats.io.mapping import RECORDS, FieldMapping, mapping_error
 from qrelay.formats.io.records import Record
 from qrelay.formats.io.text import clean_id, clean_text
 from qrelay.formats.topics.nesting import read_subtopics
@@ -59,6 +60,12 @@ class TopicBuilder:
     def build(self, record: Record) -> Topic:
         """Build the topic of a record whose roles are assigned."""
         id_ = self._require(record, "id", "this topic")
+        if "\n" in id_:
+            problem = f"this topic has several ids. If it is a list of topics, map {RECORDS}=PATH."
+            raise mapping_error(self.file, problem, list(record.values), SCHEMA, record.line)
+        if ROUNDED_ID.fullmatch(id_):
+            problem = f"the id is {id_!r}, which a spreadsheet has rounded. Keep ids as text."
+            raise self.file.error(problem, record.line)
         query = self._require(record, "query", f"topic {shorten(id_)}")
         return Topic(
             id=id_,

@@ -49,6 +49,10 @@ def _has_content(line: str) -> bool:
     return bool(line.strip(" \t\r\n,;#")) and not line.startswith(("# ", "##"))
 
 
+def _is_csv(file: InputFile) -> bool:
+    return bool(file.converted_from) or file.file_name.lower().endswith(".csv")
+
+
 def _find_delimiter(file: InputFile, lines: list[str], mapped: FieldMapping) -> str:
     """Find what follows each topic's id. It is empty if the topics have none."""
     head = list(islice(filter(str.strip, lines), SAMPLE_LINES))
@@ -61,7 +65,7 @@ def _find_delimiter(file: InputFile, lines: list[str], mapped: FieldMapping) -> 
     after_id = re.compile(
         rf'\s*(?:"[^"\s]+"|[^\s;,:|]*\d[^\s;,:|]*|[^\s;,:|]*(?=.\S)) *[{delimiter}]'
     )
-    is_table = delimiter == "\t" or file.converted_from or mapped
+    is_table = delimiter == "\t" or _is_csv(file) or mapped
     rows = [line for line in sample if any(split_line(line, delimiter)[1:])]
     rows = [line for line in sample if delimiter in line.strip()] if delimiter == "\t" else rows
     count = len(rows) if is_table else sum(bool(after_id.match(line)) for line in rows)
@@ -76,9 +80,7 @@ def _list_queries(file: InputFile, rows: list[tuple[int, str]]) -> Iterator[tupl
     headings = [text.strip('",;\t') for _, text in rows[:_TITLE_LINES]]
     # Further down, a heading such as "text" is more likely to be a query.
     start = find_roles(headings[:3], _LIST_HEADINGS).get("query", -1) + 1
-    is_csv = file.converted_from or file.file_name.lower().endswith(".csv")
-    if rows and all(text.strip(",;\t").isdigit() for _, text in rows[start:]):
-        raise file.error(f"holds no queries. {LAYOUT}")
+    is_csv = _is_csv(file)
     for line, text in rows[start:]:
         if text.startswith('{"'):
             raise file.error("this line is JSON, but the first is not. Remove what is not.", line)

@@ -1,17 +1,35 @@
-"""Take apart what nested topics hold: a conversation's turns, translations and subtopics."""
+"""Take apart nested topics: lists of them, a conversation's turns, translations and subtopics."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from qrelay.data.topics import Subtopic
 from qrelay.formats.io.fields import find_roles
-from qrelay.formats.io.paths import join_text, select
+from qrelay.formats.io.paths import flatten, join_text, select
 from qrelay.formats.topics.roles import SCHEMA
+from qrelay.wording import shorten
 
 Numbered = tuple[int, dict[str, Any]]
 _TURN_ROLES = {"id": f"turnid {SCHEMA.roles['id']}", "query": SCHEMA.roles["query"]}
+_LIST_KEYS = ("topics", "topic", "queries", "questions", "data")
 _LANGUAGE_KEYS = {"lang", "language", "@lang", "@language", "@xml:lang"}
+# Limits on what every turn repeats.
 _EARLIER_TURNS = 20
+_CONTEXT_FIELDS = 40
+_CONTEXT_LENGTH = 2000
+
+
+def unwrap_topics(objects: Iterable[Numbered]) -> Iterator[Numbered]:
+    """Replace an object that has a list of topics, beside its own title or id, by those topics."""
+    for line, record in objects:
+        lists = (record[key] for key in _LIST_KEYS if isinstance(record.get(key), list))
+        topics = next((items for items in lists if items and all(map(_is_topic, items))), [record])
+        yield from ((line, topic) for topic in topics)
+
+
+def _is_topic(item: Any) -> bool:
+    return isinstance(item, dict) and find_roles(item, SCHEMA.roles).keys() >= {"id", "query"}
 
 
 def split_conversations(objects: Iterable[Numbered]) -> Iterator[Numbered]:
@@ -22,8 +40,10 @@ def split_conversations(objects: Iterable[Numbered]) -> Iterator[Numbered]:
         if not turns or not all(isinstance(turn, dict) for turn in turns):
             yield line, record
             continue
-        context = {name: value for name, value in record.items() if name != key}
-        conversation = _pop_role(context, "id")
+        shared = {name: value for name, value in record.items() if name != key}
+        conversation = _pop_role(shared, "id")
+        texts = islice(flatten(shared).items(), _CONTEXT_FIELDS)
+        context = {shorten(path): shorten(text, _CONTEXT_LENGTH) for path, text in texts}
         earlier: list[str] = []
         for position, turn in enumerate(map(dict, turns), 1):
             number = _pop_role(turn, "id") or str(position)

@@ -10,19 +10,20 @@ from qrelay.data.topics import Topic, canonical_topic
 from qrelay.formats.io import limits
 from qrelay.formats.io.files import InputFile, open_file
 from qrelay.formats.io.json_records import is_json
-from qrelay.formats.io.mapping import RECORDS, FieldMapping, check_roles
+from qrelay.formats.io.mapping import RECORDS, FieldMapping, check_roles, mapping_error
 from qrelay.formats.io.records import Record, RecordSource, map_objects, open_objects
 from qrelay.formats.io.text import read_lines
 from qrelay.formats.topics.building import TopicBuilder
 from qrelay.formats.topics.lines import LAYOUT, open_lines
 from qrelay.formats.topics.markup import parse_markup
-from qrelay.formats.topics.nesting import Numbered, drop_translations, split_conversations
+from qrelay.formats.topics.nesting import Numbered, drop_translations, split_conversations, unwrap_topics
 from qrelay.formats.topics.roles import SCHEMA
 from qrelay.wording import shorten
 
 T = TypeVar("T")
 _MARKUP = "SGML or XML"
-_STARTS_WITH_TAG = re.compile(r"\s*<[?!A-Za-z]")
+# A tag at the very start, or a topic's tag below a title.
+_MARKUP_START = re.compile(r"\A\s*<[?!a-z]|^ *<(\?xml|top|topics?|quer(y|ies))[\s>]", re.I | re.M)
 _LIST_INDEX = re.compile(r"\.\d")
 
 
@@ -57,7 +58,9 @@ def open_topic_records(file: InputFile, fields: FieldMapping | None) -> RecordSo
     lines = _list_within_limit(
         file, read_lines(file, limits.DOCUMENT_BYTES, limits.TOPIC_FILE_BYTES)
     )
-    if file.converted_from or not any(map(_STARTS_WITH_TAG.match, lines[:20])):
+    if file.converted_from or not _MARKUP_START.search(
+        "\n".join(line[:200] for line in lines[:20])
+    ):
         return open_lines(file, lines, mapped)
     objects = parse_markup("".join(lines), (fields or {}).get(RECORDS, ""))
     return RecordSource(_MARKUP, _map_nested(file, objects, mapped))
@@ -73,14 +76,21 @@ def build_topics(
         advice = f"Name the element that holds one with {SCHEMA.option} {RECORDS}=NAME."
         raise file.error(f"holds no topics. {advice if is_markup else LAYOUT}")
     builder = TopicBuilder(file, records, fields or {}, is_markup)
-    for record in map(builder.assign_roles, records):
-        yield record, builder.build(record)
+    records = list(map(builder.assign_roles, records))
+    if (
+        len(records) > 1
+        and "query" not in (fields or {})
+        and all(r.get("query").isdigit() for r in records)
+    ):
+        problem = "holds no queries: the field that is read as the query has only numbers."
+        raise mapping_error(file, problem, list(records[0].values), SCHEMA)
+    return ((record, builder.build(record)) for record in records)
 
 
 def _map_nested(
     file: InputFile, objects: Iterable[Numbered], mapped: FieldMapping
 ) -> Iterator[Record]:
-    objects = split_conversations(objects)
+    objects = split_conversations(unwrap_topics(objects))
     # A path such as topics.1.title chooses a translation.
     if not any(map(_LIST_INDEX.search, mapped.values())):
         objects = ((line, drop_translations(record)) for line, record in objects)

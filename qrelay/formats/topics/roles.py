@@ -66,7 +66,8 @@ def _find_nested_roles(
             group = [free[match[role]]]
         if group:
             found[role] = tuple(group)
-            free = [path for path in free if path not in found[role]]
+            used = set(group)
+            free = [path for path in free if path not in used]
     return found
 
 

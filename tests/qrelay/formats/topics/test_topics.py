@@ -16,6 +16,7 @@ FORMATS = [
     "Our topics\nQuery;Topic ID\nash oars;1\nR&D café;2\n",
     "topic\ttitle\n1\tash oars\n2\tR&D café\n1\tash oars\n",
     '{"_id": 1, "text": "ash oars"}\n{"id": "2", "title": "R&D café"}\n',
+    '{"title": "May", "queries": [{"id": 1, "text": "ash oars"}, {"id": 2, "text": "R&D café"}]}',
     '{"1": "ash oars", "2": "R&D caf\\u00e9"}',
     "<top>\n<num> Number: 1\n<title> Topic: ash\noars\n</top>\n<TOP><NUM>2</NUM><TITLE>\nR&D café",
     '<!DOCTYPE t [\n<!ELEMENT topic (query)>]><t><topic number="1"><query>ash oars</query></topic>'
@@ -93,6 +94,9 @@ def test_entities_that_a_file_defines_are_not_expanded(tmp_path):
     ("text", "message"),
     [
         ("1\ta\n2\tb\n01\tc\n", "line 3: topic 01 has the query 'c', but 'a' on line 1"),
+        ("oars\t1\nboats\t2\n", "has only numbers.*--topic-fields"),
+        ("1.23457E+17,oars\n", "line 1: .*a spreadsheet has rounded"),
+        ('{"title": "May", "all": [{"id": 1}, {"id": 2}]}', "several ids.*records=PATH"),
         ("1\n2\n", "holds no queries"),
         ('// May\n{"id": 1, "text": "a"}\n', "line 2: this line is JSON"),
         ("1,a\n2,b\n3,c,d\n", "line 3: found 3 fields"),
