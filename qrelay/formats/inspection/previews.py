@@ -14,7 +14,8 @@ from qrelay.formats.io import limits
 from qrelay.formats.io.files import InputFile, open_files
 from qrelay.formats.io.heads import take_head
 from qrelay.formats.io.mapping import FieldMapping, MappingError, label_columns
-from qrelay.formats.io.records import RecordSource, open_records
+from qrelay.formats.io.record import RecordSource
+from qrelay.formats.io.records import open_records
 from qrelay.formats.io.text import clean_id, peek_text
 from qrelay.formats.qrels.layouts import load_judgments
 from qrelay.formats.qrels.reader import open_qrels_table

@@ -6,11 +6,12 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import IO, Any
+from typing import IO
 
 from qrelay.errors import InputError
 from qrelay.formats.io import limits
 from qrelay.formats.io.parquet import convert_parquet
+from qrelay.formats.io.streams import ChunkStream
 from qrelay.formats.io.workbooks import read_sheets
 
 _BATCH_ROWS = 100
@@ -51,7 +52,7 @@ def _open_chunks(name: str, kind: str, chunks: Iterator[bytes]) -> IO[bytes]:
         with _report_errors(name, kind):
             yield from chunks
 
-    return io.BufferedReader(_ChunkStream(report_errors()))
+    return io.BufferedReader(ChunkStream(report_errors()))
 
 
 @contextmanager
@@ -65,19 +66,3 @@ def _report_errors(name: str, kind: str) -> Iterator[None]:
         raise InputError(
             f"{name}: cannot be read as {kind}. It may be damaged or cut short: save it again."
         ) from error
-
-
-class _ChunkStream(io.RawIOBase):
-    """A stream of the bytes that an iterator yields."""
-
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks, self._unread = filter(None, chunks), memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        unread = self._unread or memoryview(next(self._chunks, b""))
-        size = min(len(buffer), len(unread))
-        buffer[:size], self._unread = unread[:size], unread[size:]
-        return size

@@ -5,9 +5,7 @@ import gzip
 import io
 import lzma
 import os
-import shutil
 import tempfile
-import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -16,6 +14,7 @@ from typing import IO, Any
 
 from qrelay.errors import InputError
 from qrelay.formats.io import limits
+from qrelay.formats.io.streams import CountingStream, make_seekable, report_corruption
 
 _BUFFER = 2**16
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
@@ -151,9 +150,11 @@ class _Unpacker:
             return
         if depth == limits.PACKING_DEPTH:
             raise file.error(f"is packed more than {depth} layers deep. Unpack it first.")
-        with _report_corruption(file):
+        with report_corruption(file.name):
             for inner, stream in layer:
-                raw = _CountingStream(stream, inner, lambda size: self._count_bytes(size, depth))
+                raw = CountingStream(
+                    stream, inner.name, lambda size: self._count_bytes(size, depth)
+                )
                 buffered = io.BufferedReader(raw, _BUFFER)
                 yield from self.unpack(replace(inner, stream=buffered), depth + 1)
 
@@ -181,7 +182,7 @@ class _Unpacker:
         import ncompress
 
         with tempfile.TemporaryFile() as spool:
-            sink = _CountingStream(spool, file, lambda size: self._count_bytes(size, -1))
+            sink = CountingStream(spool, file.name, lambda size: self._count_bytes(size, -1))
             ncompress.decompress(file.stream, sink)
             spool.seek(0)
             yield file, spool
@@ -189,7 +190,7 @@ class _Unpacker:
     def _open_zip(self, file: InputFile) -> Iterator[tuple[InputFile, IO[bytes]]]:
         import zipfile
 
-        with _make_seekable(file.stream) as stream, zipfile.ZipFile(stream) as archive:
+        with make_seekable(file.stream) as stream, zipfile.ZipFile(stream) as archive:
             names = archive.namelist()
             self._count_entries(len(names))
             if "xl/workbook.xml" in names:
@@ -217,7 +218,7 @@ class _Unpacker:
     def _open_parquet(self, file: InputFile) -> Iterator[tuple[InputFile, IO[bytes]]]:
         from qrelay.formats.io.conversion import open_parquet
 
-        with _make_seekable(file.stream) as stream:
+        with make_seekable(file.stream) as stream:
             content = open_parquet(file.name, stream, self._allow_for_whole(stream))
             yield replace(file, converted_from="Parquet"), content
 
@@ -244,57 +245,3 @@ def _build_member(archive: InputFile, name: str) -> InputFile | None:
     if any(_is_hidden(part) for part in path.parts if part != ".."):
         return None
     return InputFile(f"{archive.name}/{path}", archive.path / path, archive.stream, is_member=True)
-
-
-@contextmanager
-def _make_seekable(stream: io.BufferedReader) -> Iterator[IO[bytes]]:
-    """Provide a seekable stream, copying it to a temporary file if necessary."""
-    if stream.seekable():
-        yield stream
-        return
-    with tempfile.TemporaryFile() as spool:
-        shutil.copyfileobj(stream, spool)
-        yield spool
-
-
-@contextmanager
-def _report_corruption(file: InputFile) -> Iterator[None]:
-    """Convert the errors of decompression into an InputError that names the file."""
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:
-        import tarfile
-        import zipfile
-
-        archive_errors = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error)
-        if not isinstance(
-            error, (*archive_errors, EOFError, NotImplementedError, OSError, ValueError)
-        ):
-            raise
-        problem = f"cannot be unpacked ({error}). It may be damaged or cut short: copy it again."
-        raise file.error(problem) from error
-
-
-class _CountingStream(io.RawIOBase):
-    """A stream that reports the size of every read and write."""
-
-    def __init__(
-        self, stream: IO[bytes], file: InputFile, count_bytes: Callable[[int], None]
-    ) -> None:
-        self._stream, self._source, self._count_bytes = stream, file, count_bytes
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        with _report_corruption(self._source):
-            data = self._stream.read(len(buffer))
-        self._count_bytes(len(data))
-        buffer[: len(data)] = data
-        return len(data)
-
-    def write(self, data: Any) -> int:
-        self._count_bytes(len(data))
-        return self._stream.write(data)

@@ -7,7 +7,7 @@ from qrelay.formats.io.delimited import ROUNDED_ID
 from qrelay.formats.io.fields import find_roles, normalise_name
 from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.mapping import RECORDS, FieldMapping, mapping_error
-from qrelay.formats.io.records import Record
+from qrelay.formats.io.record import Record
 from qrelay.formats.io.text import clean_id, clean_text
 from qrelay.formats.topics.nesting import read_subtopics
 from qrelay.formats.topics.roles import (

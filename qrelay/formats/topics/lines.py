@@ -18,7 +18,9 @@ from qrelay.formats.io.fields import find_roles
 from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.headers import is_header, score_row
 from qrelay.formats.io.mapping import FieldMapping
-from qrelay.formats.io.records import RecordSource, map_objects, open_table_records
+from qrelay.formats.io.record import RecordSource
+from qrelay.formats.io.records import map_objects
+from qrelay.formats.io.table_records import open_table_records
 from qrelay.formats.topics.roles import SCHEMA
 from qrelay.wording import shorten
 

@@ -11,12 +11,18 @@ from qrelay.formats.io import limits
 from qrelay.formats.io.files import InputFile, open_file
 from qrelay.formats.io.json_records import is_json
 from qrelay.formats.io.mapping import RECORDS, FieldMapping, check_roles, mapping_error
-from qrelay.formats.io.records import Record, RecordSource, map_objects, open_objects
+from qrelay.formats.io.record import Record, RecordSource
+from qrelay.formats.io.records import map_objects, open_objects
 from qrelay.formats.io.text import read_lines
 from qrelay.formats.topics.building import TopicBuilder
 from qrelay.formats.topics.lines import LAYOUT, open_lines
 from qrelay.formats.topics.markup import parse_markup
-from qrelay.formats.topics.nesting import Numbered, drop_translations, split_conversations, unwrap_topics
+from qrelay.formats.topics.nesting import (
+    Numbered,
+    drop_translations,
+    split_conversations,
+    unwrap_topics,
+)
 from qrelay.formats.topics.roles import SCHEMA
 from qrelay.wording import shorten
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from qrelay.formats.io.fields import TOPIC, find_roles
 from qrelay.formats.io.mapping import Schema
-from qrelay.formats.io.records import Record
+from qrelay.formats.io.record import Record
 
 _TEXT = "text question content contents"
 QUERY = (

@@ -104,7 +104,7 @@ def inspect(
             raise InputError(preview.error)
         _print(Inspection([], {}, set()), preview, as_json)
         return
-    judged = read_judgments(qrels).grades if qrels else None
+    judged = read_judgments(qrels, qrels_fields).grades if qrels else None
     expected = [topic.id for topic in read_topics(topics, topic_fields)] if topics else judged
     if kind == "run":
         inspection = _inspect_runs(file, run_fields, expected, depth if docs else 0)
