@@ -59,7 +59,7 @@ def is_blank(document: library.Document, media: Sequence[Attachment]) -> bool:
 def compute_digest(document: library.Document, media: Sequence[Attachment] = ()) -> int:
     """Hash all that is shown of a document. Those with equal digests are duplicates."""
     parts = [document.title, document.text]
-    parts += (f"{field.label}\1{field.value}" for field in document.details)
+    parts += sorted(f"{field.label}\1{field.value}" for field in document.details)
     shown = select_shown(document.fields, media) if media else []
     parts += (f"{page.image}\2{page.text}" for attachment in shown for page in attachment.pages)
     # What is missing may be just what tells two documents apart.

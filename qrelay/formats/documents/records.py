@@ -80,7 +80,8 @@ def _find_id_field(
 
 
 def _get_id(file: InputFile, record: Record, id_field: str) -> str:
-    id_ = record.values.get(id_field, "").strip()
+    # In JSON that was put together from several sources, the id can change its name.
+    id_ = record.values[id_field].strip() if id_field in record.values else record.get("id")
     if not id_:
         problem = f"this document has no id under {shorten(id_field)!r}."
     elif len(record.values) < 2:

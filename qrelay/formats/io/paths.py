@@ -59,4 +59,5 @@ def _spread(values: list[Any]) -> list[Any]:
 def _format_scalar(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
-    return "" if value is None else str(value)
+    # pandas writes NaN, which differs from itself, for a missing value.
+    return "" if value is None or value != value else str(value)

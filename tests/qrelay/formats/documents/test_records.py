@@ -61,8 +61,9 @@ def test_the_id_is_the_field_that_the_runs_mean(read, content, wanted, ids):
         ),
         ({"text": "<p>One</p><p>Two &amp; three</p>"}, "One\nTwo & three"),
         ({"text": "Long", "vector": {f"w{n}": n for n in range(999)}}, "Long"),
+        ({"judgment": "Dismissed. " * 20, "brand": float("nan")}, "Judgment:" + " Dismissed." * 20),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_text_is_shown_from_whichever_field_has_it(read, record, text):
     assert read([{"_id": "a", **record}])["a"].shown_text == text
@@ -93,6 +94,20 @@ def test_a_revealing_name_hides_words_too(read, name):
 
 def test_a_column_of_numbers_with_no_header_is_not_the_text(read):
     assert read("a1,Ash oars,1\na2,Elm keel,0\n")["a1"].shown_text == "Ash oars"
+
+
+def test_a_column_of_scores_is_hidden_despite_its_gaps(read):
+    assert read("id,text,mine\na,Ash,85%\nb,Elm,n/a\nc,Fir,2%\n")["a"].shown_text == "Ash"
+
+
+def test_a_number_beside_an_id_alone_is_the_text(read):
+    assert read("a1,1984\na2,42\n")["a1"].text == "1984"
+
+
+def test_a_title_that_the_first_records_lack_is_still_the_title(read):
+    records = [{"id": n, "title": "", "text": "Ash"} for n in range(300)]
+
+    assert read([*records, {"id": "z", "title": "Oars", "text": "Ash"}])["z"].title == "Oars"
 
 
 def test_a_mapping_overrules_the_names(read):
