@@ -1,6 +1,10 @@
 """Small images and PDFs, and a track of products that have them."""
 
 import io
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote
 
 from PIL import Image
 
@@ -78,3 +82,27 @@ def write_shop(folder, products=PRODUCTS, media=PHOTOS):
         write(folder / "shop", content, name)
     ids = [line.split(",")[0] for line in products.splitlines()[1:]]
     return write_pool(folder, ids) | {"documents": [folder / "shop"]}
+
+
+@contextmanager
+def serving(files):
+    """Serve these files on loopback. Yield the address, and the list of the paths asked for."""
+    asked = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            content = files.get(unquote(self.path[1:]))
+            self.send_response(200 if content else 404)
+            self.end_headers()
+            self.wfile.write(content or b"")
+
+        def log_message(self, *arguments):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}", asked
+        finally:
+            server.shutdown()
