@@ -23,7 +23,9 @@ def invent_campaign(runs: int, topics: int, strategy: str) -> Campaign:
     campaign = Campaign.objects.create(
         name="large", status=Campaign.Status.OPEN, strategy=strategy, targets=TARGETS
     )
-    Run.objects.bulk_create(Run(campaign=campaign, position=n, name=f"r{n}") for n in range(runs))
+    Run.objects.bulk_create(
+        Run(campaign=campaign, row=n, position=n, name=f"r{n}") for n in range(runs)
+    )
     user = User.objects.create(username="organiser")
     member = campaign.members.create(name="organiser", user=user, role="organiser")
     noise = rng.uniform(1, 3, (runs, 1))

@@ -6,7 +6,7 @@ import pytest
 from django.contrib.auth.models import User
 
 from judging.desk.replay import replay_grades
-from judging.imports.batches import import_now
+from judging.imports.immediate import import_now
 from judging.jobs.background import run_due_jobs
 from judging.models import Campaign
 from qrelay_site.operations.startup import load_site

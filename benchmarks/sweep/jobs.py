@@ -11,7 +11,7 @@ from django.utils import timezone
 from benchmarks.sweep.scene import Scene
 from benchmarks.sweep.stopwatch import Rows, Stopwatch
 from judging.deletion.lifecycle import GRACE_PERIOD
-from judging.imports.batches import start_import
+from judging.imports.staging import start_import
 from judging.jobs.background import JOB_TYPES
 from judging.models import Campaign
 from judging.selection.top_ups import top_up

@@ -101,6 +101,7 @@ def address_of(scene: Scene, name: str, parameters: tuple[str, ...], visit: Visi
         "topic_id": opinion.topic_id,
         "token_id": issued_token(scene),
         "import_id": scene.campaign.imports.earliest("pk").pk,
+        "upload_id": scene.campaign.imports.earliest("pk").uploads.earliest("pk").pk,
         "position": 0,
         "number": 1,
         "name": "estimates",

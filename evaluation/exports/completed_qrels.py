@@ -17,8 +17,7 @@ def write_completed_qrels(data: CampaignData) -> Iterator[str]:
     campaign, kind = data.campaign, find_leading_kind(data.campaign)
     if not (states := data.states):
         return
-    # A late run may have joined since the pools were read.
-    runs = kind.select_runs(list(campaign.runs.all())[: len(states[0].pool.ranks)])
+    runs = kind.select_runs(data.runs)
     completed = complete_qrels(
         kind.build_qrels(data.graded, campaign.min_grade),
         states,

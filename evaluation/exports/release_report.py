@@ -100,7 +100,14 @@ def list_judging_omissions(data: CampaignData) -> Iterator[str]:
     selections = data.campaign.topics.values_list("pk", "is_selected")
     ungraded = Counter(is_selected for pk, is_selected in selections if pk not in graded)
     unjudged = sum(int(state.unjudged.sum()) for state in data.states)
-    textless = sum(len(topic.pool.textless) for topic in data.estimates.topics)
+    textless = sum(
+        len(
+            {topic.pool.documents[n] for n in topic.pool.textless}.intersection(
+                state.pool.documents
+            )
+        )
+        for topic, state in zip(data.estimates.topics, data.estimates.states, strict=True)
+    )
     ungraded_answers = count_cannot_judge(data.current_by_topic.values())
     excluded = data.log.filter(EXCLUDED).count()
     checks = data.log.filter(role=JudgmentRole.GOLD_CHECK).count()

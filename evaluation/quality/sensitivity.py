@@ -46,7 +46,7 @@ def compare_rankings(data: CampaignData, topic_ids: Collection[int]) -> Sensitiv
 
     Other topics have one opinion only, so they would inflate the agreement.
     """
-    runs = list(data.campaign.runs.all())
+    runs = data.runs
     if not topic_ids or len(runs) < 2:
         return None
     shuffled = data.campaign.topics.filter(pk__in=topic_ids).order_by("position")
@@ -76,7 +76,9 @@ def score_with_role(data: CampaignData, topic_ids: Collection[int], trusted: str
         pk: data.current_by_topic[pk].without(JudgmentRole.ADJUDICATION) for pk in topic_ids
     }
     topics = campaign.topics.filter(pk__in=topic_ids).order_by("pk")
-    topics_with_states = list(load_topic_states(campaign, topics, trusted, current_by_topic))
+    topics_with_states = list(
+        load_topic_states(campaign, topics, trusted, current_by_topic, runs=data.runs)
+    )
     return estimate_topics(
-        campaign, topics_with_states, current_by_topic, trusted, max_tables=1
+        campaign, data.runs, topics_with_states, current_by_topic, trusted, max_tables=1
     ).tables[0]

@@ -10,6 +10,7 @@ from evaluation.results.dashboard import Dashboard
 from evaluation.runs.distribution import build_distribution_context
 from evaluation.runs.list_page import UNCERTAINTY_TITLES
 from evaluation.scores.tables import WEIGHTED_MAP, ScoreTable, ScoringMethod
+from judging.models import Run
 from qrelay.estimators.confidence import pairwise_confidence
 
 
@@ -24,16 +25,19 @@ class RunScore(NamedTuple):
     among: int
 
 
-def build_run_page(dashboard: Dashboard, position: int) -> Context:
-    # A late run is missing from the snapshots taken before it came.
-    if not dashboard.results.methods or position >= len(dashboard.results.runs):
+def build_run_page(dashboard: Dashboard, run: Run) -> Context:
+    # A snapshot may be from before this run came, or before another was withdrawn.
+    position = next(
+        (each.position for each in dashboard.results.runs if each.name == run.name), None
+    )
+    if not dashboard.results.methods or position is None:
         return {}
     tables = [table for table in dashboard.tables if position in table.runs]
     page: Context = {
         "summary": dashboard.results.runs[position],
         "scores": [summarise_score(table, position) for table in tables],
         "by_topic": tabulate_topics(dashboard, tables, position),
-        **build_distribution_context(dashboard, position),
+        **build_distribution_context(dashboard, run),
     }
     if position in dashboard.table.runs and len(dashboard.table.runs) > 1:
         page["against_mean"] = plot_against_mean(dashboard.table, position)

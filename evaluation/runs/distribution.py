@@ -7,7 +7,7 @@ from evaluation.pages.rendering import Context
 from evaluation.results.dashboard import Dashboard
 from judging.kinds import kind_of
 from judging.log.graded import read_graded
-from judging.models import Campaign, Topic
+from judging.models import Campaign, Run, Topic
 from judging.topics.lookup import resolve_topic_ids
 from judging.topics.pools import load_rankings
 from qrelay.distributions import fit_scores
@@ -17,7 +17,7 @@ from qrelay.errors import InputError
 RELEVANT, NOT_RELEVANT = 0, 1
 
 
-def build_distribution_context(dashboard: Dashboard, position: int) -> Context:
+def build_distribution_context(dashboard: Dashboard, run: Run) -> Context:
     """Fit and plot the distributions. Fitting is quick, and too many fits exist to cache them."""
     campaign, judged_topics = dashboard.campaign, dashboard.results.topics
     most_relevant = max(judged_topics, key=lambda topic: topic.relevant)
@@ -26,9 +26,9 @@ def build_distribution_context(dashboard: Dashboard, position: int) -> Context:
     context: Context = {"fitted_topic": key}
     if not (topic := campaign.topics.filter(key=key).first()):
         return context | {"reason": "This campaign has no such topic."}
-    grades = read_grades(campaign, topic, dashboard.results.runs[position].name)
+    grades = read_grades(campaign, topic, run.name)
     try:
-        score_fit = fit_scores(load_rankings(topic).ranking(position), grades, campaign.min_grade)
+        score_fit = fit_scores(load_rankings(topic).ranking(run.row), grades, campaign.min_grade)
     except InputError as error:
         return context | {"reason": str(error)}
     name = (

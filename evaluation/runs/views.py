@@ -32,7 +32,7 @@ def list_runs(request: HttpRequest, member: Member) -> HttpResponse:
 def show_run(request: HttpRequest, member: Member, position: int) -> HttpResponse:
     campaign = member.campaign
     run = get_object_or_404(campaign.runs, position=position)
-    context = read_results_context(request, campaign, partial(build_run_page, position=position))
+    context = read_results_context(request, campaign, partial(build_run_page, run=run))
     return render_page(request, campaign, "runs/detail.html", context | {"run": run})
 
 

@@ -12,7 +12,7 @@ from evaluation.scores.tables import NamedRun, ScoreTable
 from judging.log.current import CurrentJudgments, read_current_judgments
 from judging.log.graded import GradedTopic, judged_topics, read_graded
 from judging.log.topic_states import load_topic_states
-from judging.models import Campaign, Judgment, Topic
+from judging.models import Campaign, Judgment, Run, Topic
 from qrelay.data.qrels import TopicTarget
 from qrelay.data.topic_state import TopicState
 
@@ -41,6 +41,10 @@ class CampaignData:
         return read_current_judgments(self.log)
 
     @cached_property
+    def runs(self) -> list[Run]:
+        return list(self.campaign.runs.all())
+
+    @cached_property
     def topics(self) -> QuerySet[Topic]:
         """The judged topics, which are the same in scores and in exports."""
         return judged_topics(self.campaign, self.current_by_topic)
@@ -52,7 +56,9 @@ class CampaignData:
     @cached_property
     def topics_with_states(self) -> list[tuple[Topic, TopicState]]:
         return list(
-            load_topic_states(self.campaign, self.topics, current_by_topic=self.current_by_topic)
+            load_topic_states(
+                self.campaign, self.topics, current_by_topic=self.current_by_topic, runs=self.runs
+            )
         )
 
     @property
@@ -69,7 +75,9 @@ class CampaignData:
 
     @cached_property
     def estimates(self) -> CampaignEstimates:
-        return estimate_topics(self.campaign, self.topics_with_states, self.current_by_topic)
+        return estimate_topics(
+            self.campaign, self.runs, self.topics_with_states, self.current_by_topic
+        )
 
     @cached_property
     def scores(self) -> CampaignScores:

@@ -50,29 +50,28 @@ class CampaignEstimates(NamedTuple):
 def estimate_campaign(campaign: Campaign) -> CampaignEstimates:
     """Score the runs on the judged topics. The same log always gives the same numbers."""
     current_by_topic = read_current_judgments(Judgment.objects.filter(topic__campaign=campaign))
+    runs, topics = list(campaign.runs.all()), judged_topics(campaign, current_by_topic)
     topics_with_states = load_topic_states(
-        campaign, judged_topics(campaign, current_by_topic), current_by_topic=current_by_topic
+        campaign, topics, current_by_topic=current_by_topic, runs=runs
     )
-    return estimate_topics(campaign, list(topics_with_states), current_by_topic)
+    return estimate_topics(campaign, runs, list(topics_with_states), current_by_topic)
 
 
 def estimate_topics(
     campaign: Campaign,
+    runs: list[Run],
     topics_with_states: list[tuple[Topic, TopicState]],
     current_by_topic: Mapping[int, CurrentJudgments],
     trusted: str = JudgmentRole.FIRST,
     max_tables: int | None = None,
 ) -> CampaignEstimates:
     """Score the runs on these topics, by the kind's measures and by the ad hoc ones."""
-    runs = list(campaign.runs.all())
     if not topics_with_states:
         return CampaignEstimates(runs, [], [], [])
     topics, states = (
         [topic for topic, _ in topics_with_states],
         [state for _, state in topics_with_states],
     )
-    # A late run may have joined since the pools were read.
-    runs = runs[: len(states[0].pool.ranks)]
     graded = (
         GradedTopic(topic, graded_entries(topic.pool, current_by_topic[topic.pk], trusted))
         for topic in topics

@@ -1,12 +1,13 @@
 """A campaign and its runs."""
 
 import secrets
-from typing import Self
+from typing import Any, ClassVar, Self
 
 from django.db import models, transaction
 from django.db.models import Count, F, Func, OuterRef, Q, Subquery
 
 from judging.campaigns.changes import Change, TrackedModel, TrackedQuerySet
+from judging.campaigns.imported import TrackedCountedManager, upload_field
 from judging.database.fields import TypedJSONField
 from qrelay.data.pools import DEFAULT_DEPTH
 
@@ -121,17 +122,35 @@ class Run(TrackedModel):
     """A search system in a campaign. Its rankings are stored with each topic."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="runs")
-    # Its row in every pool.
-    position = models.PositiveIntegerField()
+    upload = upload_field()
+    # Its row in every stored pool, which never changes.
+    row = models.PositiveIntegerField()
+    # Its place among the runs that count. None while it is withdrawn or replaced.
+    position: "models.PositiveIntegerField[int | None, Any]" = models.PositiveIntegerField(
+        null=True
+    )
     name = models.TextField()
     is_late = models.BooleanField(default=False)
+    # Withdrawn by itself, whether or not its file is.
+    is_withdrawn = models.BooleanField(default=False)
+
+    objects: ClassVar[TrackedCountedManager["Run"]] = TrackedCountedManager()  # type: ignore[assignment]
+    stored = TrackedQuerySet.as_manager()
 
     class Meta:
         ordering = ["position"]
         constraints = [
-            models.UniqueConstraint(fields=["campaign", "position"], name="one_run_per_row"),
-            models.UniqueConstraint(fields=["campaign", "name"], name="one_run_per_name"),
+            models.UniqueConstraint(fields=["campaign", "row"], name="one_run_per_row"),
+            models.UniqueConstraint(
+                fields=["campaign", "name"],
+                condition=Q(position__isnull=False),
+                name="one_run_per_name",
+            ),
         ]
 
     def __str__(self) -> str:
         return self.name
+
+    @staticmethod
+    def counts() -> Q:
+        return Q(position__isnull=False)

@@ -14,9 +14,17 @@ from judging.accounts.access import members_of, organiser_view, owner_view, sign
 from judging.accounts.owners import add_creator, may_create_campaigns
 from judging.campaigns.forms import DesignForm, SettingsForm
 from judging.deletion.lifecycle import restorable
-from judging.imports.forms import TrackFilesForm
-from judging.imports.submission import submit_import
-from judging.models import Campaign, Member
+from judging.imports.forms import TRACK_ROLES, FilesForm
+from judging.imports.kept_files import (
+    adopt_files,
+    create_holder,
+    find_holder,
+    keep_files,
+    sign_holder,
+)
+from judging.imports.staging import create_import, stage_files
+from judging.imports.uploads import name_files
+from judging.models import Campaign, Import, Member, Upload
 
 
 @signed_in_view
@@ -36,16 +44,41 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @owner_view
 def new_campaign(request: HttpRequest) -> HttpResponse:
+    user = cast(User, request.user)
+    batch = find_holder(request.POST.get("kept", ""), user.pk)
+    kept = {upload.role for upload in batch.uploads.all()} if batch else set()
     design = DesignForm(request.POST or None)
-    files = TrackFilesForm(request.POST or None, request.FILES or None)
-    if not (design.is_valid() and files.is_valid()):
-        return render(request, "campaigns/new.html", {"design": design, "files": files})
+    required = [role for role in TRACK_ROLES if role not in kept]
+    files = FilesForm(request.POST or None, request.FILES or None, required=required)
+    are_files_valid = files.is_valid()
+    if not (design.is_valid() and are_files_valid):
+        if files.is_bound and any(files.given.values()):
+            batch = batch or create_holder()
+            keep_files(batch, files.given)
+        return render_new_campaign(request, design, files, batch)
     with transaction.atomic():
         campaign = design.save()
-        organiser = add_creator(campaign, cast(User, request.user))
+        organiser = add_creator(campaign, user)
         organiser.audit("Created the campaign")
-    submit_import(organiser, files)
-    return redirect("files", campaign.pk)
+        if batch:
+            adopt_files(batch, campaign, organiser.name)
+        else:
+            batch = create_import(campaign, organiser.name, Import.Via.BROWSER)
+    stage_files(batch, files.given, **files.options)
+    return redirect("import", campaign.pk, batch.pk)
+
+
+def render_new_campaign(
+    request: HttpRequest, design: DesignForm, files: FilesForm, batch: Import | None
+) -> HttpResponse:
+    context: dict[str, object] = {"design": design, "files": files}
+    if batch:
+        context["kept"] = sign_holder(batch, cast(User, request.user).pk)
+        for role in Upload.Role.values:
+            if uploads := batch.uploads.filter(role=role):
+                files.fields[role].required = False
+                files[role].help_text = f"Kept: {name_files(uploads)}. Choose again to replace."
+    return render(request, "campaigns/new.html", context)
 
 
 @organiser_view

@@ -62,7 +62,23 @@ def insert_new_rows(model: type[Model], columns: Sequence[str], rows: Sequence[A
         )
 
 
+@transaction.atomic
+def update_rows(model: type[Model], names: Sequence[str], rows: Sequence[Model]) -> None:
+    """Save these fields of each row, like `bulk_update` but many times faster."""
+    fields = [field for field in model._meta.concrete_fields if field.name in names]
+    settings = ", ".join(f"{connection.ops.quote_name(str(field.column))} = %s" for field in fields)
+    values = [
+        [
+            *(each.get_db_prep_save(each.value_from_object(row), connection) for each in fields),
+            row.pk,
+        ]
+        for row in rows
+    ]
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {model._meta.db_table} SET {settings} WHERE id = %s", values)
+
+
 def delete_in_batches(rows: QuerySet[Any], per_batch: int = BATCH_ROWS) -> None:
     while keys := list(rows.values_list("pk", flat=True)[:per_batch]):
         with short_write():
-            rows.model.objects.filter(pk__in=keys).delete()
+            rows.model._base_manager.filter(pk__in=keys).delete()

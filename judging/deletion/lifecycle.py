@@ -8,14 +8,11 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from judging.accounts.access import all_members_of
-from judging.database.bulk import delete_in_batches
-from judging.documents.cleanup import delete_unused
-from judging.imports.uploads import discard_uploads
+from judging.campaigns.limits import GRACE_PERIOD
+from judging.imports.cleanup import erase_campaign
 from judging.jobs.background import background
-from judging.models import Campaign, Job, Judgment, Member
+from judging.models import Campaign, Job, Member
 from qrelay.errors import InputError
-
-GRACE_PERIOD = timedelta(days=30)
 
 
 @transaction.atomic
@@ -69,10 +66,4 @@ def request_purges() -> None:
 @background("purge_campaign", queue="imports")
 def purge_campaign(campaign_id: int) -> None:
     for campaign in past_grace().filter(pk=campaign_id):
-        for batch in campaign.imports.all():
-            discard_uploads(batch)
-        delete_in_batches(campaign.documents.all())
-        delete_unused(campaign)
-        delete_in_batches(Judgment.objects.filter(topic__campaign=campaign))
-        delete_in_batches(campaign.topics.all(), per_batch=20)
-        campaign.delete()
+        erase_campaign(campaign)

@@ -102,8 +102,10 @@ def find_resent(assignment: Assignment, submission: Submission) -> Judgment | No
 
 def decide_role(log: AssignmentLog, document: str) -> str:
     """Decide a judgment's role. A changed answer keeps the role of the one that it replaces."""
-    if document in log.own_answers:
-        return log.own_answers[document].entry.role
+    own = log.own_answers.get(document)
+    # A check is answered again as an opinion if its gold has been withdrawn.
+    if own and own.entry.role != JudgmentRole.GOLD_CHECK:
+        return own.entry.role
     return JudgmentRole.GOLD_CHECK if document in log.gold else log.role
 
 

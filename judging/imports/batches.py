@@ -1,130 +1,122 @@
-"""Queue an import for the worker, and run it so that it counts whole or not at all."""
+"""Run imports, in the worker or in a command. One job per campaign keeps them one at a time."""
 
-from collections.abc import Mapping, Sequence
+import logging
+from collections.abc import Sequence
+from pathlib import Path
 
-from django.db import transaction
+from django.db import InterfaceError, OperationalError
+from django.db.models import Exists, Q
+from django.utils import timezone
 
-from judging.imports.additions import import_additions
+from judging.database.bulk import update_rows
+from judging.imports.cleanup import delete_leftovers, delete_spent_files
+from judging.imports.corpus import is_lasting
+from judging.imports.counting import commit_import, refresh_topics
 from judging.imports.documents import MissingDocumentsError
-from judging.imports.track import clear_track, import_track
-from judging.imports.uploads import GivenFile, discard_uploads, files_on_disk, store_upload
+from judging.imports.pipeline import process_files
+from judging.imports.previews import blame_files, preview_files
+from judging.imports.progress import ImportChangedError, update_import
+from judging.imports.uploads import StagedFile, files_on_disk
 from judging.jobs.background import background
 from judging.models import Campaign, Import, Upload
-from judging.selection.plans import prepare_topics
 from qrelay.errors import InputError
 
-Files = Mapping[str, Sequence[GivenFile]]
+logger = logging.getLogger(__name__)
 
 MOST_ATTEMPTS = 4
-
-
-def start_import(campaign: Campaign, files: Files, *, skip_missing: bool = False) -> Import:
-    """Store the files, keyed by `Upload.Role`, and queue their import."""
-    batch = create_import(campaign, files, skip_missing)
-    enqueue(batch)
-    return batch
-
-
-def retry_import(batch: Import, files: Files, *, skip_missing: bool = False) -> None:
-    """Queue a failed import again. New files replace their role's; missing documents are added."""
-    replaced = [role for role, given in files.items() if given]
-    if batch.status == Import.Status.MISSING_DOCUMENTS:
-        replaced = [role for role in replaced if role != Upload.Role.DOCUMENTS]
-    discard_uploads(batch, replaced)
-    store_files(batch, files)
-    batch.skips_missing_documents = skip_missing
-    enqueue(batch)
-
-
-def import_now(campaign: Campaign, files: Files, *, skip_missing: bool = False) -> Import:
-    """Import in this process, which may be the only one that can see the files."""
-    batch = create_import(campaign, files, skip_missing)
-    with transaction.atomic():
-        enqueue(batch)
-        holder = run_imports.claim(campaign.pk)
-    if holder is None:
-        batch.delete()
-        raise InputError(f"Another import into {campaign} is under way. Try again when it ends.")
-    run_imports.run_as(holder, campaign.pk)
-    batch.refresh_from_db()
-    return batch
-
-
-def create_import(campaign: Campaign, files: Files, skip_missing: bool) -> Import:
-    # Until all its files are stored, the batch is what a crash would leave: a failed one.
-    batch = campaign.imports.create(
-        status=Import.Status.FAILED,
-        error="The upload did not finish. Give the files again.",
-        skips_missing_documents=skip_missing,
-    )
-    store_files(batch, files)
-    return batch
-
-
-def store_files(batch: Import, files: Files) -> None:
-    for role, given in files.items():
-        for file in given:
-            store_upload(batch, role, file)
-
-
-@transaction.atomic
-def enqueue(batch: Import) -> None:
-    batch.status, batch.error, batch.progress, batch.tries = Import.Status.WAITING, "", "", 0
-    batch.save()
-    run_imports.request(batch.campaign_id)
+BUSY = Q(status__in=(Import.Status.CHECKING, Import.Status.WAITING))
+COMMAND_STOPPED = "Its command was stopped before it could finish."
 
 
 @background("run_imports", queue="imports")
 def run_imports(campaign_id: int) -> None:
-    waiting = Import.objects.filter(campaign_id=campaign_id, status=Import.Status.WAITING)
-    for batch in waiting.order_by("pk"):
+    imports = Import.objects.filter(campaign_id=campaign_id)
+    # A command holds this job for as long as it runs, so any that had an import has ended.
+    fail_stopped_commands(campaign_id)
+    tidy_imports(campaign_id)
+    while batch := imports.filter(BUSY).exclude(via=Import.Via.COMMAND).order_by("pk").first():
+        try:
+            run_import(batch)
+        finally:
+            tidy_imports(campaign_id)
+
+
+def fail_stopped_commands(campaign_id: int) -> None:
+    stopped = Import.objects.filter(BUSY, campaign_id=campaign_id, via=Import.Via.COMMAND)
+    stopped.update(status=Import.Status.FAILED, error=COMMAND_STOPPED)
+
+
+def notice_stopped_commands(campaign: Campaign) -> None:
+    """Mark as failed the import of a command that was killed, without waiting for a worker."""
+    held = run_imports.job(campaign.pk).filter(holder__isnull=False, held_until__gt=timezone.now())
+    stopped = campaign.imports.filter(BUSY, ~Exists(held), via=Import.Via.COMMAND)
+    if stopped.exists():
+        stopped.update(status=Import.Status.FAILED, error=COMMAND_STOPPED)
+
+
+def tidy_imports(campaign_id: int) -> None:
+    """Do what earlier imports and withdrawals have left to do. The caller holds the job."""
+    imports = Import.objects.filter(campaign_id=campaign_id)
+    for batch in imports.filter(has_leftovers=True):
+        delete_leftovers(batch)
+    for batch in imports.filter(needs_refresh=True):
+        refresh_topics(batch)
+        batch.unchanged().update(needs_refresh=False)
+    for campaign in Campaign.objects.filter(pk=campaign_id):
+        delete_spent_files(campaign)
+
+
+def run_import(batch: Import) -> None:
+    """Preview or make an import. Any error fails it, except the database's: the worker retries."""
+    try:
         try:
             count_attempt(batch)
-            import_batch(batch)
+            with files_on_disk(batch.uploads.all()) as files:
+                run_on_files(batch, files)
         except InputError as error:
-            fail_import(batch, error)
+            is_missing = isinstance(error, MissingDocumentsError)
+            status = Import.Status.MISSING_DOCUMENTS if is_missing else Import.Status.FAILED
+            update_import(batch, status=status, error=str(error), notes=batch.notes, changes=[])
+        except ImportChangedError:
+            raise
+        except Exception as error:
+            is_retried = batch.via != Import.Via.COMMAND and batch.tries < MOST_ATTEMPTS
+            if is_retried and isinstance(error, OperationalError | InterfaceError):
+                raise
+            logger.exception("%s failed", batch)
+            reason = f"It stopped with an unexpected error. {type(error).__name__}: {error}"
+            update_import(batch, status=Import.Status.FAILED, error=reason, changes=[])
+    except ImportChangedError:
+        logger.info("%s was cancelled or changed", batch)
 
 
 def count_attempt(batch: Import) -> None:
-    """Count an attempt, and give up on a draft after too many.
-
-    Additions are validated before they are written, so they are retried until they finish.
-    """
-    if batch.tries >= MOST_ATTEMPTS and batch.campaign.status == Campaign.Status.DRAFT:
+    """Count an attempt, and give up after too many, since each may have killed its worker."""
+    if batch.tries >= MOST_ATTEMPTS:
         raise InputError(
             f"The import stopped {MOST_ATTEMPTS} times before it could finish. "
             "Check the worker's log, memory and disk, then try again."
         )
-    batch.tries += 1
-    batch.save(update_fields=["tries"])
+    update_import(batch, tries=batch.tries + 1, has_leftovers=not batch.is_preview)
 
 
-def import_batch(batch: Import) -> None:
-    campaign = batch.campaign
-    batch.notes, batch.omissions = {}, []
-    is_first = campaign.status == Campaign.Status.DRAFT
-    with files_on_disk(batch) as paths:
-        runs = import_track(batch, paths) if is_first else import_additions(batch, paths)
-    with transaction.atomic():
-        campaign.runs.bulk_create(runs)
-        if is_first:
-            campaign.status = Campaign.Status.OPEN
-            campaign.save(update_fields=["status", "kind", "strategy"])
-        batch.status = Import.Status.DONE
-        batch.save(update_fields=["status", "notes", "omissions"])
-        campaign.strategy_states.all().delete()
-        prepare_topics.request(campaign.pk)
-    discard_uploads(batch)
-
-
-def fail_import(batch: Import, error: InputError) -> None:
-    """Mark the import as failed, and discard what it stored."""
-    if batch.campaign.status == Campaign.Status.DRAFT:
-        clear_track(batch.campaign)
+def run_on_files(batch: Import, files: Sequence[StagedFile]) -> None:
+    uploads = [file.upload for file in files]
+    for upload in uploads:
+        upload.summary = upload.error = ""
+    if batch.is_preview:
+        preview_files(batch, files)
+    try:
+        pending = process_files(batch, files)
+    except InputError as error:
+        blame_files(batch, files, error)
+        update_rows(Upload, ["summary", "error"], uploads)
+        raise
+    for upload in uploads:
+        if upload.local_path and not is_lasting(Path(upload.local_path)):
+            upload.local_path = ""
+    update_rows(Upload, ["summary", "error", "local_path"], uploads)
+    if batch.is_preview:
+        update_import(batch, status=Import.Status.READY, changes=batch.changes, notes=batch.notes)
     else:
-        # Only a draft's files are tried again.
-        discard_uploads(batch)
-    is_missing = isinstance(error, MissingDocumentsError)
-    batch.status = Import.Status.MISSING_DOCUMENTS if is_missing else Import.Status.FAILED
-    batch.error = str(error)
-    batch.save(update_fields=["status", "error", "notes"])
+        commit_import(batch, pending)

@@ -1,7 +1,8 @@
 """Store pooled documents, with their fields and media, while streaming through a corpus."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +20,8 @@ from judging.documents.storage import (
     pack_fields,
 )
 from judging.imports.progress import with_progress
-from judging.models import Attachment, Document, Import
+from judging.imports.uploads import StagedFile
+from judging.models import Attachment, Document, Import, Upload
 from qrelay.data import documents as library
 from qrelay.errors import InputError
 from qrelay.formats.documents.reader import read_corpus
@@ -35,6 +37,7 @@ WARNINGS_SHOWN = 10
 class DocumentRow(NamedTuple):
     campaign_id: int
     key: str
+    upload_id: int
     digest: int
     is_html: bool
     title: str
@@ -53,29 +56,28 @@ class MissingDocumentsError(InputError):
         )
 
 
-def store_documents(
-    batch: Import,
-    paths: list[Path],
-    wanted: set[str],
-    fields: FieldMapping | None = None,
-    *,
-    local: Collection[Path] = (),
-    downloads: bool = False,
-) -> set[str]:
+def store_documents(batch: Import, files: Sequence[StagedFile], wanted: set[str]) -> set[str]:
     """Store the wanted documents that the files hold. Return the ids that were not found.
 
-    Stored documents also get the media that they lack. `MediaCopier` explains the last options.
+    Stored documents also get the media that they lack. A preview stores and copies nothing.
     """
-    if not paths:
-        return set(wanted)
-    importer = DocumentImporter(batch, MediaCopier(batch.campaign_id, paths, local, downloads))
-    found = importer.read(dict.fromkeys(paths, fields), wanted)
-    rows = (row for _, document, media in found for row in importer.build_row(document, media))
-    for some in in_batches(nearly_sorted(rows), size_of):
-        with short_write():
-            # Text that assessors may have seen is never replaced.
-            insert_new_rows(Document, DocumentRow._fields, some)
+    uploads = {file.path: file.upload for file in files}
+    local = [path for path, upload in uploads.items() if upload.local_path]
+    copier = MediaCopier(batch.campaign_id, list(uploads), local, batch.via == Import.Via.COMMAND)
+    importer = DocumentImporter(batch, copier)
+    found = importer.read({file.path: file.fields for file in files}, wanted)
+    rows = (
+        row
+        for path, document, media in found
+        for row in importer.build_row(uploads[path], document, media)
+    )
+    for some in in_batches(rows if batch.is_preview else nearly_sorted(rows), size_of):
+        if not batch.is_preview:
+            with short_write():
+                insert_new_rows(Document, DocumentRow._fields, some)
     importer.finish()
+    for upload in uploads.values():
+        upload.summary = count_of(importer.counts[upload.pk], "document")
     return wanted - importer.digests.keys()
 
 
@@ -97,6 +99,8 @@ class DocumentImporter:
         self.roles = read_chosen_roles(batch.campaign_id)
         self.catalogue = FieldCatalogue(batch.campaign_id)
         self.digests: dict[str, int] = {}
+        # How many documents each file gave, by its id.
+        self.counts: Counter[int] = Counter()
         self.warnings: list[str] = []
         # The stored documents that lack media, as they were stored or as a file now gives them.
         lacking = batch.campaign.documents.filter(lacks_media=True)
@@ -113,29 +117,35 @@ class DocumentImporter:
             document = given.with_roles(self.roles)
             if document.id not in wanted:
                 self.renew_references(document)
+            elif self.batch.is_preview:
+                yield path, document, []
             elif list_references(document):
                 waiting.append((path, document))
             else:
                 yield path, document, self.copier.attach(document)
+        if self.batch.is_preview:
+            return
         watch = partial(with_progress, self.batch, "Copying images and PDFs")
         self.copier.copy([*(document for _, document in waiting), *self.lacking.values()], watch)
         for path, document in waiting:
             yield path, document, self.copier.attach(document)
 
     def build_row(
-        self, document: library.Document, media: list[Attachment]
+        self, upload: Upload, document: library.Document, media: list[Attachment]
     ) -> Iterator[DocumentRow]:
         """Yield a row if the document has something to show, and refuse an id with two texts."""
         document = document._replace(title=document.title.strip(), text=document.text.strip())
-        if is_blank(document, media):
+        if is_blank(document, media) and not (self.batch.is_preview and names_media(document)):
             return
         digest = compute_digest(document, media)
         if document.id not in self.digests:
             self.digests[document.id] = digest
+            self.counts[upload.pk] += 1
             self.catalogue.add(document, media)
             yield DocumentRow(
                 self.batch.campaign_id,
                 document.id,
+                upload.pk,
                 digest,
                 document.is_html,
                 document.title,
@@ -179,15 +189,23 @@ class DocumentImporter:
 
     def finish(self) -> None:
         notes = [f"Found the text of {count_of(len(self.digests), 'pooled document')}."]
-        if completed := self.complete_media():
+        if not self.batch.is_preview and (completed := self.complete_media()):
             notes.append(f"Added the missing images or PDFs of {count_of(completed, 'document')}.")
         problems = [*self.warnings, *self.copier.describe_missing()]
         if (more := len(problems) - WARNINGS_SHOWN) > 0:
             problems[WARNINGS_SHOWN:] = [f"And {count_of(more, 'more problem')} of these kinds."]
         self.batch.note("Documents", *notes, *self.catalogue.describe(), *problems)
+        if self.batch.is_preview:
+            return
         self.catalogue.save()
         if read_chosen_roles(self.batch.campaign_id) != self.roles:
             apply_layout.request(self.batch.campaign_id)
+
+
+def names_media(document: library.Document) -> bool:
+    return document.content is not None or any(
+        f.role == "media" for f, _ in list_references(document)
+    )
 
 
 def merge_media(stored: list[Attachment], arrived: list[Attachment]) -> list[Attachment]:

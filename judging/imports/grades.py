@@ -1,13 +1,12 @@
 """Grades that come from files: existing qrels, gold documents and machine labels."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Set
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
-from pathlib import Path
-from typing import NamedTuple, TypeVar
-from uuid import NAMESPACE_OID, uuid5
+from typing import TypeVar
 
 from judging.database.bulk import in_batches, short_write
 from judging.imports.progress import with_progress
+from judging.imports.uploads import StagedFile, select_role
 from judging.kinds import kind_of
 from judging.kinds.base import Grades
 from judging.models import Gold, Import, Judgment, Topic, Upload
@@ -23,24 +22,28 @@ Value = TypeVar("Value")
 
 # Other negative grades mark junk, which someone did judge.
 NOT_JUDGED = -1
-
-
-class KnownGrade(NamedTuple):
-    """A document's grades, and the name of the file that gave them."""
-
-    origin: str
-    grades: Grades
+EFFECTS: dict[str, str] = {
+    Upload.Role.QRELS: "as people's judgments, which count in scores and exports",
+    Upload.Role.GOLD: "as people's judgments, against which assessors are checked",
+    Upload.Role.MACHINE_LABELS: "as machine labels, which are never judgments",
+}
 
 
 @dataclass
-class KnownGrades:
-    graded: ByPair[KnownGrade]
-    gold: ByPair[KnownGrade]
-    machine_labels: ByPair[float]
+class GivenGrades:
+    """Each file's values for the campaign's topics. A later file overrides an earlier one."""
+
+    # Gold comes last.
+    graded: dict[Upload, ByPair[Grades]]
+    machine_labels: dict[Upload, ByPair[float]]
 
     @property
     def gold_documents(self) -> set[str]:
-        return {document for documents in self.gold.values() for document in documents}
+        gold = (given for upload, given in self.graded.items() if upload.role == Upload.Role.GOLD)
+        return {key for given in gold for documents in given.values() for key in documents}
+
+    def documents_of(self, topic: str) -> list[str]:
+        return [key for given in self.graded.values() for key in given.get(topic, ())]
 
     def require_gold_text(self, missing: Set[str]) -> None:
         if lacking := sorted(self.gold_documents & missing):
@@ -49,54 +52,57 @@ class KnownGrades:
                 f"({name_some(lacking)}). Supply them with the gold file."
             )
 
-
-def read_known_grades(
-    batch: Import, paths: Mapping[str, list[Path]], topics: Collection[str]
-) -> KnownGrades:
-    def read(path: Path) -> ByPair[KnownGrade]:
-        return read_grades(batch, path)
-
-    gold = read_all(batch, paths[Upload.Role.GOLD], read, topics)
-    graded = read_all(batch, paths[Upload.Role.QRELS], read, topics)
-    for topic, documents in gold.items():
-        graded.setdefault(topic, {}).update(documents)
-    labels = read_all(batch, paths[Upload.Role.MACHINE_LABELS], read_machine_labels, topics)
-    return KnownGrades(graded, gold, labels)
+    def describe(self) -> Iterator[str]:
+        for upload in (*self.graded, *self.machine_labels):
+            yield f"Adds {upload.summary} from {upload}, {EFFECTS[upload.role]}."
 
 
-def read_all(
-    batch: Import, paths: list[Path], read: Callable[[Path], ByPair[Value]], topics: Collection[str]
+def read_grade_files(
+    batch: Import, files: Sequence[StagedFile], topics: Collection[str]
+) -> GivenGrades:
+    graded = [*select_role(files, Upload.Role.QRELS), *select_role(files, Upload.Role.GOLD)]
+    labels = batch.campaign.grade_labels
+    return GivenGrades(
+        {f.upload: keep_topics(batch, f, read_grades(batch, f), topics) for f in graded},
+        {
+            f.upload: keep_topics(batch, f, read_machine_labels(f.path, f.fields, labels), topics)
+            for f in select_role(files, Upload.Role.MACHINE_LABELS)
+        },
+    )
+
+
+def keep_topics(
+    batch: Import, file: StagedFile, given: ByPair[Value], topics: Collection[str]
 ) -> ByPair[Value]:
-    """Merge what the files say of the campaign's topics. A later file overrides an earlier one."""
-    merged: ByPair[Value] = {}
-    for path in paths:
-        given = respell_topics(read(path), topics)
-        shared = {topic: values for topic, values in given.items() if topic in topics}
-        if not shared:
-            raise InputError(
-                f"{path.name} has topics {name_some(sort_topics(given))}, but the campaign has "
-                f"{name_some(sort_topics(topics))}. Use the same topic ids in both."
-            )
-        for topic, values in shared.items():
-            merged.setdefault(topic, {}).update(values)
-        count = count_of(sum(map(len, shared.values())), "grade")
-        batch.note(path.name, f"{count} on {count_of(len(shared), 'topic')} of the campaign.")
-        if others := sort_topics(given.keys() - shared.keys()):
-            batch.note(path.name, f"Skipped topics that the campaign lacks: {name_some(others)}.")
-    return merged
+    """Keep what a file says of the campaign's topics, and note how much that is."""
+    given, upload = respell_topics(given, topics), file.upload
+    shared = {topic: values for topic, values in given.items() if topic in topics}
+    if not shared:
+        raise InputError(
+            f"{upload} has topics {name_some(sort_topics(given))}, but the campaign has "
+            f"{name_some(sort_topics(topics))}. Use the same topic ids in both."
+        )
+    count = count_of(sum(map(len, shared.values())), "grade")
+    upload.summary = f"{count} on {count_of(len(shared), 'topic')}"
+    batch.note(upload.name, f"{upload.summary} of the campaign.")
+    if others := sort_topics(given.keys() - shared.keys()):
+        batch.note(upload.name, f"Skipped topics that the campaign lacks: {name_some(others)}.")
+    return shared
 
 
-def read_grades(batch: Import, path: Path) -> ByPair[KnownGrade]:
-    campaign, kind = batch.campaign, kind_of(batch.campaign)
+def read_grades(batch: Import, file: StagedFile) -> ByPair[Grades]:
+    campaign, kind, path = batch.campaign, kind_of(batch.campaign), file.path
     refuse_release(path, f"{kind.qrels_export.name if kind.qrels_export else 'qrels'}.txt")
-    qrels = read_qrels(path).without_inferred()
+    qrels = read_qrels(
+        path, fields=file.fields, grade_labels=campaign.grade_labels
+    ).without_inferred()
+    qrels = kind.prepare_qrels(qrels)
     batch.note(path.name, *qrels.notes)
     if qrels.kind not in kind.qrels_kinds:
         raise InputError(
             f"{path.name} holds {qrels.kind}, but this campaign needs {kind.qrels_kinds[0]}."
         )
-    qrels = kind.prepare_qrels(qrels)
-    known: ByPair[KnownGrade] = {}
+    known: ByPair[Grades] = {}
     for topic, grades in qrels.grades.items():
         for document, grade in grades.items():
             if grade == NOT_JUDGED:
@@ -108,40 +114,34 @@ def read_grades(batch: Import, path: Path) -> ByPair[KnownGrade]:
                     f"{highest}, but the campaign's grades are 0 to "
                     f"{len(campaign.grade_labels) - 1}. Use the same scale in both."
                 )
-            known.setdefault(topic, {})[document] = KnownGrade(path.name, given)
+            known.setdefault(topic, {})[document] = given
     return known
 
 
-def store_known_grades(batch: Import, known: KnownGrades) -> set[int]:
-    """Store grades, gold documents and machine labels. Return the ids of the graded topics."""
-    keys = known.graded.keys() | known.machine_labels.keys()
-    topics = [topic for topic in batch.campaign.topics.order_by("pk") if topic.key in keys]
+def store_grades(batch: Import, given: GivenGrades) -> None:
+    """Store grades, gold documents and machine labels."""
+    keys = set().union(*given.graded.values(), *given.machine_labels.values())
+    stored = Topic.stored.filter(campaign=batch.campaign).order_by("pk")
+    topics = [topic for topic in stored if topic.key in keys] if keys else []
     for topic in with_progress(batch, "Storing grades", topics, len(topics)):
-        graded = known.graded.get(topic.key, {})
         # Relevant documents that no run pooled still count towards recall.
-        add_to_pool(topic, list(graded))
-        for some in in_batches(imported_judgments(batch, topic, graded), rows=200):
-            with short_write():
-                Judgment.objects.bulk_create(some, ignore_conflicts=True)
-        for document, entry in known.gold.get(topic.key, {}).items():
-            Gold.objects.update_or_create(
-                topic=topic, document=document, defaults={"grade": entry.grades.grade}
-            )
-        if labels := known.machine_labels.get(topic.key):
-            store_machine_labels(topic, labels)
-    return {topic.pk for topic in topics if topic.key in known.graded}
+        add_to_pool(topic, given.documents_of(topic.key))
+        for upload, graded in given.graded.items():
+            for some in in_batches(graded.get(topic.key, {}).items(), rows=200):
+                store_judgments(topic, upload, dict(some))
+        for upload, labels in given.machine_labels.items():
+            if topic.key in labels:
+                store_machine_labels(topic, labels[topic.key], upload)
 
 
-def imported_judgments(
-    batch: Import, topic: Topic, graded: Mapping[str, KnownGrade]
-) -> Iterator[Judgment]:
-    for document, entry in graded.items():
-        yield Judgment(
-            # The same on a second try, which therefore doubles nothing.
-            submission_id=uuid5(NAMESPACE_OID, f"{batch.pk} {topic.pk} {document}"),
-            topic=topic,
-            document=document,
-            role=Judgment.Role.IMPORTED,
-            origin=entry.origin,
-            **entry.grades._asdict(),
+def store_judgments(topic: Topic, upload: Upload, graded: Mapping[str, Grades]) -> None:
+    shared = {"topic": topic, "upload": upload}
+    entry = {"role": Judgment.Role.IMPORTED, "origin": upload.name, **shared}
+    with short_write():
+        Judgment.stored.bulk_create(
+            Judgment(document=key, **entry, **grades._asdict()) for key, grades in graded.items()
         )
+        if upload.role == Upload.Role.GOLD:
+            Gold.stored.bulk_create(
+                Gold(document=key, grade=grades.grade, **shared) for key, grades in graded.items()
+            )

@@ -14,7 +14,7 @@ from uuid import UUID, uuid4
 
 from celery import current_app, shared_task
 from django.db import DatabaseError, connection, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from judging.database.bulk import in_batches
@@ -24,6 +24,7 @@ logger = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=15)
 LONGEST_BACKOFF_SECONDS = 600
+POLL_SECONDS = 0.2
 
 QueueName = Literal["picks", "reports", "imports"]
 QUEUES: tuple[QueueName, ...] = get_args(QueueName)
@@ -77,6 +78,29 @@ class JobType:
         ):
             return holder
         return None
+
+    @contextmanager
+    def holding(self, subject_id: int) -> Iterator[bool]:
+        """Hold a job's lease for work of the caller's own, and say whether it could be had.
+
+        The wait outlasts the lease of a dead process. If the block fails, the job stays pending.
+        """
+        job, holder, deadline = self.job(subject_id), uuid4(), timezone.now() + 1.2 * LEASE
+        Job.objects.get_or_create(task=self.name, subject_id=subject_id, defaults={"wanted": 0})
+        while not job.filter(Q(holder=None) | Q(held_until__lte=timezone.now())).update(
+            holder=holder, held_until=timezone.now() + LEASE, wanted=F("wanted") + 1
+        ):
+            if timezone.now() > deadline:
+                yield False
+                return
+            time.sleep(POLL_SECONDS)
+        held = job.filter(holder=holder)
+        try:
+            with renewing(held):
+                yield True
+            held.update(done=F("done") + 1)
+        finally:
+            held.update(holder=None, held_until=timezone.now())
 
     def run_if_due(self, subject_id: int) -> None:
         if holder := self.claim(subject_id):

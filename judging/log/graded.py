@@ -48,7 +48,8 @@ def read_graded(
         current_by_topic = read_current_judgments(Judgment.objects.filter(topic__in=topics))
     judged = topics.filter(pk__in=Judgment.objects.values("topic")).select_related("pool")
     graded = {}
-    for topic in judged.defer("pool__ranks", "pool__machine_labels").iterator(chunk_size=50):
+    unread = ("pool__ranks", "pool__machine_labels", "pool__imported_labels")
+    for topic in judged.defer(*unread).iterator(chunk_size=50):
         if entries := graded_entries(
             topic.pool, current_by_topic.get(topic.pk, CurrentJudgments())
         ):

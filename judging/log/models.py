@@ -1,13 +1,21 @@
 """The judgment log, and the gold grades that assessors are checked against."""
 
+from typing import ClassVar
 from uuid import uuid4
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from judging.accounts.models import Member
-from judging.campaigns.changes import TrackedModel
+from judging.campaigns.changes import TrackedModel, TrackedQuerySet
+from judging.campaigns.imported import (
+    UNCOUNTED_TOPICS,
+    NotIn,
+    TrackedCountedManager,
+    is_counted,
+    upload_field,
+)
 from judging.database.fields import TypedJSONField
 from judging.topics.models import Topic
 
@@ -48,12 +56,16 @@ class Judgment(TrackedModel):
     passage = models.TextField(blank=True)
     # The file that an imported grade came from.
     origin = models.TextField(blank=True)
+    upload = upload_field()
     # Its assessor no longer held the topic when it arrived.
     is_late = models.BooleanField(default=False)
     # The submission id of the entry that this one takes back, if the assessor pressed Undo.
     undoes = models.UUIDField(null=True)
     active_seconds = models.FloatField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects: ClassVar[TrackedCountedManager["Judgment"]] = TrackedCountedManager()  # type: ignore[assignment]
+    stored = TrackedQuerySet.as_manager()
 
     class Meta:
         constraints = [
@@ -67,6 +79,11 @@ class Judgment(TrackedModel):
     def __str__(self) -> str:
         return f"{self.topic} {self.document} {self.answer} {self.grade}"
 
+    @staticmethod
+    def counts() -> Q:
+        """Test that an entry is in the log: an imported one is, while its file and topic count."""
+        return is_counted(NotIn("topic", subquery=UNCOUNTED_TOPICS))
+
 
 class Gold(TrackedModel):
     """A known grade, to check assessors against."""
@@ -76,9 +93,21 @@ class Gold(TrackedModel):
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="gold")
     document = models.TextField()
     grade = models.PositiveSmallIntegerField()
+    upload = upload_field()
+
+    objects: ClassVar[TrackedCountedManager["Gold"]] = TrackedCountedManager()  # type: ignore[assignment]
+    stored = TrackedQuerySet.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["topic", "document"], name="one_gold_grade")]
+        constraints = [
+            models.UniqueConstraint(fields=["topic", "document", "upload"], name="one_gold_grade")
+        ]
 
     def __str__(self) -> str:
         return f"{self.topic} {self.document} {self.grade}"
+
+    @staticmethod
+    def counts() -> Q:
+        """Test that a grade is the latest for its document, of the files that count."""
+        same = Gold.stored.filter(topic=OuterRef("topic"), document=OuterRef("document"))
+        return Judgment.counts() & ~Q(Exists(same.filter(is_counted(), pk__gt=OuterRef("pk"))))

@@ -6,14 +6,15 @@ from django.db import transaction
 
 from judging.models import Document, Member, Topic
 from judging.selection.plans import prepare_topics
-from judging.topics.pools import store_machine_labels
+from judging.topics.pools import list_label_files, merge_machine_labels, store_machine_labels
 from qrelay.errors import InputError
 from qrelay.wording import name_some
 
 
 def unlabelled_documents(topic: Topic, count: int) -> list[Document]:
     """List the first `count` pooled documents that have text and no machine label."""
-    waiting = [key for key in topic.pool.documents if key not in topic.pool.machine_labels]
+    labels = merge_machine_labels(topic.pool, list_label_files(topic.campaign_id))
+    waiting = [key for key in topic.pool.documents if key not in labels]
     found: list[Document] = []
     for start in range(0, len(waiting), count):
         some = waiting[start : start + count]

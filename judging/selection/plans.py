@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from judging.jobs.background import background
-from judging.log.topic_states import load_topic_states
+from judging.log.topic_states import load_frame, load_planning_state
 from judging.models import Assignment, Campaign, StoredPlan, Topic, TopicPool
 from judging.selection.availability import available_topics
 from judging.selection.strategy_state import learn, load_strategy_state, stale_strategies
@@ -27,7 +27,7 @@ def load_plan(topic: Topic) -> Plan | None:
 
 def is_plan_outdated(topic: Topic) -> bool:
     """Say whether a topic's plan would ask for more or less than the topic is owed."""
-    [(_, state)] = load_topic_states(topic.campaign, Topic.objects.filter(pk=topic.pk))
+    state = load_planning_state(topic)
     plan = load_plan(topic)
     return plan is None or plan.count_owed(state.answers) != find_owed(state).grades
 
@@ -35,14 +35,14 @@ def is_plan_outdated(topic: Topic) -> bool:
 @background("plan_topic", queue="picks")
 def plan_topic(topic_id: int) -> None:
     """Plan a topic from stored data alone, so that a second delivery is harmless."""
-    topics = Topic.objects.filter(pk=topic_id)
-    topic = topics.select_related("campaign").first()
-    if topic is None:
+    topic = Topic.objects.filter(pk=topic_id).select_related("campaign").first()
+    # A campaign is a draft again once all its runs are withdrawn.
+    if topic is None or topic.campaign.status == Campaign.Status.DRAFT:
         return
     campaign = topic.campaign
     prepare_pool(topic)
     log_length = topic.judgments.count()
-    [(topic, stored)] = load_topic_states(campaign, topics)
+    stored = load_planning_state(topic)
     state = STRATEGIES[campaign.strategy].record_picks(stored)
     strategy = choose_strategy(topic, state)
     is_assigned = topic.assignments.filter(ended_at=None, is_second_opinion=False).exists()
@@ -54,7 +54,7 @@ def plan_topic(topic_id: int) -> None:
         previous=load_plan(topic) if is_assigned else None,
     )
     with transaction.atomic():
-        topic = topics.select_for_update(no_key=True).get()
+        topic = Topic.stored.select_for_update(no_key=True).get(pk=topic_id)
         if state.sample != stored.sample:
             append_picks(topic, stored.sample, state.sample)
         StoredPlan(topic=topic, plan=plan).save()
@@ -80,14 +80,14 @@ def append_picks(topic: Topic, before: Sample | None, after: Sample | None) -> N
 def prepare_pool(topic: Topic) -> None:
     """Find duplicates and draw the sample. Import defers this, as many topics are never judged."""
     stored = TopicPool.objects.filter(topic=topic)
-    if stored.filter(duplicates__isnull=True).exists():
+    is_planned = StoredPlan.objects.filter(topic=topic).exists()
+    if not is_planned or stored.filter(duplicates__isnull=True).exists():
         inspect_documents(topic)
-    if not StoredPlan.objects.filter(topic=topic).exists():
-        campaign = topic.campaign
-        [(_, state)] = load_topic_states(campaign, Topic.objects.filter(pk=topic.pk))
+    if not is_planned:
+        campaign, (frame, rows) = topic.campaign, load_frame(topic)
         rng = topic_rng(campaign.seed, topic.key)
-        if sample := STRATEGIES[campaign.strategy].draw(state.pool, topic.target, rng):
-            stored.filter(sample__isnull=True).update(sample=sample)
+        if sample := STRATEGIES[campaign.strategy].draw(frame, topic.target, rng):
+            stored.filter(sample__isnull=True).update(sample=sample, sampled_rows=rows)
 
 
 def mark_finished(topic: Topic, is_finished: bool) -> None:

@@ -11,7 +11,7 @@ from judging.campaigns.lookup import lock_campaign
 from judging.database.bulk import in_batches, short_write
 from judging.jobs.background import background
 from judging.kinds.measures import find_ad_hoc_measure
-from judging.log.topic_states import load_topic_states
+from judging.log.topic_states import load_frame, load_topic_states
 from judging.models import Campaign, Topic, TopicPool
 from judging.selection.estimators import is_led_by_statap
 from judging.selection.plans import plan_topic
@@ -130,10 +130,11 @@ def raise_target(campaign: Campaign, topic_id: int, extra: int, extends_sample: 
     row.update(top_up=F("top_up") + extra, finished_at=None)
     if not extends_sample:
         return
-    [(_, state)] = load_topic_states(campaign, row)
+    [(topic, state)] = load_topic_states(campaign, row)
     state = replace(state, target=state.target - extra)
     # MTC's picks must be settled first, since they decide which draws count.
     if sample := STRATEGIES[campaign.strategy].record_picks(state).sample:
         rng = topic_rng(campaign.seed, state.topic, step=sample.extension.size + extra)
-        extended = extend_sample(state, sample, extra, rng)
+        frame, _ = load_frame(topic)
+        extended = extend_sample(replace(state, pool=frame), sample, extra, rng)
         TopicPool.objects.filter(topic=topic_id).update(sample=extended)

@@ -1,11 +1,17 @@
 """A campaign's topics, with their rankings, pools and documents."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from django.db import models
 
-from judging.campaigns.changes import TrackedModel
+from judging.campaigns.changes import TrackedModel, TrackedQuerySet
+from judging.campaigns.imported import (
+    CountedManager,
+    TrackedCountedManager,
+    is_counted,
+    upload_field,
+)
 from judging.campaigns.models import Campaign
 from judging.database.fields import TypedJSONField
 from qrelay.data.documents import Field
@@ -22,6 +28,7 @@ class Topic(TrackedModel):
     """An information need, and how many judgments it gets."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="topics")
+    upload = upload_field(db_index=True)
     # The id that the organiser's files use.
     key = models.TextField()
     query = models.TextField()
@@ -39,6 +46,10 @@ class Topic(TrackedModel):
     target = models.PositiveIntegerField(default=0)
     top_up = models.PositiveIntegerField(default=0)
     finished_at = models.DateTimeField(null=True, blank=True)
+
+    objects: ClassVar[TrackedCountedManager["Topic"]] = TrackedCountedManager()  # type: ignore[assignment]
+    stored = TrackedQuerySet.as_manager()
+    counts = staticmethod(is_counted)
 
     class Meta:
         indexes = [models.Index(fields=["campaign", "finished_at", "position"])]
@@ -69,14 +80,17 @@ class TopicPool(TrackedModel):
     documents = TypedJSONField(list[str])
     # Drawn once, with the first plan.
     sample = TypedJSONField(Sample, null=True)
+    # The rows of the runs that counted at the draw. If None, the sample's first `frame_runs`.
+    sampled_rows = TypedJSONField(list[int], null=True)
     # For each document, the position of the first that looks the same. Set with the first plan.
     duplicates = TypedJSONField(list[int], null=True)
     # By document id, the entries of `duplicates` that had an answer when the layout changed.
     fixed_groups = TypedJSONField(dict[str, int], default=dict)
     # The positions of the documents that have no text.
     textless = TypedJSONField(list[int], default=list)
-    # By document id.
+    # By document id: those given through the API, and by upload those that came in files.
     machine_labels = TypedJSONField(dict[str, float], default=dict)
+    imported_labels = TypedJSONField(dict[str, dict[str, float]], default=dict)
     # Runs by documents, compressed. See `judging.topics.pools`.
     ranks = models.BinaryField()
 
@@ -112,6 +126,7 @@ class Document(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="documents", db_index=False)
     key = models.TextField()
+    upload = upload_field()
     # Equal for documents that look the same.
     digest = models.BigIntegerField()
     is_html = models.BooleanField(default=False)
@@ -123,6 +138,9 @@ class Document(models.Model):
     # Some of `media` is missing, and a later import may bring it.
     lacks_media = models.BooleanField(default=False)
 
+    objects = CountedManager["Document"]()
+    stored = models.Manager["Document"]()
+
     class Meta:
         indexes = [
             models.Index(
@@ -130,7 +148,9 @@ class Document(models.Model):
             )
         ]
         constraints = [
-            models.UniqueConstraint(fields=["campaign", "key"], name="one_document_per_key")
+            models.UniqueConstraint(
+                fields=["campaign", "key", "upload"], name="one_document_per_key"
+            )
         ]
 
     def __str__(self) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from django.db import transaction
 
 from judging.database.bulk import in_batches, short_write
-from judging.models import Document, Topic, TopicPool, TopicRuns
+from judging.models import Document, Topic, TopicPool, TopicRuns, Upload
 from qrelay.data.pools import Pool
 from qrelay.data.rankings import TopicRankings
 
@@ -23,7 +23,14 @@ def add_to_pool(
         return
     fields = pool_fields((rankings or load_rankings(topic)).pool(grown))
     with short_write():
-        stored.update(duplicates=None, **fields)
+        duplicates, textless = (
+            stored.select_for_update().values_list("duplicates", "textless").get()
+        )
+        if duplicates is not None:
+            # They cannot be asked for until `inspect_documents` has found their text.
+            added = list(range(len(pooled), len(grown)))
+            fields |= {"duplicates": duplicates + added, "textless": textless + added}
+        stored.update(**fields)
 
 
 def inspect_documents(topic: Topic) -> None:
@@ -46,11 +53,36 @@ def inspect_documents(topic: Topic) -> None:
 
 
 @transaction.atomic
-def store_machine_labels(topic: Topic, labels: Mapping[str, float]) -> None:
-    """Store machine labels for the relevance model. A new label replaces an old one."""
-    stored = TopicPool.objects.select_for_update().only("machine_labels").get(topic=topic)
-    stored.machine_labels.update(labels)
-    stored.save(update_fields=["machine_labels"])
+def store_machine_labels(
+    topic: Topic, labels: Mapping[str, float], upload: Upload | None = None
+) -> None:
+    """Store machine labels, from a file or from the API. A new label replaces an old one."""
+    fields = ["machine_labels", "imported_labels"]
+    stored = TopicPool.objects.select_for_update().only(*fields).get(topic=topic)
+    if upload:
+        stored.imported_labels[str(upload.pk)] = dict(labels)
+    else:
+        stored.machine_labels.update(labels)
+        for imported in stored.imported_labels.values():
+            for key in labels:
+                imported.pop(key, None)
+    stored.save(update_fields=fields)
+
+
+def list_label_files(campaign_id: int) -> list[str]:
+    """List the files of machine labels that count, oldest first, as keys of `imported_labels`."""
+    files = Upload.objects.filter(
+        batch__campaign=campaign_id, role=Upload.Role.MACHINE_LABELS, is_counted=True
+    )
+    return list(map(str, files.values_list("pk", flat=True)))
+
+
+def merge_machine_labels(stored: TopicPool, files: Sequence[str]) -> dict[str, float]:
+    """Return the label that counts for each document. `files` is from `list_label_files`."""
+    labels = dict(stored.machine_labels)
+    for file in files:
+        labels.update(stored.imported_labels.get(file, {}))
+    return labels
 
 
 def pool_fields(pool: Pool) -> dict[str, object]:
@@ -58,9 +90,10 @@ def pool_fields(pool: Pool) -> dict[str, object]:
     return {"documents": list(pool.documents), "ranks": ranks}
 
 
-def load_pool(stored: TopicPool, depth: int) -> Pool:
-    ranks = np.frombuffer(zlib.decompress(stored.ranks), "<u2")
-    return Pool(tuple(stored.documents), ranks.reshape(-1, len(stored.documents)), depth)
+def load_pool(stored: TopicPool, depth: int, rows: Sequence[int] | None = None) -> Pool:
+    """Load a pool with these runs' rows, or with those of every run that was ever stored."""
+    ranks = np.frombuffer(zlib.decompress(stored.ranks), "<u2").reshape(-1, len(stored.documents))
+    return Pool(tuple(stored.documents), ranks if rows is None else ranks[list(rows)], depth)
 
 
 def load_rankings(topic: Topic) -> TopicRankings:

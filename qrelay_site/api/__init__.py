@@ -9,7 +9,7 @@ from ninja.errors import ValidationError
 
 from judging.accounts.credentials import AuthenticationError
 from qrelay.errors import InputError
-from qrelay_site.api import campaigns, desk, machine_judge, results
+from qrelay_site.api import campaigns, desk, imports, machine_judge, results
 
 api = NinjaAPI(
     title="qrelay",
@@ -20,7 +20,7 @@ api = NinjaAPI(
     docs=Swagger({"validatorUrl": None}),
     docs_decorator=csp_update({"img-src": ["'self'", "data:"]}),
 )
-for module in (campaigns, desk, machine_judge, results):
+for module in (campaigns, imports, desk, machine_judge, results):
     api.add_router("/campaigns", module.router)
 
 

@@ -21,7 +21,8 @@ COMMANDS = {
     "serve": CommandInfo("Run the site and, with no broker, the worker.", needs_site=True),
     "worker": CommandInfo("Run a Celery worker, for Redis deployments.", needs_site=True),
     "create": CommandInfo("Import files and open a campaign.", needs_site=True),
-    "add": CommandInfo("Add late runs, qrels or machine labels to a campaign.", needs_site=True),
+    "add": CommandInfo("Add runs, topics, documents or grades to a campaign.", needs_site=True),
+    "imports": CommandInfo("List, withdraw, restore or cancel imports.", needs_site=True),
     "invite": CommandInfo("Print a sign-in link.", needs_site=True),
     "owner": CommandInfo(
         "Print a sign-in link for someone who creates campaigns.", needs_site=True

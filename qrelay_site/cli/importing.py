@@ -1,60 +1,124 @@
-"""The file options and the import step that `create` and `add` share."""
+"""The options and the import step that `create` and `add` share."""
 
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
-from judging.imports.batches import import_now
+from judging.imports.forms import TRACK_ROLES
+from judging.imports.immediate import import_now
+from judging.imports.uploads import Fields, fields_by_role
 from judging.jobs.background import run_due_jobs
 from judging.models import Campaign, Import, Upload
 from qrelay.errors import InputError
-from qrelay_site.cli.options import EXISTING_PATH
+from qrelay.formats.inspection import FilePreview
+from qrelay_site.cli.options import (
+    EXISTING_PATH,
+    doc_fields_option,
+    qrels_fields_option,
+    run_fields_option,
+    topic_fields_option,
+)
+from qrelay_site.cli.previews import format_preview
 
 UploadRole = Upload.Role
 
 FILE_OPTIONS = {
+    "--topics": (UploadRole.TOPICS, "The topics file."),
     "--runs": (UploadRole.RUNS, "Run files, folders or archives."),
     "--docs": (UploadRole.DOCUMENTS, "Document files or folders."),
     "--qrels": (UploadRole.QRELS, "Existing judgments, which are not asked for again."),
     "--machine-labels": (UploadRole.MACHINE_LABELS, "A model's grades or scores, as evidence."),
     "--gold": (UploadRole.GOLD, "Qrels to mix in unseen, to check assessors."),
 }
+FIELD_PARAMETERS = ("topic_fields", "doc_fields", "qrels_fields", "run_fields")
 
 
-def file_options(*, required: bool) -> Callable[[Any], Any]:
-    """Add an option for each role of file. The command gets them all as `files`."""
+class ImportOptions(NamedTuple):
+    files: dict[str, list[Path]]
+    fields: Fields
+    skips_missing: bool
+    is_dry_run: bool
 
-    def gather(context: click.Context, option: click.Parameter, paths: tuple[Path]) -> None:
-        role, _ = FILE_OPTIONS[option.opts[0]]
-        context.params.setdefault("files", {})[role] = list(paths)
+
+def import_options(*, required: bool) -> Callable[[Any], Any]:
+    """Add the options for files and for how they are read. The command gets them as `given`."""
+    options = [
+        click.option(
+            flag,
+            role.value,
+            type=EXISTING_PATH,
+            # `create --topics FILE NAME` must not take the name for a second file.
+            multiple=role != UploadRole.TOPICS,
+            required=required and role in TRACK_ROLES,
+            help=summary,
+        )
+        for flag, (role, summary) in FILE_OPTIONS.items()
+    ]
+    options += [
+        topic_fields_option,
+        doc_fields_option,
+        qrels_fields_option,
+        run_fields_option,
+        click.option(
+            "--skip-missing-docs", is_flag=True, help="Leave out pooled documents with no text."
+        ),
+        click.option(
+            "--dry-run", is_flag=True, help="Show how the files are read, and import nothing."
+        ),
+    ]
 
     def decorate(command: Any) -> Any:
-        for flag, (role, summary) in reversed(FILE_OPTIONS.items()):
-            command = click.option(
-                flag,
-                type=EXISTING_PATH,
-                multiple=True,
-                required=required and role in (UploadRole.RUNS, UploadRole.DOCUMENTS),
-                callback=gather,
-                expose_value=False,
-                help=summary,
-            )(command)
-        return command
+        @wraps(command)
+        def gather(
+            *, topics: Path | None, skip_missing_docs: bool, dry_run: bool, **rest: Any
+        ) -> Any:
+            rest[UploadRole.TOPICS] = [topics] if topics else []
+            files = {role: list(rest.pop(role)) for role in UploadRole.values}
+            fields = fields_by_role(*map(rest.pop, FIELD_PARAMETERS))
+            return command(given=ImportOptions(files, fields, skip_missing_docs, dry_run), **rest)
+
+        decorated: Any = gather
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
 
     return decorate
 
 
-def import_files(
-    campaign: Campaign, files: dict[str, list[Path]], *, skip_missing: bool = False
-) -> None:
-    batch = import_now(campaign, files, skip_missing=skip_missing)
+def import_files(campaign: Campaign, given: ImportOptions, *, replace_runs: bool = False) -> Import:
+    """Import the files, or only preview them, and print what that changes."""
+    batch = import_now(
+        campaign,
+        given.files,
+        fields=given.fields,
+        skip_missing=given.skips_missing,
+        replace_runs=replace_runs,
+        is_preview=given.is_dry_run,
+    )
+    if given.is_dry_run:
+        for upload in batch.uploads.all():
+            echo_preview(upload)
+        batch.delete()
     if batch.status == Import.Status.MISSING_DOCUMENTS:
         raise InputError(f"{batch.error} To leave them out, add --skip-missing-docs.")
-    if batch.status != Import.Status.DONE:
-        raise InputError(batch.error or "The import failed, for the reason logged above.")
-    for subject, notes in sorted(batch.notes.items()):
+    if batch.status not in (Import.Status.DONE, Import.Status.READY):
+        raise InputError(batch.error or "The import was cancelled. Nothing of it counts.")
+    for subject, notes in [*sorted(batch.notes.items()), ("Changes", batch.changes)]:
         click.echo("\n  ".join([subject, *notes]))
-    # So that the desk has picks even before a worker starts.
-    run_due_jobs(queue="picks")
+    if given.is_dry_run:
+        click.echo("This was a dry run. Nothing was imported.")
+    else:
+        # So that the desk has picks even before a worker starts.
+        run_due_jobs(queue="picks")
+    return batch
+
+
+def echo_preview(upload: Upload) -> None:
+    if upload.preview:
+        first, *rest = format_preview(FilePreview(**upload.preview))
+        click.echo("\n".join([f"{upload.get_role_display()} from {first}", *rest]))
+    if upload.error:
+        click.echo(f"  Error: {upload.error}")

@@ -7,7 +7,7 @@ from evaluation.tasks import request_stale_snapshots
 from judging.accounts.owners import add_creator
 from judging.campaigns.creation import create_campaign
 from judging.desk.replay import replay_grades
-from judging.imports.batches import import_now
+from judging.imports.immediate import import_now
 from judging.jobs.background import run_due_jobs
 from judging.models import Campaign, Member
 from qrelay.formats import read_qrels

@@ -31,6 +31,7 @@ def create_campaign(page, topics, runs, documents, strategy, min_grade):
     page.get_by_label("Targets").fill("8, 16")
     page.get_by_label("Minimum relevant grade").fill(str(min_grade))
     page.get_by_role("button", name="Create the campaign").click()
+    page.get_by_role("button", name="Import", exact=True).click(timeout=120_000)
     page.get_by_role("link", name="Invite assessors").click(timeout=120_000)
 
 

@@ -21,7 +21,7 @@ from judging.campaigns.creation import create_campaign
 from judging.desk.prefetch import next_document
 from judging.desk.replay import replay_grades
 from judging.desk.submissions import Submission, record_judgment
-from judging.imports.batches import import_now
+from judging.imports.immediate import import_now
 from judging.jobs.background import run_due_jobs
 from judging.kinds import KINDS
 from judging.selection.top_ups import distribute_top_up, top_up

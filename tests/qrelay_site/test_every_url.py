@@ -30,6 +30,8 @@ PAGES = [
     (ORGANISERS, "document-layout preview-layout image"),
     ({"assessor"}, "write-topic give-back-query"),
     (ORGANISERS, "settings files import-progress delete-campaign undelete-campaign"),
+    (ORGANISERS, "import confirm-import cancel-import discard-import change-file"),
+    (ORGANISERS, "withdraw-import restore-import withdraw-run restore-run"),
     (ORGANISERS, "people audit-log tokens revoke-token new-link promote demote revoke remove"),
     (ORGANISERS, "reinstate missing-links leave-assessor-link"),
     (ORGANISERS, "assignments release-topic"),
@@ -43,6 +45,8 @@ OPERATIONS = [
     (MEMBERS | {"machine judge"}, "api:show_campaign"),
     (MEMBERS, "api:take_next_document api:submit_judgment"),
     (ORGANISERS, "api:upload_files api:show_import api:show_estimates api:export"),
+    (ORGANISERS, "api:list_imports api:cancel api:withdraw api:restore"),
+    (ORGANISERS, "api:withdraw_run api:restore_run"),
     (ORGANISERS | {"machine judge"}, "api:list_topics api:list_unlabelled"),
     (ORGANISERS | {"machine judge"}, "api:submit_machine_labels api:show_image"),
 ]
@@ -87,6 +91,7 @@ class World:
             "topic_id": self.judgment.topic_id,
             "assignment_id": self.assessor.assignments.get().pk,
             "import_id": self.campaign.imports.get().pk,
+            "upload_id": self.campaign.imports.get().uploads.first().pk,
             "number": 1,
             "digest": self.campaign.images.create(digest="0", content=b"").digest,
         }

@@ -14,7 +14,7 @@ from judging.corrections.cannot_judge import cannot_judge_answers, return_to_poo
 from judging.corrections.exclusion import set_excluded
 from judging.desk.protocol import SyncRequest
 from judging.desk.sync import sync_outbox
-from judging.imports.batches import import_now
+from judging.imports.immediate import import_now
 from judging.jobs.background import run_due_jobs
 from judging.models import Assignment, Member, Topic
 from judging.selection.top_ups import distribute_top_up, top_up

@@ -28,7 +28,7 @@ class Track:
 
     @property
     def files(self):
-        """For `judging.imports.batches`."""
+        """For `judging.imports.immediate`."""
         return {"topics": [self.topics], "runs": self.runs, "documents": [self.documents]}
 
     @property

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Any
 
 import click
@@ -6,20 +5,20 @@ import click
 from judging.accounts.owners import add_creator
 from judging.campaigns.creation import create_campaign
 from judging.campaigns.forms import DEFAULT_TARGET
-from judging.imports.track import clear_track
+from judging.imports.cleanup import erase_campaign
+from judging.imports.immediate import erase_stopped_draft
 from judging.kinds import KINDS
 from judging.models import Campaign
 from qrelay.strategies import DEFAULT_STRATEGY, STRATEGIES
 from qrelay.wording import count_of
-from qrelay_site.cli.importing import file_options, import_files
-from qrelay_site.cli.options import EXISTING_PATH, GreedyCommand, min_grade_option
+from qrelay_site.cli.importing import ImportOptions, import_files, import_options
+from qrelay_site.cli.options import GreedyCommand, min_grade_option
 from qrelay_site.operations.startup import migrate_database
 
 
 @click.command(cls=GreedyCommand)
 @click.argument("name")
-@click.option("--topics", type=EXISTING_PATH, required=True, help="The topics file.")
-@file_options(required=True)
+@import_options(required=True)
 @click.option(
     "-m",
     "--measure",
@@ -38,25 +37,23 @@ from qrelay_site.operations.startup import migrate_database
 @click.option("--depth", "pool_depth", type=int, help="The pool's depth.  [default: 100]")
 @click.option("--kind", type=click.Choice(KINDS), help="[default: adhoc]")
 @click.option("--seed", type=click.IntRange(0, 2**31 - 1), help="[default: random]")
-@click.option("--skip-missing-docs", is_flag=True, help="Leave out pooled documents with no text.")
 def create(
     name: str,
-    topics: Path,
-    files: dict[str, list[Path]],
+    given: ImportOptions,
     grades: str | None,
-    skip_missing_docs: bool,
     **design: Any,
 ) -> None:
     """Import topics, runs and documents, and open the campaign NAME."""
     migrate_database()
+    erase_stopped_draft(name)
     campaign = create_campaign(name, grade_labels=grades and grades.split(","), **design)
     add_creator(campaign)
     try:
-        import_files(campaign, files | {"topics": [topics]}, skip_missing=skip_missing_docs)
-    except BaseException:
+        import_files(campaign, given)
+    finally:
         if Campaign.objects.filter(pk=campaign.pk, status=Campaign.Status.DRAFT).exists():
-            clear_track(campaign)
-            campaign.delete()
-        raise
+            erase_campaign(campaign)
+    if given.is_dry_run:
+        return
     topic_count, run_count = campaign.topics.count(), campaign.runs.count()
     click.echo(f"Opened {name}: {count_of(topic_count, 'topic')}, {count_of(run_count, 'run')}.")

@@ -12,7 +12,7 @@ import qrelay
 from evaluation.exports.bundle import write_bundle
 from evaluation.scores.campaign_data import CampaignData
 from evaluation.scores.estimates import estimate_campaign
-from judging.imports.batches import import_now
+from judging.imports.immediate import import_now
 from judging.models import Judgment
 from qrelay.strategies import STRATEGIES
 from qrelay_site.cli import main

@@ -10,7 +10,7 @@ import pytrec_eval
 import qrelay
 from evaluation.exports.bundle import write_bundle
 from evaluation.scores.campaign_data import CampaignData
-from judging.imports.batches import import_now
+from judging.imports.immediate import import_now
 from judging.topics.lookup import resolve_topic_ids
 from tests.support.files import write
 

@@ -6,7 +6,7 @@ import pytest
 from evaluation.overview.advice import advise
 from evaluation.results.report import analyse_estimates
 from evaluation.scores.estimates import estimate_campaign
-from judging.imports.batches import import_now
+from judging.imports.immediate import import_now
 from judging.jobs.background import run_due_jobs
 from judging.models import Campaign
 from judging.selection.top_ups import distribute_top_up, top_up

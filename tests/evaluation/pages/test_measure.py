@@ -4,7 +4,7 @@ import pytest
 
 from evaluation.scores.estimates import estimate_campaign
 from judging.campaigns.creation import create_campaign
-from judging.imports.batches import import_now
+from judging.imports.immediate import import_now
 from judging.jobs.background import run_due_jobs
 from qrelay import evaluate
 from qrelay.measures.definition import Cutoff, MeasureDefinition

@@ -1,7 +1,7 @@
 import pytest
 
 from evaluation.scores.estimates import estimate_campaign
-from judging.imports.batches import import_now
+from judging.imports.immediate import import_now
 from tests.support.track import write_track
 
 

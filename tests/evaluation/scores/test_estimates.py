@@ -4,7 +4,7 @@ import pytrec_eval
 
 from evaluation.scores.estimates import estimate_campaign
 from evaluation.scores.tables import ScoringMethod
-from judging.imports.batches import import_now
+from judging.imports.immediate import import_now
 from judging.log.current import JudgmentRole
 from judging.log.topic_states import load_topic_states
 from judging.models import Judgment

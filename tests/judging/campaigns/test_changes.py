@@ -13,7 +13,7 @@ def first_topic(campaign):
 
 WRITES = {
     "campaign": lambda c: Campaign.objects.filter(pk=c.pk).update(cutoff=5),
-    "run": lambda c: c.runs.create(position=9, name="late"),
+    "run": lambda c: c.runs.create(row=9, position=9, name="late"),
     "topic": lambda c: c.topics.update(top_up=1),
     "topics in bulk": lambda c: Topic.objects.bulk_update(c.topics.all(), ["hardness"]),
     "rows that stop matching": lambda c: c.topics.filter(finished_at=None).update(

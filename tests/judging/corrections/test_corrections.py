@@ -18,7 +18,7 @@ from judging.corrections.cannot_judge import cannot_judge_answers, return_to_poo
 from judging.corrections.exclusion import set_excluded
 from judging.desk.prefetch import next_document, prefetch_documents
 from judging.desk.submissions import Submission, record_judgment
-from judging.imports.batches import import_now
+from judging.imports.immediate import import_now
 from judging.jobs.background import run_due_jobs
 from judging.models import Assignment, Judgment
 from qrelay.strategies import STRATEGIES

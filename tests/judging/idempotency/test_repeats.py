@@ -126,13 +126,13 @@ def test_campaign_is_created_once_and_the_repeat_leads_to_it(owner, track):
     for _ in range(2):
         page = form.submit({"name": "trial"} | as_uploads(track.files))
 
-    assert page.redirect_chain == [(reverse("files", args=[Campaign.objects.get().pk]), 302)]
-    run_due_jobs(queue="imports")
-    assert Campaign.objects.get().imports.get().status == "done"
+    batch = Campaign.objects.get().imports.get()
+    assert page.redirect_chain == [(reverse("import", args=[batch.campaign_id, batch.pk]), 302)]
+    assert batch.uploads.count() == 2 + len(track.runs)
 
 
 def test_corrected_file_of_the_same_name_and_size_is_a_new_submission(north, owner):
-    form = open_form(owner, "files", north, "Import")
+    form = open_form(owner, "files", north, "Upload and check")
 
     for content in (b"1 0 a 1", b"1 0 a 1", b"1 0 a 2"):
         form.submit({"qrels": SimpleUploadedFile("qrels.txt", content)})

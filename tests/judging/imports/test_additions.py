@@ -1,9 +1,7 @@
 import numpy as np
 import pytest
 
-from judging.imports.additions import import_additions
-from judging.imports.batches import create_import, import_now
-from judging.imports.uploads import files_on_disk
+from judging.imports.immediate import import_now
 from judging.jobs.background import run_due_jobs
 from judging.log.topic_states import load_topic_states
 from judging.models import Judgment
@@ -17,16 +15,9 @@ def evidence_of(campaign, key):
     return evidence
 
 
-def write(folder, name, text):
-    (folder / name).write_text(text)
-    return [folder / name]
-
-
-def test_imported_qrels_keep_their_origin_and_are_not_asked_for(
-    campaign, add_member, judge, tmp_path
-):
+def test_imported_qrels_keep_their_origin_and_are_not_asked_for(campaign, add_member, judge, write):
     top = evidence_of(campaign, "1").pool.documents[:3]
-    qrels = write(tmp_path, "last-year.txt", "".join(f"1 0 {key} 2\n" for key in top))
+    qrels = write("last-year.txt", "".join(f"1 0 {key} 2\n" for key in top))
 
     import_now(campaign, {"qrels": qrels})
     run_due_jobs(queue="picks")
@@ -36,8 +27,8 @@ def test_imported_qrels_keep_their_origin_and_are_not_asked_for(
     assert list(entries) == [("imported", "last-year.txt")] * 3
 
 
-def test_relevant_document_that_no_run_found_joins_the_pool(campaign, tmp_path):
-    import_now(campaign, {"qrels": write(tmp_path, "q.txt", "1 0 elsewhere 1\n")})
+def test_relevant_document_that_no_run_found_joins_the_pool(campaign, write):
+    import_now(campaign, {"qrels": write("q.txt", "1 0 elsewhere 1\n")})
 
     evidence = evidence_of(campaign, "1")
     assert evidence.pool.documents[-1] == "elsewhere"
@@ -45,9 +36,18 @@ def test_relevant_document_that_no_run_found_joins_the_pool(campaign, tmp_path):
     assert not evidence.pool.ranks[:, -1].any()
 
 
-def test_one_bad_file_keeps_the_whole_batch_out(campaign, track, tmp_path):
-    late = write(tmp_path, "late.txt", "1 Q0 D1-1 1 2 late\n")
-    qrels = write(tmp_path, "q.txt", "1 0 D1-1 1\n1 0 D1-2 7\n")
+def test_qrels_that_name_no_pooled_document_are_warned_of(campaign, write):
+    wrong, right = write("v2.txt", "1 0 D1-1#0 1\n"), write("v1.txt", "1 0 D1-1 1\n")
+
+    changes = import_now(campaign, {"qrels": [*wrong, *right]}).changes
+
+    assert changes[2].startswith("None of the documents in v2.txt (D1-1#0) is in any run's pool.")
+    assert len(changes) == 3
+
+
+def test_one_bad_file_keeps_the_whole_batch_out(campaign, track, write):
+    late = write("late.txt", "1 Q0 D1-1 1 2 late\n")
+    qrels = write("q.txt", "1 0 D1-1 1\n1 0 D1-2 7\n")
 
     batch = import_now(campaign, {"runs": late, "qrels": qrels})
 
@@ -67,13 +67,13 @@ def test_machine_labels_are_evidence_and_never_judgments(campaign, track):
 
 
 def test_late_run_grows_the_pool_and_earlier_runs_keep_their_deep_ranks(
-    make_campaign, track, tmp_path
+    make_campaign, track, write
 ):
     campaign = make_campaign(pool_depth=2)
     before = evidence_of(campaign, "1").pool
     first_run = [x.split()[2] for x in track.runs[0].read_text().splitlines() if x[0] == "1"]
     deep = next(key for key in first_run if key not in before.documents)
-    late = write(tmp_path, "late.txt", f"1 Q0 {deep} 1 2 late\n1 Q0 unknown 2 1 late\n")
+    late = write("late.txt", f"1 Q0 {deep} 1 2 late\n1 Q0 unknown 2 1 late\n")
 
     import_now(campaign, {"runs": late, "documents": [track.documents]})
 
@@ -84,25 +84,6 @@ def test_late_run_grows_the_pool_and_earlier_runs_keep_their_deep_ranks(
     assert after.unjudged[-2]
     assert len(after.pool) - 1 in after.unjudgeable
     assert campaign.runs.last().is_late
-
-
-def test_interrupted_addition_counts_no_run_and_doubles_nothing_when_repeated(
-    campaign, track, tmp_path
-):
-    files = {
-        "runs": write(tmp_path, "late.txt", "1 Q0 D1-1 1 2 late\n"),
-        "qrels": write(tmp_path, "q.txt", "1 0 D1-1 1\n"),
-    }
-    batch = create_import(campaign, files, skip_missing=False)
-
-    for _ in range(2):
-        with files_on_disk(batch) as paths:
-            runs = import_additions(batch, paths)
-        assert len(evidence_of(campaign, "1").pool.ranks) == len(track.runs)
-    campaign.runs.bulk_create(runs)
-
-    assert len(evidence_of(campaign, "1").pool.ranks) == len(track.runs) + 1
-    assert Judgment.objects.count() == 1
 
 
 def test_late_run_needs_a_name_of_its_own(campaign, track):
@@ -122,8 +103,8 @@ def test_top_up_spends_exactly_its_judgments(make_campaign, add_member, judge, s
     assert not campaign.topics.filter(finished_at=None).exists()
 
 
-def test_what_the_reader_made_of_the_qrels_is_reported(campaign, tmp_path):
-    qrels = write(tmp_path, "q.csv", "topic,document,grade\n1,D1-1,2\n1,D1-2,\n")
+def test_what_the_reader_made_of_the_qrels_is_reported(campaign, write):
+    qrels = write("q.csv", "topic,document,grade\n1,D1-1,2\n1,D1-2,\n")
 
     batch = import_now(campaign, {"qrels": qrels})
 
@@ -131,8 +112,8 @@ def test_what_the_reader_made_of_the_qrels_is_reported(campaign, tmp_path):
 
 
 @pytest.mark.parametrize("role", ["qrels", "gold"])
-def test_inferred_grades_are_not_imported(campaign, track, tmp_path, role):
-    qrels = write(tmp_path, "q.txt", "1 E D1-0 1\n1 0 D1-1 2\n2 E D2-1 0\n")
+def test_inferred_grades_are_not_imported(campaign, track, write, role):
+    qrels = write("q.txt", "1 E D1-0 1\n1 0 D1-1 2\n2 E D2-1 0\n")
 
     batch = import_now(campaign, {role: qrels, "documents": [track.documents]})
 

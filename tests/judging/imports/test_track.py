@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from judging.campaigns.creation import create_campaign
-from judging.imports.batches import import_now
+from judging.imports.immediate import import_now
 from judging.log.topic_states import load_topic_states
 from judging.models import Document, Judgment, Topic, TopicPool, TopicRuns
 from qrelay.errors import InputError

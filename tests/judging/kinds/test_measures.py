@@ -1,7 +1,7 @@
 import pytest
 
 from judging.campaigns.creation import create_campaign
-from judging.imports.batches import import_now
+from judging.imports.immediate import import_now
 from judging.jobs.background import run_due_jobs
 from judging.kinds.measures import find_ad_hoc_measure, name_measure
 from judging.log.topic_states import load_topic_states

@@ -4,7 +4,7 @@ import pytest
 
 import qrelay
 from evaluation.scores.campaign_data import CampaignData
-from judging.imports.batches import import_now
+from judging.imports.immediate import import_now
 from judging.kinds import KINDS
 from judging.kinds.base import CampaignKind
 from judging.log.graded import plain_qrels

@@ -105,7 +105,7 @@ def test_file_under_an_unknown_name_is_refused_not_dropped(organiser, campaign):
 
     response = organiser.post(f"/api/campaigns/{campaign.pk}/imports", files)
 
-    assert response.json()["detail"].startswith("docs: this campaign takes only runs, documents")
+    assert response.json()["detail"].startswith("docs: this campaign takes only topics, runs")
 
 
 def test_path_sent_in_place_of_a_file_is_refused_not_dropped(organiser, campaign):

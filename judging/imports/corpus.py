@@ -1,0 +1,98 @@
+"""Find the text of wanted documents: in an import's files, then in the corpus of earlier ones."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
+from pathlib import Path
+
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models.functions import Length
+
+from judging.campaigns.limits import LARGEST_KEPT_CORPUS_BYTES
+from judging.imports.documents import store_documents
+from judging.imports.left_out import find_textless, list_left_out
+from judging.imports.uploads import StagedFile, files_on_disk
+from judging.models import Campaign, Import, TopicPool, Upload, UploadChunk
+from qrelay.errors import InputError
+from qrelay.wording import count_of, name_some
+
+
+def find_text(batch: Import, files: Sequence[StagedFile], pooled: set[str]) -> set[str]:
+    """Get text for the documents that an import pools, and return those that still have none.
+
+    Its own files may also supply documents that earlier imports left without.
+    """
+    campaign = batch.campaign
+    missing = find_textless(campaign, pooled)
+    if files:
+        left_out = {key for _, keys in list_left_out(campaign) for key in keys}
+        earlier = find_textless(campaign, list_pooled(campaign) | left_out)
+        wanted = missing | earlier if earlier else missing
+        unfound = store_documents(batch, files, wanted)
+        found = count_of(len(wanted) - len(unfound), "pooled document")
+        batch.changes.append(f"Adds the text of {found}.")
+        if joining := len((left_out & wanted) - unfound):
+            count = count_of(joining, "document")
+            batch.changes.append(f"Returns to the pools {count} that had been left out.")
+            batch.omissions.append(f"Of those, {count} joined the pools when their text arrived.")
+        missing &= unfound
+    return search_corpus(batch, missing)
+
+
+def list_pooled(campaign: Campaign) -> set[str]:
+    pools = TopicPool.objects.filter(topic__campaign=campaign)
+    pools = pools.exclude(topic__upload__batch__status=Import.Status.WAITING)
+    return set().union(*pools.values_list("documents", flat=True).iterator(chunk_size=50))
+
+
+def remembered_corpus(campaign: Campaign) -> QuerySet[Upload]:
+    """Select the files of documents that can be read again, newest import first."""
+    is_stored = Exists(UploadChunk.objects.filter(upload=OuterRef("pk")))
+    files = Upload.objects.filter(batch__campaign=campaign, role=Upload.Role.DOCUMENTS)
+    return files.filter(~Q(local_path="") | is_stored, is_counted=True).order_by("-batch", "pk")
+
+
+def search_corpus(batch: Import, missing: set[str]) -> set[str]:
+    """Look for documents in the remembered corpus. Their text belongs to the file that has it."""
+    searched = {(each.local_path, repr(each.fields)) for each in batch.uploads.all()}
+    for _, group in groupby(remembered_corpus(batch.campaign), attrgetter("batch_id")):
+        uploads = list(group)
+        places = {(each.local_path or each.pk, repr(each.fields)) for each in uploads}
+        if missing and not places <= searched:
+            searched |= places  # type: ignore[arg-type]
+            missing = search_files(batch, uploads, missing)
+    return missing
+
+
+def search_files(batch: Import, uploads: list[Upload], missing: set[str]) -> set[str]:
+    names = name_some([upload.name for upload in uploads])
+    with files_on_disk(uploads) as files:
+        if moved := [str(file.path) for file in files if not file.path.exists()]:
+            others = f" (and {count_of(len(moved) - 1, 'other file')})" if moved[1:] else ""
+            batch.changes.append(
+                f"The campaign's corpus is no longer at {moved[0]}{others}, or this machine "
+                "cannot see it. Give the documents again."
+            )
+        try:
+            present = [file for file in files if str(file.path) not in moved]
+            unfound = store_documents(batch, present, missing) if present else missing
+        except InputError as error:
+            batch.changes.append(f"The campaign's corpus can no longer be read: {error}")
+            return find_textless(batch.campaign, missing)
+    if found := len(missing) - len(unfound):
+        count = count_of(found, "document")
+        batch.changes.append(f"Takes the text of {count} from the campaign's corpus ({names}).")
+    return unfound
+
+
+def is_worth_keeping(batch: Import) -> bool:
+    """Say whether an import's uploaded corpus is small enough to stay in the database."""
+    chunks = UploadChunk.objects.filter(upload__in=batch.uploads.filter(role=Upload.Role.DOCUMENTS))
+    size = chunks.aggregate(size=Sum(Length("content"), default=0))["size"]
+    return bool(size <= LARGEST_KEPT_CORPUS_BYTES)
+
+
+def is_lasting(path: Path) -> bool:
+    """Say whether a path will name the same file later. That of a pipe or a descriptor will not."""
+    is_descriptor = path.is_relative_to("/dev/fd") or path.is_relative_to("/proc")
+    return (path.is_file() or path.is_dir()) and not (is_descriptor or path == Path("/dev/stdin"))

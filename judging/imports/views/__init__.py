@@ -1,0 +1,1 @@
+"""The Files page, with the history of imports, and the page of a staged import."""

@@ -1,0 +1,206 @@
+"""Withdraw imported files and runs, and restore them. Nothing is deleted."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.utils import timezone
+
+from judging.campaigns.imported import is_counted
+from judging.campaigns.lookup import lock_campaign
+from judging.database.bulk import in_batches, short_write
+from judging.imports.batches import notice_stopped_commands, run_imports
+from judging.imports.counting import recount
+from judging.imports.topics import take_over_topics
+from judging.imports.uploads import name_files
+from judging.models import (
+    Assignment,
+    Campaign,
+    Document,
+    Gold,
+    Import,
+    Judgment,
+    Run,
+    StoredPlan,
+    Topic,
+    Upload,
+)
+from qrelay.errors import InputError
+from qrelay.wording import count_of, name_some
+
+UploadRole = Upload.Role
+
+
+def describe_withdrawal(campaign: Campaign, uploads: Sequence[Upload]) -> list[str]:
+    """Say what withdrawing these files would do, or raise `InputError` if it cannot be done."""
+    if not uploads:
+        raise InputError("Nothing was withdrawn: none of those files counts.")
+    sentences = [
+        f"{upload} ({upload.get_role_display().lower()}: {upload.summary or 'nothing'})"
+        " stops counting."
+        for upload in uploads
+        if upload.role != UploadRole.RUNS
+    ]
+    runs = campaign.runs.filter(upload__in=uploads)
+    others = Run.stored.filter(campaign=campaign, is_withdrawn=False).filter(is_counted())
+    remaining = others.exclude(upload__in=uploads)
+    sentences += describe_runs(campaign, list(runs), remaining)
+    if opened := begun_topics(uploads).count():
+        sentences.append(f"Assessors have opened {count_of(opened, 'topic')}. Those stay.")
+    if has_documents(uploads):
+        sentences.append("The text of gold, and of documents that assessors were sent, stays.")
+    return [*sentences, "People's judgments and releases stay as they are. You can restore it."]
+
+
+def describe_runs(campaign: Campaign, runs: list[Run], remaining: QuerySet[Run]) -> Iterator[str]:
+    """Say what becomes of these runs. A campaign that people have begun must keep one."""
+    kept = set(remaining.values_list("name", flat=True))
+    if gone := [run.name for run in runs if run.name not in kept]:
+        yield f"Scores and exports lose {count_of(len(gone), 'run')} ({name_some(gone)})."
+    if returning := [run.name for run in runs if run.name in kept]:
+        yield f"The earlier version of {name_some(returning)} counts again."
+    if runs and not kept:
+        if begun(campaign.topics.all()).exists():
+            raise InputError(
+                "Nothing was withdrawn: judging has begun, so the campaign must keep a run. "
+                "Import the right runs first, or withdraw single files."
+            )
+        yield "The campaign is a draft again, until it has runs."
+
+
+def withdraw_files(campaign: Campaign, uploads: QuerySet[Upload], author: str) -> list[Upload]:
+    """Withdraw those of the files that count, and return them."""
+    counted = uploads.filter(is_counted=True)
+    describe_withdrawal(campaign, list(counted))
+    require_idle(campaign)
+    # Most of the work, before the lock that keeps assessors from taking a topic.
+    keep_rows_in_use(campaign, list(counted))
+    with transaction.atomic():
+        campaign, files = lock_idle(campaign), list(counted.all())
+        describe_withdrawal(campaign, files)
+        keep_rows_in_use(campaign, files, only_open=True)
+        counted.update(is_counted=False, withdrawn_at=timezone.now(), withdrawn_by=author)
+        if has_documents(files):
+            # They may name documents that the desk can no longer show.
+            StoredPlan.objects.filter(topic__campaign=campaign, topic__finished_at=None).delete()
+        finish(campaign, {file.batch_id for file in files}, author, f"Withdrew {name_files(files)}")
+    return files
+
+
+@transaction.atomic
+def restore_files(campaign: Campaign, uploads: QuerySet[Upload], author: str) -> list[Upload]:
+    """Restore those of the files that are withdrawn, and return them."""
+    campaign = lock_idle(campaign)
+    withdrawn = uploads.exclude(withdrawn_at=None)
+    if not (files := list(withdrawn)):
+        raise InputError("Nothing was restored: none of those files is withdrawn.")
+    if has_documents(files):
+        refuse_second_text(campaign, files)
+    withdrawn.update(is_counted=True, withdrawn_at=None, withdrawn_by="")
+    for file in files:
+        if file.role == UploadRole.TOPICS:
+            take_over_topics(file, file.replaced_topics)
+    finish(campaign, {file.batch_id for file in files}, author, f"Restored {name_files(files)}")
+    return files
+
+
+def describe_run_withdrawal(campaign: Campaign, name: str) -> list[str]:
+    if not (runs := list(campaign.runs.filter(name=name))):
+        raise InputError(f"Nothing was withdrawn: no run named {name} counts in {campaign}.")
+    sentences = describe_runs(campaign, runs, campaign.runs.exclude(name=name))
+    return [*sentences, "People's judgments and releases stay as they are. You can restore it."]
+
+
+@transaction.atomic
+def withdraw_run(campaign: Campaign, name: str, author: str) -> None:
+    """Withdraw a run, with any earlier versions that it replaced."""
+    campaign = lock_idle(campaign)
+    describe_run_withdrawal(campaign, name)
+    mark_run(campaign, name, author, is_withdrawn=True)
+
+
+@transaction.atomic
+def restore_run(campaign: Campaign, name: str, author: str) -> None:
+    campaign = lock_idle(campaign)
+    if not restorable_runs(campaign).filter(name=name).exists():
+        raise InputError(f"Nothing was restored: no run named {name} is withdrawn by itself.")
+    mark_run(campaign, name, author, is_withdrawn=False)
+
+
+def restorable_runs(campaign: Campaign) -> QuerySet[Run]:
+    withdrawn = Run.stored.filter(is_counted(), campaign=campaign, is_withdrawn=True)
+    return withdrawn.exclude(name__in=campaign.runs.values("name"))
+
+
+def mark_run(campaign: Campaign, name: str, author: str, *, is_withdrawn: bool) -> None:
+    versions = Run.stored.filter(campaign=campaign, name=name)
+    versions.update(is_withdrawn=is_withdrawn)
+    batches = set(versions.values_list("upload__batch", flat=True))
+    finish(campaign, batches, author, f"{'Withdrew' if is_withdrawn else 'Restored'} run {name}")
+
+
+def finish(campaign: Campaign, batch_ids: Collection[int], author: str, what: str) -> None:
+    imports = campaign.imports.filter(pk__in=batch_ids)
+    counts = Exists(Upload.objects.filter(batch=OuterRef("pk"), is_counted=True))
+    changed = {"needs_refresh": True, "was_withdrawn": True, "version": F("version") + 1}
+    imports.filter(counts).update(status=Import.Status.DONE, **changed)
+    imports.filter(~counts).update(status=Import.Status.WITHDRAWN, **changed)
+    recount(campaign)
+    campaign.audit_entries.create(who=author, what=what)
+    run_imports.request(campaign.pk)
+
+
+def lock_idle(campaign: Campaign) -> Campaign:
+    campaign = lock_campaign(campaign)
+    require_idle(campaign)
+    return campaign
+
+
+def require_idle(campaign: Campaign) -> None:
+    """Refuse while an import runs, since it relies on what counted when it began."""
+    notice_stopped_commands(campaign)
+    if running := campaign.imports.filter(status=Import.Status.WAITING).first():
+        raise InputError(f"Nothing was changed: {running} is under way. Wait for it, or cancel it.")
+
+
+def begun(topics: QuerySet[Topic]) -> QuerySet[Topic]:
+    answers = Judgment.stored.filter(topic=OuterRef("pk"), assessor__isnull=False)
+    return topics.filter(Exists(Assignment.objects.filter(topic=OuterRef("pk"))) | Exists(answers))
+
+
+def begun_topics(uploads: Sequence[Upload]) -> QuerySet[Topic]:
+    return begun(Topic.stored.filter(upload__in=uploads))
+
+
+def keep_rows_in_use(
+    campaign: Campaign, uploads: Sequence[Upload], *, only_open: bool = False
+) -> None:
+    """Detach from their files the topics and documents that people's work rests on."""
+    begun_topics(uploads).update(upload=None)
+    if not has_documents(uploads):
+        return
+    assignments = Assignment.objects.filter(topic__campaign=campaign)
+    keys: set[str] = set()
+    if only_open:
+        assignments = assignments.filter(ended_at=None)
+    else:
+        answers = Judgment.stored.filter(topic__campaign=campaign, assessor__isnull=False)
+        keys.update(answers.values_list("document", flat=True))
+        keys.update(Gold.stored.filter(topic__campaign=campaign).values_list("document", flat=True))
+    documents = Document.stored.filter(campaign=campaign, upload__in=uploads)
+    for some in in_batches(keys.union(*assignments.values_list("offered", flat=True)), rows=200):
+        with transaction.atomic() if only_open else short_write():
+            documents.filter(key__in=some).update(upload=None)
+
+
+def refuse_second_text(campaign: Campaign, uploads: Sequence[Upload]) -> None:
+    withdrawn = Document.stored.filter(campaign=campaign, upload__in=uploads).values("key")
+    if count := campaign.documents.filter(key__in=withdrawn).count():
+        raise InputError(
+            f"Nothing was restored: a later import has given other text for "
+            f"{count_of(count, 'document')}. Withdraw that first, or restore single files."
+        )
+
+
+def has_documents(uploads: Sequence[Upload]) -> bool:
+    return any(upload.role == UploadRole.DOCUMENTS for upload in uploads)
