@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from qrelay.data.topic_state import TopicState
 from qrelay.estimators.estimate import Estimate
-from qrelay.estimators.judged import estimate_from_judged
 from qrelay.measures.definition import FormName
+
+if TYPE_CHECKING:
+    from qrelay.data.topic_state import TopicState
 
 
 class EstimateFunction(Protocol):
@@ -18,7 +19,7 @@ class EstimateFunction(Protocol):
 
     def __call__(
         self,
-        topics: Sequence[TopicState],
+        topics: Sequence["TopicState"],
         measure: str = "AP",
         weights: NDArray[np.float64] | None = None,
     ) -> Estimate: ...
@@ -43,5 +44,7 @@ ESTIMATORS = {
         "Relevance model", _import_lazily(".model", "estimate_by_model"), "expected"
     ),
     "statap": Estimator("statAP", _import_lazily(".statap", "estimate_from_samples"), "weighted"),
-    "judged": Estimator("Judged documents only", estimate_from_judged, "plain"),
+    "judged": Estimator(
+        "Judged documents only", _import_lazily(".judged", "estimate_from_judged"), "plain"
+    ),
 }

@@ -1,7 +1,6 @@
 """Write runs, qrels, topics and CSV line by line, so that a file of any size can be streamed."""
 
 import csv
-import html
 import io
 from collections.abc import Iterable, Iterator
 
@@ -86,7 +85,8 @@ def topic_lines(topics: Iterable[Topic]) -> Iterator[str]:
         yield f"\n<desc> Description:\n{_escape(topic.description)}\n"
         yield f"\n<narr> Narrative:\n{_escape(topic.narrative)}\n"
         for subtopic in topic.subtopics:
-            yield f'<subtopic number="{html.escape(subtopic.id)}"> {_escape(subtopic.text)}\n'
+            number = _escape(subtopic.id, quote=True)
+            yield f'<subtopic number="{number}"> {_escape(subtopic.text)}\n'
         yield "</top>\n\n"
 
 
@@ -113,5 +113,7 @@ def _keep_on_one_line(topic: str) -> str:
     return topic if topic.isprintable() else " ".join(topic.split())
 
 
-def _escape(text: str) -> str:
-    return html.escape(text, quote=False)
+def _escape(text: str, quote: bool = False) -> str:
+    import html
+
+    return html.escape(text, quote)

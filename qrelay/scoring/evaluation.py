@@ -15,7 +15,7 @@ from qrelay.scoring.measure_names import name_measures, parse_measures
 from qrelay.scoring.results import Results
 from qrelay.scoring.scorers import SCORING_RULES, Measures, choose_default_measures
 from qrelay.sources.datasets import is_path
-from qrelay.sources.readers import read_machine_labels, read_qrels
+from qrelay.sources.qrels import read_machine_labels, read_qrels
 from qrelay.sources.runs import read_runs
 
 

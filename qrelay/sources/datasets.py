@@ -2,14 +2,13 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, TypeGuard
 
 from qrelay.errors import InputError
-from qrelay.formats.documents.pages import parse_page
 from qrelay.sources.frames import iterate_records, peek
 from qrelay.sources.streams import write_json_lines
 from qrelay.wording import name_some, shorten
@@ -71,10 +70,10 @@ def read_dataset(
 
 
 def export_dataset(
-    source: str, part: Part, folder: Path, wanted: Collection[str] | None = None
+    source: str, part: Part, folder: Path, records: Iterable[Mapping[str, Any]] | None = None
 ) -> Path:
-    """Write a part as an ordinary file in a folder, named after the dataset."""
-    records = read_dataset(source, part, wanted)
+    """Write a part, or these of its records, as an ordinary file named after the dataset."""
+    records = read_dataset(source, part) if records is None else records
     stem = re.sub(r"[^\w.-]", "_", source.removeprefix(PREFIX))
     if part in ("queries", "docs"):
         with (path := folder / f"{stem}.jsonl").open("wb") as file:
@@ -88,6 +87,8 @@ def export_dataset(
 
 def _prepare_document(record: Mapping[str, Any]) -> Mapping[str, Any]:
     """Decode a crawled page, and drop the fields that repeat a document as raw markup."""
+    from qrelay.formats.documents.pages import parse_page
+
     kept = {name: value for name, value in record.items() if name not in _RAW_FIELDS}
     if isinstance(body := kept.get("body"), bytes):
         page = parse_page(record["doc_id"], body, record.get("body_content_type") or "")

@@ -3,7 +3,7 @@
 Only a command reads a dataset. It hands the rest of qrelay an ordinary, temporary file.
 """
 
-from collections.abc import Collection
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -26,7 +26,7 @@ class PathOrDataset(click.Path):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if not is_dataset(value):
             return super().convert(value, param, ctx)
-        return save_temporarily(value, self.part, ctx=ctx) if self.part else value
+        return save_temporarily(value, self.part) if self.part else value
 
 
 SOURCE = PathOrDataset()
@@ -36,15 +36,12 @@ RUNS_FILE = PathOrDataset("scoreddocs")
 
 
 def save_temporarily(
-    source: Source,
-    part: Part,
-    wanted: Collection[str] | None = None,
-    ctx: click.Context | None = None,
+    source: Source, part: Part, records: Iterable[Mapping[str, Any]] | None = None
 ) -> Path:
     """Give a path as it is, or a dataset's part as a file that lasts as long as the command."""
     if isinstance(source, Path):
         return source
-    folder = (ctx or click.get_current_context()).with_resource(
-        TemporaryDirectory(prefix="qrelay-")
-    )
-    return export_dataset(source, part, Path(folder), wanted)
+    # The root's, since a command's own context is not closed if its arguments are refused.
+    root = click.get_current_context().find_root()
+    folder = root.with_resource(TemporaryDirectory(prefix="qrelay-"))
+    return export_dataset(source, part, Path(folder), records)

@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from w3lib.encoding import read_bom
-
 # Windows-1252, and the usual encodings of the scripts that it lacks.
 _LEGACY_ENCODINGS = (
     *("cp1252", "cp1251", "koi8-r", "cp1253", "cp1255", "cp1256", "iso-8859-6", "cp874"),
@@ -39,6 +37,8 @@ def convert_to_utf8(chunks: Iterable[bytes]) -> Iterator[bytes]:
         yield chunk
     else:
         return
+    from w3lib.encoding import read_bom
+
     head = chunk + next(unread, b"")
     encoding, mark = read_bom(head)
     decoder = codecs.getincrementaldecoder(encoding or _detect_encoding(head))(_STRAY_BYTES)

@@ -1,6 +1,5 @@
 """Read a file as text, in chunks of bounded size."""
 
-import html
 import io
 import re
 from collections.abc import Callable, Iterator
@@ -105,4 +104,6 @@ _ENTITY = re.compile(r"&#?\w{1,30};")
 
 def unescape(text: str) -> str:
     """Replace HTML entities, but only those that end in a semicolon: `R&D` and `a&notb` stay."""
+    import html
+
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)

@@ -15,10 +15,11 @@ from qrelay.data.pools import DEEPEST_RANK
 from qrelay.data.runs import Run
 from qrelay.data.topics import Topic
 from qrelay.errors import InputError
-from qrelay.formats import read_documents, read_topics
+from qrelay.formats import read_topics
 from qrelay.formats.io.mapping import FieldMapping
 from qrelay.formats.tables.query_logs import read_query_log
 from qrelay.formats.writers import run_lines
+from qrelay.sources.documents import read_documents
 from qrelay.wording import name_some
 from qrelay_site.cli.options import (
     EXISTING_PATH,
@@ -26,11 +27,12 @@ from qrelay_site.cli.options import (
     doc_fields_option,
     topic_fields_option,
 )
+from qrelay_site.cli.sources import SOURCE, TOPICS_FILE, Source
 
 
 @click.command(cls=GreedyCommand)
-@click.option("--topics", "topic_file", type=EXISTING_PATH, required=True)
-@click.option("--docs", type=EXISTING_PATH, multiple=True, required=True, help="The corpus.")
+@click.option("--topics", "topic_file", type=TOPICS_FILE, required=True)
+@click.option("--docs", type=SOURCE, multiple=True, required=True, help="The corpus.")
 @topic_fields_option
 @doc_fields_option
 @click.option("--ranker", type=click.Choice(list(RANKERS)), default="bm25", show_default=True)
@@ -69,7 +71,7 @@ from qrelay_site.cli.options import (
 )
 def baseline(
     topic_file: Path,
-    docs: tuple[Path, ...],
+    docs: tuple[Source, ...],
     topic_fields: FieldMapping | None,
     doc_fields: FieldMapping | None,
     ranker: str,
@@ -108,9 +110,9 @@ def _make_ranker(name: str, settings: dict[str, float | None]) -> Ranker:
     return RANKERS[name](**given)
 
 
-def _read_texts(paths: tuple[Path, ...], fields: FieldMapping | None) -> Texts:
-    check_corpus_size(paths)
-    documents = _show_progress(read_documents(paths, fields=fields), "documents")
+def _read_texts(sources: tuple[Source, ...], fields: FieldMapping | None) -> Texts:
+    check_corpus_size(source for source in sources if isinstance(source, Path))
+    documents = _show_progress(read_documents(sources, fields=fields), "documents")
     return ((document.id, document.shown_text) for document in documents)
 
 

@@ -11,17 +11,17 @@ from qrelay.formats.io.mapping import FieldMapping
 from qrelay.formats.writers import run_lines
 from qrelay_site.cli.judgments import read_judgments
 from qrelay_site.cli.options import (
-    EXISTING_PATH,
     min_grade_option,
     output_option,
     qrels_fields_option,
     run_fields_option,
 )
+from qrelay_site.cli.sources import QRELS_FILE, RUNS_FILE
 
 
 @click.command()
-@click.argument("run", type=EXISTING_PATH)
-@click.option("--qrels", type=EXISTING_PATH, help="Judgments to fit to. They may be incomplete.")
+@click.argument("run", type=RUNS_FILE)
+@click.option("--qrels", type=QRELS_FILE, help="Judgments to fit to. They may be incomplete.")
 @min_grade_option
 @click.option(
     "--model",

@@ -8,8 +8,8 @@ from typing import Any, TextIO
 
 import click
 
+from qrelay import formats
 from qrelay.data.qrels import SUBTOPIC_RULES
-from qrelay.formats import read_topics
 from qrelay.formats.io.mapping import FieldMapping
 from qrelay.scoring import evaluation
 from qrelay.scoring.reports import FORMATS, Printout, mask_control_codes
@@ -130,7 +130,9 @@ def evaluate(
     with _counting_runs() as progress:
         results = evaluation.evaluate(**scoring, progress=progress)
     comparisons = compare(results, test or "t", correction, baseline) if test or baseline else []
-    types = kinds_of(read_topics(history, topic_fields)) if history else results.reformulation_types
+    types = results.reformulation_types
+    if history:
+        types = kinds_of(formats.read_topics(history, topic_fields))
     effects = _test_history(results, types) if types else []
     output.writelines(FORMATS[layout](Printout(results, by_topic, comparisons, effects)))
     if layout != "json":

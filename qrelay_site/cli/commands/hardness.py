@@ -7,11 +7,12 @@ from tqdm import tqdm
 from qrelay.analysis.hardness import hardness_of_runs
 from qrelay.formats import read_runs
 from qrelay.formats.io.mapping import FieldMapping
-from qrelay_site.cli.options import EXISTING_PATH, json_option, run_fields_option
+from qrelay_site.cli.options import json_option, run_fields_option
+from qrelay_site.cli.sources import RUNS_FILE
 
 
 @click.command()
-@click.argument("runs", nargs=-1, required=True, type=EXISTING_PATH)
+@click.argument("runs", nargs=-1, required=True, type=RUNS_FILE)
 @run_fields_option
 @json_option
 def hardness(runs: tuple[Path, ...], run_fields: FieldMapping | None, as_json: bool) -> None:

@@ -1,6 +1,7 @@
 import json
 from collections.abc import Collection, Iterable
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from qrelay.data.documents import Document
 from qrelay.data.pools import DEFAULT_DEPTH
 from qrelay.data.topics import canonical_topic
 from qrelay.errors import InputError
-from qrelay.formats import read_documents, read_qrels, read_runs, read_topics
+from qrelay.formats import read_qrels, read_runs, read_topics
 from qrelay.formats.inspection import (
     SCHEMAS,
     Description,
@@ -25,10 +26,11 @@ from qrelay.formats.inspection import (
     preview_file,
 )
 from qrelay.formats.io.mapping import FieldMapping
+from qrelay.sources.datasets import Part, read_dataset
+from qrelay.sources.documents import read_documents
 from qrelay.wording import count_of
 from qrelay_site.cli.judgments import read_judgments
 from qrelay_site.cli.options import (
-    EXISTING_PATH,
     GreedyCommand,
     doc_fields_option,
     json_option,
@@ -37,6 +39,10 @@ from qrelay_site.cli.options import (
     topic_fields_option,
 )
 from qrelay_site.cli.previews import format_preview
+from qrelay_site.cli.sources import QRELS_FILE, SOURCE, TOPICS_FILE, Source, save_temporarily
+
+_PARTS: dict[str, Part] = {"topics": "queries", "qrels": "qrels", "run": "scoreddocs"}
+_PREVIEWED_DOCUMENTS = 200
 
 
 class Inspection(NamedTuple):
@@ -49,12 +55,12 @@ class Inspection(NamedTuple):
 
 
 @click.command(cls=GreedyCommand)
-@click.argument("file", type=EXISTING_PATH)
+@click.argument("source", metavar="FILE", type=SOURCE)
 @click.option("--as", "kind", type=click.Choice(["topics", "docs", "run", "qrels"]), required=True)
-@click.option("--topics", type=EXISTING_PATH, help="Check that these topics are all there.")
-@click.option("--qrels", type=EXISTING_PATH, help="Check that the judged topics are all there.")
+@click.option("--topics", type=TOPICS_FILE, help="Check that these topics are all there.")
+@click.option("--qrels", type=QRELS_FILE, help="Check that the judged topics are all there.")
 @click.option(
-    "--docs", type=EXISTING_PATH, multiple=True, help="Check that pooled documents have text here."
+    "--docs", type=SOURCE, multiple=True, help="Check that pooled documents have text here."
 )
 @click.option(
     "--depth",
@@ -70,11 +76,11 @@ class Inspection(NamedTuple):
 @click.option("--quick", is_flag=True, help="Show how the file is read, from its start alone.")
 @json_option
 def inspect(
-    file: Path,
+    source: Source,
     kind: str,
     topics: Path | None,
     qrels: Path | None,
-    docs: tuple[Path, ...],
+    docs: tuple[Source, ...],
     depth: int,
     topic_fields: FieldMapping | None,
     doc_fields: FieldMapping | None,
@@ -85,12 +91,13 @@ def inspect(
 ) -> None:
     """Show how FILE is read, summarise it, and warn of likely mistakes.
 
-    FILE may be a folder or an archive.
+    FILE may be a folder, an archive, or irds:NAME for a dataset of ir_datasets.
     """
     if (docs and kind in ("docs", "topics")) or (topics and kind == "docs"):
         raise click.UsageError(f"That check does not apply to {kind}. Inspect the runs instead.")
     if quick and (topics or qrels or docs):
         raise click.UsageError("That check needs the whole file. Leave out --quick.")
+    file = _save_for_preview(source, kind)
     fields = {"topics": topic_fields, "docs": doc_fields, "qrels": qrels_fields, "run": run_fields}
     files = {"topics": topics, "docs": docs, "qrels": qrels, kind: file}
     if unused := [role for role in fields if fields[role] and not files.get(role)]:
@@ -113,12 +120,20 @@ def inspect(
     elif kind == "topics":
         inspection = _inspect_topics(file, topic_fields, expected)
     else:
-        inspection = _inspect_documents(file, doc_fields, as_json)
+        inspection = _inspect_documents(source, doc_fields, as_json)
         if judged:
-            docs, inspection = (file,), inspection._replace(pooled=set().union(*judged.values()))
+            docs, inspection = (source,), inspection._replace(pooled=set().union(*judged.values()))
     if docs:
         inspection.descriptions.append(_describe_pool(inspection.pooled, docs, doc_fields))
     _print(inspection, preview, as_json)
+
+
+def _save_for_preview(source: Source, kind: str) -> Path:
+    """Give a dataset as a file. Of its documents, which may be millions, that has the first few."""
+    if kind in _PARTS:
+        return save_temporarily(source, _PARTS[kind])
+    first = islice(read_dataset(str(source), "docs"), _PREVIEWED_DOCUMENTS)
+    return save_temporarily(source, "docs", first)
 
 
 def _inspect_runs(
@@ -147,9 +162,9 @@ def _inspect_topics(
     return Inspection([describe_topics(topics, expected)], {"items": items}, set())
 
 
-def _inspect_documents(file: Path, fields: FieldMapping | None, with_text: bool) -> Inspection:
+def _inspect_documents(source: Source, fields: FieldMapping | None, with_text: bool) -> Inspection:
     warnings: list[str] = []
-    documents = _show_progress(read_documents([file], None, fields, warnings.append))
+    documents = _show_progress(read_documents([source], None, fields, warnings.append))
     details = {}
     if with_text:
         documents = list(documents)
@@ -160,7 +175,7 @@ def _inspect_documents(file: Path, fields: FieldMapping | None, with_text: bool)
 
 
 def _describe_pool(
-    pooled: set[str], docs: Iterable[Path], fields: FieldMapping | None
+    pooled: set[str], docs: Iterable[Source], fields: FieldMapping | None
 ) -> Description:
     warnings = check_pooled_text(pooled, _show_progress(read_documents(docs, pooled, fields)))
     return Description(f"The pool has {count_of(len(pooled), 'document')}.", warnings)

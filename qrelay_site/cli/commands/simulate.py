@@ -26,6 +26,7 @@ from qrelay_site.cli.options import (
     qrels_fields_option,
     run_fields_option,
 )
+from qrelay_site.cli.sources import QRELS_FILE, RUNS_FILE
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -40,8 +41,8 @@ def check_plot(context: click.Context, option: click.Parameter, path: Path | Non
 
 
 @click.command()
-@click.argument("qrels", type=EXISTING_PATH)
-@click.argument("runs", type=EXISTING_PATH, nargs=-1, required=True)
+@click.argument("qrels", type=QRELS_FILE)
+@click.argument("runs", type=RUNS_FILE, nargs=-1, required=True)
 @click.option(
     "--strategy",
     "strategies",

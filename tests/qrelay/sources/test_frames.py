@@ -4,6 +4,7 @@ from dataclasses import make_dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -40,6 +41,7 @@ def score(qrels=QRELS, runs=RUN, **options):
         lambda: RUN.assign(name=["Oar", "Paddle", "Pole"]),
         lambda: RUN.to_dict("records"),
         lambda: RUN.itertuples(),
+        lambda: pyarrow.Table.from_pandas(RUN),
         lambda: (ScoredDoc(*row) for row in SCORED),
         lambda: [Hit(*row) for row in SCORED],
         lambda: {1: {10: 0.5, 9: 0.5}, 2: {30: np.float32(0.1)}},
