@@ -4,10 +4,11 @@ from pathlib import Path
 import qrelay
 
 
-def test_the_manuals_example_runs(capsys):
+def test_the_manuals_examples_run(capsys):
     page = Path(__file__).parents[2].joinpath("docs", "library.md").read_text()
 
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
+    for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(example)
 
     assert capsys.readouterr().out.startswith("AP dense 0.375 ")
 
