@@ -153,6 +153,8 @@ def open_write_up(site, page):
     desk = Desk(site, page).sign_in()
     page.click("[data-start]")
     page.click(".offer button")
+    # Also for its scripts, which keep the text.
+    page.wait_for_url("**/write/**")
     page.get_by_label("Description").fill("Which mills still work?")
     page.get_by_label("Narrative").fill("Ruins do not count.")
     return desk
@@ -171,6 +173,7 @@ def test_a_write_up_survives_a_reload_and_a_lost_connection(site, page):
     desk_url = page.url
 
     page.get_by_role("link", name="Correct the description").click()
+    page.wait_for_url("**/write/**")
     page.get_by_label("Narrative").fill("Ruins count too.")
     page.context.set_offline(True)
     page.click("[data-start]")
