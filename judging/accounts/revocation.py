@@ -67,8 +67,9 @@ def revoke(credentials: list[Credential]) -> list[Credential]:
 
 def find_locked_out(revoked: Collection[Credential], besides: Member) -> list[Member]:
     """List the other members who need a new link in place of a revoked one."""
-    holders = {link.member for link in revoked if link.is_link and link.member}
-    return sorted((each for each in holders - {besides} if not each.is_owner), key=str)
+    ids = {link.member_id for link in revoked if link.is_link and link.member_id} - {besides.pk}
+    holders = Member.objects.filter(pk__in=ids).select_related("user")
+    return sorted((each for each in holders if not each.is_owner), key=str)
 
 
 def find_invited_organisers(chains: Collection[Credential]) -> list[Member]:

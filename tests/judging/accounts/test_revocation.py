@@ -144,6 +144,9 @@ def test_organisers_invited_through_the_chain_lose_that_role(chain, change):
     assert {each.name for each in organisers} == {"Site owner", "bob", "cy"}
     assert not can_open(by_sign_on, "people", chain.campaign)
     assert "eve@example.org came in through ann" in question.text
+    assert ("eve@example.org", "assessor") in [
+        (who.name, who.role) for who, _ in page.context["links"]
+    ]
     assert "eve@example.org can now only judge" in page.text
 
 
