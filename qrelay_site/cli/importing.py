@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import wraps
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
@@ -14,21 +13,22 @@ from judging.jobs.background import run_due_jobs
 from judging.models import Campaign, Import, Upload
 from qrelay.errors import InputError
 from qrelay.formats.inspection import FilePreview
+from qrelay_site.cli.dataset_imports import datasets_as_files
 from qrelay_site.cli.options import (
-    EXISTING_PATH,
     doc_fields_option,
     qrels_fields_option,
     run_fields_option,
     topic_fields_option,
 )
 from qrelay_site.cli.previews import format_preview
+from qrelay_site.cli.sources import SOURCE, Source
 
 UploadRole = Upload.Role
 
 FILE_OPTIONS = {
-    "--topics": (UploadRole.TOPICS, "The topics file."),
+    "--topics": (UploadRole.TOPICS, "The topics file, or irds:NAME."),
     "--runs": (UploadRole.RUNS, "Run files, folders or archives."),
-    "--docs": (UploadRole.DOCUMENTS, "Document files or folders."),
+    "--docs": (UploadRole.DOCUMENTS, "Document files or folders, or irds:NAME."),
     "--qrels": (UploadRole.QRELS, "Existing judgments, which are not asked for again."),
     "--machine-labels": (UploadRole.MACHINE_LABELS, "A model's grades or scores, as evidence."),
     "--gold": (UploadRole.GOLD, "Qrels to mix in unseen, to check assessors."),
@@ -37,7 +37,7 @@ FIELD_PARAMETERS = ("topic_fields", "doc_fields", "qrels_fields", "run_fields")
 
 
 class ImportOptions(NamedTuple):
-    files: dict[str, list[Path]]
+    files: dict[str, list[Source]]
     fields: Fields
     skips_missing: bool
     is_dry_run: bool
@@ -49,7 +49,7 @@ def import_options(*, required: bool) -> Callable[[Any], Any]:
         click.option(
             flag,
             role.value,
-            type=EXISTING_PATH,
+            type=SOURCE,
             # `create --topics FILE NAME` must not take the name for a second file.
             multiple=role != UploadRole.TOPICS,
             required=required and role in TRACK_ROLES,
@@ -73,7 +73,7 @@ def import_options(*, required: bool) -> Callable[[Any], Any]:
     def decorate(command: Any) -> Any:
         @wraps(command)
         def gather(
-            *, topics: Path | None, skip_missing_docs: bool, dry_run: bool, **rest: Any
+            *, topics: Source | None, skip_missing_docs: bool, dry_run: bool, **rest: Any
         ) -> Any:
             rest[UploadRole.TOPICS] = [topics] if topics else []
             files = {role: list(rest.pop(role)) for role in UploadRole.values}
@@ -90,14 +90,15 @@ def import_options(*, required: bool) -> Callable[[Any], Any]:
 
 def import_files(campaign: Campaign, given: ImportOptions, *, replace_runs: bool = False) -> Import:
     """Import the files, or only preview them, and print what that changes."""
-    batch = import_now(
-        campaign,
-        given.files,
-        fields=given.fields,
-        skip_missing=given.skips_missing,
-        replace_runs=replace_runs,
-        is_preview=given.is_dry_run,
-    )
+    with datasets_as_files(campaign, given.files, given.fields) as (files, fields):
+        batch = import_now(
+            campaign,
+            files,
+            fields=fields,
+            skip_missing=given.skips_missing,
+            replace_runs=replace_runs,
+            is_preview=given.is_dry_run,
+        )
     if given.is_dry_run:
         for upload in batch.uploads.all():
             echo_preview(upload)

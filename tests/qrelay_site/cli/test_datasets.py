@@ -6,6 +6,7 @@ import tempfile
 import pytest
 from click.testing import CliRunner
 
+from judging.models import Campaign, Import, Upload
 from qrelay_site.cli import main
 from tests.support.datasets import register_dataset
 from tests.support.files import write
@@ -63,6 +64,57 @@ def test_inspect_describes_each_part(run, line, expected):
 
     assert ended.exit_code == 0
     assert expected in ended.stdout
+
+
+@pytest.fixture
+def create(run, transactional_db, monkeypatch):
+    # The test database has its tables already.
+    for command in ("create", "add"):
+        monkeypatch.setattr(f"qrelay_site.cli.commands.{command}.migrate_database", lambda: None)
+    return lambda options: run(f"create oars --topics D {options}")
+
+
+def list_documents():
+    return sorted(Campaign.objects.get().documents.values_list("key", flat=True))
+
+
+def test_create_copies_the_pooled_documents_and_add_looks_up_a_late_runs(create, run, tmp_path):
+    write(tmp_path, "8 Q0 d 1 1 late\n", "late")
+
+    assert "Opened oars: 2 topics, 1 run." in create("--runs D --docs D --qrels D").stdout
+    assert list_documents() == ["a", "b", "c"]
+    assert {
+        (name[:5], path) for name, path in Upload.objects.values_list("name", "local_path")
+    } == {("irds:", "")}
+
+    assert "Adds the text of 1 pooled document." in run("add oars --runs late").stdout
+    assert list_documents() == ["a", "b", "c", "d"]
+
+
+def test_a_dataset_supplies_gold_and_what_a_file_lacks(create, tmp_path):
+    write(tmp_path, "x\tNot in the dataset.\n", "extra.tsv")
+    write(tmp_path, "8 0 d 0\n", "gold")
+
+    assert create("--runs mine --docs D extra.tsv --gold gold --dry-run").exit_code == 0
+    assert create("--runs mine --docs D extra.tsv --gold gold").exit_code == 0
+    assert list_documents() == ["a", "c", "d", "x"]
+
+
+def test_runs_with_other_ids_than_the_datasets_open_no_campaign(create, tmp_path):
+    write(tmp_path, "8 Q0 Z 1 1 other\n", "other")
+
+    refused = create("--runs other --docs D")
+
+    assert "has none of the 1 pooled document without text (Z)" in refused.stderr
+    assert not Campaign.objects.exists()
+
+
+def test_an_upload_that_is_named_like_a_dataset_is_never_looked_up(create, run, tmp_path):
+    write(tmp_path, "8 Q0 d 1 1 late\n", "late")
+    create("--runs D --docs D")
+    Import.objects.update(via=Import.Via.BROWSER)
+
+    assert "No text for 1 document (d)" in run("add oars --runs late").stdout
 
 
 def test_an_unknown_dataset_is_one_line(run):
