@@ -19,6 +19,8 @@ Record = dict[str, Any]
 _START = re.compile(r'\{\s*["}]|\[\s*[{\]]')
 _LIST_OF_TEXT = re.compile(r'\[\s*"(?:[^"\\]|\\.)*"\s*[,\]]')
 _WHOLE_OBJECT = re.compile(r'\{[ \t]*"(?![^\n]*[\[{,:][ \t\r]*\n)')
+# Where Elasticsearch and Solr put the documents that they found.
+_RESPONSE_PATHS = ("hits.hits", "response.docs")
 _BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
 
 
@@ -55,7 +57,7 @@ def read_records(
         if path and not (records := select(value, path)):
             raise file.error(f"has no records at {shorten(path)!r}. Check that path.", line)
         if not path:
-            records = [value] if are_records or _is_record(value, roles) else _unwrap(value)
+            records = [value] if are_records else _list_records(value, roles)
         for record in records:
             if isinstance(record, str):
                 record = {"text": record}
@@ -79,8 +81,32 @@ def _share_keys(first: Any, second: Any) -> bool:
     return isinstance(second, dict) and len(first) > 1 and not first.keys().isdisjoint(second)
 
 
+def _list_records(value: Any, roles: Roles) -> list[Any]:
+    if not _is_record(value, roles):
+        return _unwrap(value)
+    return (isinstance(value, dict) and _transpose(value)) or [value]
+
+
+def _transpose(value: Record) -> list[Record]:
+    """List the rows of a table that is saved by column, as pandas saves one."""
+    if len(value) < 2 or not isinstance(next(iter(value.values())), list | dict):
+        return []
+    if (kinds := set(map(type, value.values()))) not in ({list}, {dict}):
+        return []
+    columns = [dict(enumerate(cells)) if kinds == {list} else cells for cells in value.values()]
+    if any(column.keys() != columns[0].keys() for column in columns):
+        return []
+    return [dict(zip(value, (c[row] for c in columns), strict=True)) for row in columns[0]]
+
+
 def _unwrap(value: Record) -> list[Any]:
     """List the records in an object: `{"topics": [...]}`, `{id: text}` or `{id: {}}`."""
+    for path in _RESPONSE_PATHS:
+        if hits := select(value, path):
+            return hits
+    if "columns" in value and isinstance(rows := value.get("data"), list):
+        names = list(map(str, select(value, "columns")))
+        return [dict(zip(names, r, strict=False)) if isinstance(r, list) else r for r in rows]
     lists = [item for item in value.values() if isinstance(item, list)]
     if len(lists) == 1 and (len(value) == 1 or all(isinstance(item, dict) for item in lists[0])):
         return lists[0]

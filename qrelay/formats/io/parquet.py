@@ -66,12 +66,20 @@ def _split_batch(batch: Any) -> Iterator[Any]:
 
 
 def _write_csv(batch: Any) -> bytes:
-    from pyarrow import csv, record_batch
+    from pyarrow import ArrowInvalid, csv, record_batch
 
-    text = io.BytesIO()
     columns = record_batch(list(map(_format_column, batch.columns)), batch.schema.names)
-    csv.write_csv(columns, text, csv.WriteOptions(include_header=False))
-    return text.getvalue()
+
+    def write(quoting: str) -> bytes:
+        text = io.BytesIO()
+        csv.write_csv(columns, text, csv.WriteOptions(include_header=False, quoting_style=quoting))
+        return text.getvalue()
+
+    # CSV with no quotation marks is read several times as fast.
+    try:
+        return write("none")
+    except ArrowInvalid:
+        return write("needed")
 
 
 def _format_column(column: Any) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from qrelay.formats.io import limits
-from qrelay.formats.io.encodings import convert_to_utf8, decode
+from qrelay.formats.io.encodings import convert_to_utf8
 from qrelay.formats.io.files import InputFile
 
 # Small enough that the arrays made from it stay in the CPU cache.
@@ -30,11 +30,11 @@ def clean_id(text: str) -> str:
 
 def peek_text(file: InputFile) -> str:
     """Return the start of a file as text without consuming it, for detecting its format."""
-    return decode(file.stream.peek(4096)[:4096]).lstrip()
+    return b"".join(convert_to_utf8([file.stream.peek(4096)[:4096]])).decode().lstrip()
 
 
 def is_binary(head: str) -> bool:
-    return head.count("\x00") > 1 + len(head) // 500
+    return head.startswith("%PDF-") or head.count("\x00") > 1 + len(head) // 500
 
 
 def read_bytes(file: InputFile, max_bytes: int) -> bytes:

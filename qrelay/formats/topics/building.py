@@ -35,6 +35,7 @@ class TopicBuilder:
         self.is_markup = is_markup
         self.prose = find_prose_fields(records)
         names = set(map(normalise_name, {name for record in records for name in record.values}))
+        self.has_header = not all(map(str.isdecimal, names))
         # With a list of queries, as with Quepid's, judgments and runs name the query itself.
         self.is_query_the_id = not is_markup and (len(names) == 1 or "informationneed" in names)
 
@@ -89,6 +90,8 @@ class TopicBuilder:
     def _is_category(self, path: str) -> bool:
         if self.is_markup:
             return path == "@type"
+        if self.has_header and path.isdecimal():  # Such as the row numbers that pandas writes.
+            return False
         return path.startswith("categories.") or ("." not in path and path not in self.prose)
 
     def _find_query(
@@ -98,7 +101,8 @@ class TopicBuilder:
         if "id" in self.mapped and find_roles(record.fields["id"], {"query": QUERY}):
             return {"query": record.fields["id"]}
         if record.get("description"):
-            return {"query": record.fields["description"]}
+            kept = record.fields["description"] if self.is_markup else ()
+            return {"query": record.fields["description"], "description": kept}
         if "query" in record.fields and not self.is_markup:
             return {}
         facets = shown if self.is_markup else others if len(others) == 1 else []

@@ -107,6 +107,8 @@ def _split_ids(
             raise file.error(
                 f"found {shorten(delimiter.join(cells))!r}, with no id. {LAYOUT}", line
             )
+        if delimiter == " ":  # As in a numbered list.
+            cells[0] = cells[0].rstrip(".")
         cells[len(names) - 1 :] = [delimiter.join(cells[len(names) - 1 :])]
         yield line, dict(zip(names, map(str.strip, cells), strict=False))
 

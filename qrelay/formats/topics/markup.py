@@ -66,7 +66,8 @@ def _flatten(match: re.Match[str]) -> str:
 def _find_record_name(text: str) -> str:
     """Name the element that holds a topic: a usual one, or else the first that is repeated."""
     counts = Counter(tag[2].lower() for tag in _TAG.finditer(text) if not tag[1])
-    return next((name for name, n in counts.items() if name in _RECORD_NAMES or n > 1), "")
+    usual = [name for name in counts if name in _RECORD_NAMES]
+    return next(iter(usual or (name for name in counts if counts[name] > 1)), "")
 
 
 def _find_records(text: str, name: str) -> Iterator[tuple[int, int]]:

@@ -1,8 +1,10 @@
 """Decide what each field of a topic is: id, query, text for assessors, or category."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
+from statistics import median_high
 
 from qrelay.formats.io.fields import TOPIC, find_roles
 from qrelay.formats.io.mapping import Schema
@@ -35,7 +37,8 @@ _ANSWERS = re.compile(
     r"supporting.fact|relevant.doc|doc)s?(?![a-z])",
     re.IGNORECASE,
 )
-_MAX_CATEGORY_WORDS = 5
+# A category's values are seldom longer.
+_CATEGORY_WORDS = 5
 
 
 def find_nested_roles(record: Record) -> Record:
@@ -82,18 +85,22 @@ def is_withheld(path: str) -> bool:
 
 def find_prose_fields(records: Iterable[Record]) -> Collection[str]:
     """Find the fields with no role that hold text for assessors, by their names or their length."""
-    is_long: dict[str, bool] = {}
+    lengths = defaultdict[str, list[int]](list)
     for record in records:
         for path, text in record.others.items():
-            is_long[path] = is_long.get(path) or _is_sentence(text)
+            lengths[path].append(_count_words(text))
     return {
         path
-        for path in is_long
-        if is_long[path] or find_roles(path.split(".")[-1:], _TEXT_ROLES | _CONTEXT)
+        for path, words in lengths.items()
+        if median_high(words) > _CATEGORY_WORDS
+        or max(words) > 2 * _CATEGORY_WORDS
+        or path.startswith("conversation.")
+        or find_roles(path.split(".")[-1:], _TEXT_ROLES | _CONTEXT)
     }
 
 
-def _is_sentence(text: str) -> bool:
-    # Chinese, Japanese and Thai are written without spaces.
-    is_unspaced = len(text) > 15 and " " not in text and text[0] >= "\u0e00"
-    return is_unspaced or any(len(line.split()) > _MAX_CATEGORY_WORDS for line in text.split("\n"))
+def _count_words(text: str) -> int:
+    """Count the words in the longest line. Chinese, Japanese and Thai have no spaces."""
+    if text[0] >= "\u0e00" and " " not in text:
+        return len(text) // 2
+    return max(len(line.split()) for line in text.split("\n"))

@@ -86,7 +86,7 @@ def test_ids_are_opaque(tmp_path):
         ("qid doc\tx\ny\n", "line 1: .* and no rows"),
         ("1;a;999\n1;b;1,000\n", "line 2: .* no separator for thousands"),
         ("1 Q0 a 1 2 x\n1 Q0 b c 2 1 x\n", "line 2: found 7 fields"),
-        (RUN.encode("utf-16-le"), "not a text file"),
+        (bytes(range(8)) * 9, "not a text file"),
         (gzip.compress(RUN.encode())[:-9], "cut short"),
         (zipped({"[Content_Types].xml": ""}), "Save it as CSV"),
         (zipped({"a": RUN, "b": RUN}), "holds several files"),

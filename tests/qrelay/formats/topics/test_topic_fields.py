@@ -191,3 +191,9 @@ def test_a_quoted_cell_of_tsv_may_span_lines(read):
         ('"6 foot', ""),
         ('pole 2"', "x"),
     ]
+
+
+def test_row_numbers_are_no_category_and_one_long_value_is_no_narrative(read):
+    text = ",id,query,shelf\n0,1,a,Oars\n1,2,b,Boats\n2,3,c,Rope and cleats and other fittings\n"
+
+    assert read(text)[0] == Topic("1", "a", categories={"shelf": "Oars"})

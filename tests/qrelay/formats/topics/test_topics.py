@@ -17,6 +17,10 @@ FORMATS = [
     "topic\ttitle\n1\tash oars\n2\tR&D café\n1\tash oars\n",
     '{"_id": 1, "text": "ash oars"}\n{"id": "2", "title": "R&D café"}\n',
     '{"title": "May", "queries": [{"id": 1, "text": "ash oars"}, {"id": 2, "text": "R&D café"}]}',
+    "1. ash oars\n2. R&D café\n",
+    '{"qid": {"0": 1, "1": 2}, "query": {"0": "ash oars", "1": "R&D café"}}',
+    '{"columns": ["qid", "query"], "index": [0, 1], "data": [[1, "ash oars"], [2, "R&D café"]]}',
+    '{"response": {"docs": [{"id": 1, "text": "ash oars"}, {"id": 2, "text": "R&D café"}]}}',
     '{"1": "ash oars", "2": "R&D caf\\u00e9"}',
     "<top>\n<num> Number: 1\n<title> Topic: ash\noars\n</top>\n<TOP><NUM>2</NUM><TITLE>\nR&D café",
     '<!DOCTYPE t [\n<!ELEMENT topic (query)>]><t><topic number="1"><query>ash oars</query></topic>'
@@ -97,6 +101,7 @@ def test_entities_that_a_file_defines_are_not_expanded(tmp_path):
         ("oars\t1\nboats\t2\n", "has only numbers.*--topic-fields"),
         ("1.23457E+17,oars\n", "line 1: .*a spreadsheet has rounded"),
         ('{"title": "May", "all": [{"id": 1}, {"id": 2}]}', "several ids.*records=PATH"),
+        ("%PDF-1.4\n1 0 obj\n", "is not a text file"),
         ("1\n2\n", "holds no queries"),
         ('// May\n{"id": 1, "text": "a"}\n', "line 2: this line is JSON"),
         ("1,a\n2,b\n3,c,d\n", "line 3: found 3 fields"),
