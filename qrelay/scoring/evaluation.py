@@ -1,6 +1,7 @@
 """`evaluate`, the single entry point from judgments and runs to scores."""
 
 from collections.abc import Callable, Iterable
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -49,10 +50,9 @@ def evaluate(
     """
     if estimator not in (None, "model"):
         raise InputError(f"There is no estimator {estimator!r} to choose, only 'model'.")
-    if min_grade is not None and min_grade < 1:
-        raise InputError("The minimum relevant grade must be 1 or more.")
-    if depth is not None and depth < 1:
-        raise InputError("The depth must be 1 or more.")
+    for what, number in (("minimum relevant grade", min_grade), ("depth", depth)):
+        if number is not None and not (isinstance(number, Integral) and number >= 1):
+            raise InputError(f"The {what} must be 1 or more, and a whole number.")
     asked = name_measures(measures)
     truncated = (run.truncate(depth) for run in read_runs(runs, run_fields))
     # A data frame has no truth value.

@@ -1,4 +1,4 @@
-"""Check runs and judgments that are nested dictionaries, as pytrec_eval takes them."""
+"""Check runs and judgments that are nested dictionaries, as pytrec_eval has, and field mappings."""
 
 import math
 from collections.abc import Mapping
@@ -34,3 +34,8 @@ def check_grades(table: Mapping[Any, Any]) -> ByPair[int]:
             problem = "has a grade that is not a small whole number"
             raise InputError(f"qrels: topic {shorten(topic)} {problem}.")
     return {t: dict(zip(by, map(int, by.values()), strict=True)) for t, by in numbers.items()}
+
+
+def check_fields(fields: object) -> None:
+    if not isinstance(fields, Mapping | None):
+        raise TypeError('Give fields as a dictionary by role, such as {"document": "sku"}.')

@@ -12,6 +12,7 @@ from qrelay.formats.documents.reader import Warn
 from qrelay.formats.documents.records import read_record_documents
 from qrelay.formats.io.mapping import FieldMapping
 from qrelay.sources.datasets import is_dataset, is_path, read_dataset
+from qrelay.sources.dictionaries import check_fields
 from qrelay.sources.frames import iterate_records, list_sources, peek
 from qrelay.sources.streams import open_in_memory
 
@@ -28,6 +29,9 @@ def read_documents(
 
     `warn` is told of each part of a file that was skipped or repaired.
     """
+    check_fields(fields)
+    if wanted is not None:
+        wanted = {wanted} if isinstance(wanted, str) else set(map(str, wanted))
     paths = []
     for source in list_sources(sources):
         if is_path(source):

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from io import IOBase
 from itertools import chain, islice
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
@@ -13,6 +14,8 @@ from qrelay.data.runs import Run
 from qrelay.errors import InputError
 
 Column = NDArray[Any]
+# These can be iterated over, but give no records and no sources.
+_NOT_LISTS = (str, bytes, Mapping, IOBase)
 
 
 class Frame(NamedTuple):
@@ -98,7 +101,7 @@ def _list_fields(record: Any, what: str) -> Sequence[str]:
 
 
 def _require_iterable(source: object, what: str) -> Iterable[Any]:
-    if not isinstance(source, Iterable) or isinstance(source, str | bytes | Mapping):
+    if not isinstance(source, Iterable) or isinstance(source, _NOT_LISTS):
         raise TypeError(
             f"{what}: expected a path, a data frame or records, and found {type(source).__name__}."
         )
@@ -114,7 +117,7 @@ def peek(items: Iterable[Any]) -> tuple[list[Any], Iterator[Any]]:
 
 def list_sources(sources: Any) -> Iterable[Any]:
     """Tell one source, which may be a list of records, from a list of sources."""
-    is_one = isinstance(sources, str | bytes | Mapping) or is_data_frame(sources)
+    is_one = isinstance(sources, _NOT_LISTS) or is_data_frame(sources)
     if is_one or not isinstance(sources, Iterable):
         return [sources]
     head, items = peek(sources)

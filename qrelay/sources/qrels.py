@@ -11,12 +11,13 @@ from qrelay.formats.qrels.reader import list_labels, parse_label_table, parse_qr
 from qrelay.formats.qrels.words import GRADES_KEY
 from qrelay.formats.tables.schemas import QRELS_SCHEMA
 from qrelay.sources.datasets import is_dataset, is_path, read_dataset
-from qrelay.sources.dictionaries import check_grades, check_numbers
+from qrelay.sources.dictionaries import check_fields, check_grades, check_numbers
 from qrelay.sources.tables import open_frame
 
 
 def read_qrels(source: Any, fields: FieldMapping | None = None) -> Qrels:
     """Read judgments of any kind. They may also be `{topic: {document: grade}}`."""
+    check_fields(fields)
     if isinstance(source, Qrels):
         return source
     if is_path(source):

@@ -13,7 +13,7 @@ from qrelay.formats.runs.parsing import parse_run_table
 from qrelay.formats.runs.reader import map_runs
 from qrelay.formats.tables.schemas import RUN_SCHEMA
 from qrelay.sources.datasets import is_dataset, is_path, read_dataset
-from qrelay.sources.dictionaries import check_numbers
+from qrelay.sources.dictionaries import check_fields, check_numbers
 from qrelay.sources.frames import is_record, list_sources
 from qrelay.sources.tables import open_frame
 
@@ -23,6 +23,7 @@ _UNNAMED = "run"
 
 def read_run(source: Any, fields: FieldMapping | None = None, *, name: str = "") -> Run:
     """Read one run. Unless `name` is given, it is named by its tag, its file or as "run"."""
+    check_fields(fields)
     run = _read_run(source, fields, name or _UNNAMED)
     return replace(run, name=name) if name else run
 
@@ -66,6 +67,7 @@ def _read_run(source: Any, fields: FieldMapping | None, default_name: str) -> Ru
 
 
 def _list_runs_and_paths(sources: Any, fields: FieldMapping | None) -> Iterator[Run | Path]:
+    check_fields(fields)
     if isinstance(sources, Mapping) and not _is_one_run(sources):
         yield from (read_run(run, fields, name=str(name)) for name, run in sources.items())
         return

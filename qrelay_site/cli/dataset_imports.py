@@ -29,7 +29,6 @@ def datasets_as_files(
     """Provide each role's files and mapping. Late runs find their text in an earlier dataset."""
     datasets: dict[Path, str] = {}
     files: Paths = {role: [] for role in sources}
-    corpora = [source for source in sources[Role.DOCUMENTS] if isinstance(source, str)]
     for role, given in sources.items():
         for source in given:
             if isinstance(source, Path):
@@ -37,31 +36,37 @@ def datasets_as_files(
             elif role != Role.DOCUMENTS:
                 files[role].append(path := save_temporarily(source, _PARTS.get(role, "qrels")))
                 datasets[path] = source
-    for source in corpora:
-        load_dataset(source, "docs")
+    corpora = [source for source in sources[Role.DOCUMENTS] if isinstance(source, str)]
     if not sources[Role.DOCUMENTS] and (files[Role.RUNS] or files[Role.GOLD]):
         corpora, remembered_fields = _recall_corpora(campaign)
         fields = {**fields, Role.DOCUMENTS: fields.get(Role.DOCUMENTS) or remembered_fields}
     wanted = _list_wanted(campaign, files, fields) if corpora else set()
-    if corpora and sources[Role.DOCUMENTS] and not wanted:
-        click.echo(
-            f"Every pooled document has text, so {name_some(corpora)} is not read.", err=True
-        )
-    for source in corpora if wanted else ():
-        path = save_temporarily(source, "docs", read_dataset(source, "docs", wanted))
-        if path.stat().st_size:
-            files[Role.DOCUMENTS].append(path)
-            datasets[path] = source
-        elif sources[Role.DOCUMENTS]:
-            count = count_of(len(wanted), "pooled document")
-            listed = f"{count} without text ({name_some(sorted(wanted))})"
-            click.echo(f"{source} has none of the {listed}. Do the runs use its ids?", err=True)
+    for source in corpora:
+        if found := _save_documents(source, wanted):
+            files[Role.DOCUMENTS].append(found)
+            datasets[found] = source
     try:
         yield files, fields
     finally:
         # The history names the dataset, and no later import looks for the temporary file.
         for path, source in datasets.items():
             Upload.stored.filter(local_path=str(path.absolute())).update(name=source, local_path="")
+
+
+def _save_documents(source: str, wanted: set[str]) -> Path | None:
+    """Save the wanted documents that a dataset has. If there are none, say so."""
+    load_dataset(source, "docs")
+    if not wanted:
+        click.echo(f"Every pooled document has text, so {source} is not read.", err=True)
+        return None
+    path = save_temporarily(source, "docs", read_dataset(source, "docs", wanted))
+    if path.stat().st_size:
+        return path
+    listed = (
+        f"{count_of(len(wanted), 'pooled document')} without text ({name_some(sorted(wanted))})"
+    )
+    click.echo(f"{source} has none of the {listed}. Do the runs use its ids?", err=True)
+    return None
 
 
 def _recall_corpora(campaign: Campaign) -> tuple[list[str], Mapping[str, str] | None]:

@@ -1,3 +1,4 @@
+import io
 import subprocess
 import sys
 from dataclasses import make_dataclass
@@ -100,6 +101,8 @@ def test_fields_say_which_column_is_which():
     found = score(qrels, run, run_fields=pair | {"score": "3"}, qrels_fields=pair | {"grade": "3"})
 
     assert found == {"run": 0.75}
+    with pytest.raises(TypeError, match="Give fields as a dictionary"):
+        score(run_fields="topic=key")
 
 
 def test_a_missing_grade_is_left_out_with_a_note():
@@ -129,6 +132,7 @@ def test_a_missing_grade_is_left_out_with_a_note():
         ({"qrels": QRELS.assign(docno="9")}, "row 2: document 9 of topic 1 has the grade 0"),
         ({"qrels": iter(())}, "can be read only once"),
         ({"qrels": {"1": {"a": 0.5}}}, "topic 1 has a grade that is not a small whole number"),
+        ({"depth": 2.5}, "a whole number"),
         ({"pool": RUN}, "Add --estimator model"),
     ],
 )
@@ -137,7 +141,9 @@ def test_a_bad_table_is_refused_with_its_place(given, message):
         score(**given)
 
 
-@pytest.mark.parametrize("source", [None, 3, b"run", JUDGED, RUN["score"], {"1": [1]}, np.eye(3)])
+@pytest.mark.parametrize(
+    "source", [None, 3, io.StringIO("1 0 a 1"), b"run", JUDGED, RUN["score"], {"1": [1]}, np.eye(3)]
+)
 def test_anything_else_gets_a_type_error_that_says_what_is_taken(source):
     readers = [score, lambda runs: score(runs=runs), qrelay.read_topics]
     for read in [*readers, lambda documents: list(qrelay.read_documents(documents))]:
@@ -163,7 +169,7 @@ def test_topics_and_documents_are_read_from_frames():
         ("2", "birch", ""),
     ]
     assert [d[:3] for d in qrelay.read_documents(corpus)] == [("9", "", "A."), ("10", "Ash", "B.")]
-    assert [d.id for d in qrelay.read_documents(corpus.to_dict("records"), {"10"})] == ["10"]
+    assert [d.id for d in qrelay.read_documents(corpus.to_dict("records"), [10])] == ["10"]
 
 
 def test_results_become_a_frame():
