@@ -61,7 +61,7 @@ def render_report(data: CampaignData, release: Release, exports: Sequence[Export
 
 
 def count_work(data: CampaignData) -> dict[str, int]:
-    counted = [(document, entry) for _, some in data.graded for document, entry in some.items()]
+    counted = [pair for each in data.graded for pair in each.entries.items()]
     own = [entry for document, entry in counted if document == entry.document]
     roles = Counter(entry.role for entry in own)
     return {
@@ -81,13 +81,13 @@ def count_work(data: CampaignData) -> dict[str, int]:
 
 
 def count_by_grade(data: CampaignData) -> list[tuple[str, int]]:
-    grades = Counter(entry.grade for _, entries in data.graded for entry in entries.values())
+    grades = Counter(entry.grade for each in data.graded for entry in each.entries.values())
     return [(label, grades[grade]) for grade, label in enumerate(data.campaign.grade_labels)]
 
 
 def count_simulated(data: CampaignData) -> int:
     simulated = set(data.campaign.members.filter(is_simulated=True).values_list("pk", flat=True))
-    return sum(e.assessor_id in simulated for _, entries in data.graded for e in entries.values())
+    return sum(e.assessor_id in simulated for t in data.graded for e in t.entries.values())
 
 
 def list_import_omissions(campaign: Campaign) -> Iterator[str]:
@@ -96,7 +96,7 @@ def list_import_omissions(campaign: Campaign) -> Iterator[str]:
 
 
 def list_judging_omissions(data: CampaignData) -> Iterator[str]:
-    graded = {topic.pk for topic, _ in data.graded}
+    graded = {each.topic.pk for each in data.graded}
     selections = data.campaign.topics.values_list("pk", "is_selected")
     ungraded = Counter(is_selected for pk, is_selected in selections if pk not in graded)
     unjudged = sum(int(state.unjudged.sum()) for state in data.states)

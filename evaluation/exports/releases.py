@@ -64,7 +64,7 @@ def store_bundle(data: CampaignData, file: IO[Any]) -> Release:
         campaign=data.campaign,
         size=size,
         topic_count=len(data.graded),
-        judgment_count=sum(len(entries) for _, entries in data.graded),
+        judgment_count=sum(len(each.entries) for each in data.graded),
         revision=data.revision,
     )
     checksum = hashlib.sha256()

@@ -64,7 +64,7 @@ def write_topics(data: CampaignData) -> Iterator[str]:
     """Write the topics. If assessors develop them, omit the queries that nobody chose."""
     chosen = {topic.key: topic for topic in data.campaign.topics.all()}
     if data.campaign.develops_topics:
-        judged = {topic.key for topic, _ in data.graded}
+        judged = {each.topic.key for each in data.graded}
         chosen = {key: topic for key, topic in chosen.items() if topic.description or key in judged}
     return topic_lines(to_library_topic(chosen[key]) for key in library.sort_topics(chosen))
 

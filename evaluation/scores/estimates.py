@@ -18,7 +18,7 @@ from judging.kinds.measures import (
     name_kind_measures,
 )
 from judging.log.current import CurrentJudgments, JudgmentRole, read_current_judgments
-from judging.log.graded import GradedTopic, graded_entries, judged_topics
+from judging.log.graded import GradedTopic, grade_topic, judged_topics
 from judging.log.topic_states import load_topic_states
 from judging.models import Campaign, Judgment, Run, Topic
 from judging.selection.estimators import choose_estimators
@@ -72,10 +72,7 @@ def estimate_topics(
         [topic for topic, _ in topics_with_states],
         [state for _, state in topics_with_states],
     )
-    graded = (
-        GradedTopic(topic, graded_entries(topic.pool, current_by_topic[topic.pk], trusted))
-        for topic in topics
-    )
+    graded = (grade_topic(topic, current_by_topic[topic.pk], trusted) for topic in topics)
     kind = kind_of(campaign)
     kind_estimates = score_kind(campaign, runs, topics_with_states, graded, max_tables)
     if kind_estimates.tables and not kind.has_ad_hoc_measures:

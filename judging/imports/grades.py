@@ -20,8 +20,8 @@ from qrelay.wording import count_of, name_some
 
 Value = TypeVar("Value")
 
-# Other negative grades mark junk, which someone did judge.
-NOT_JUDGED = -1
+# The log has no grade for a session's document that was judged for the first query alone.
+NO_GRADE = {"answer": Judgment.Answer.CANNOT_JUDGE, "reason": "Not judged for the reformulation"}
 EFFECTS: dict[str, str] = {
     Upload.Role.QRELS: "as people's judgments, which count in scores and exports",
     Upload.Role.GOLD: "as people's judgments, against which assessors are checked",
@@ -58,12 +58,13 @@ class GivenGrades:
 
 
 def read_grade_files(
-    batch: Import, files: Sequence[StagedFile], topics: Collection[str]
+    batch: Import, files: Sequence[StagedFile], topics: Collection[str], faceted: Collection[str]
 ) -> GivenGrades:
+    """Read the files for these topics, of which the `faceted` ones list subtopics."""
     graded = [*select_role(files, Upload.Role.QRELS), *select_role(files, Upload.Role.GOLD)]
     labels = batch.campaign.grade_labels
     return GivenGrades(
-        {f.upload: keep_topics(batch, f, read_grades(batch, f), topics) for f in graded},
+        {f.upload: keep_topics(batch, f, read_grades(batch, f, faceted), topics) for f in graded},
         {
             f.upload: keep_topics(batch, f, read_machine_labels(f.path, f.fields, labels), topics)
             for f in select_role(files, Upload.Role.MACHINE_LABELS)
@@ -90,13 +91,13 @@ def keep_topics(
     return shared
 
 
-def read_grades(batch: Import, file: StagedFile) -> ByPair[Grades]:
+def read_grades(batch: Import, file: StagedFile, faceted: Collection[str]) -> ByPair[Grades]:
     campaign, kind, path = batch.campaign, kind_of(batch.campaign), file.path
     refuse_release(path, f"{kind.qrels_export.name if kind.qrels_export else 'qrels'}.txt")
     qrels = read_qrels(
         path, fields=file.fields, grade_labels=campaign.grade_labels
     ).without_inferred()
-    qrels = kind.prepare_qrels(qrels)
+    qrels = kind.prepare_qrels(qrels, faceted)
     batch.note(path.name, *qrels.notes)
     if qrels.kind not in kind.qrels_kinds:
         raise InputError(
@@ -104,11 +105,16 @@ def read_grades(batch: Import, file: StagedFile) -> ByPair[Grades]:
         )
     known: ByPair[Grades] = {}
     for topic, grades in qrels.grades.items():
-        for document, grade in grades.items():
-            if grade == NOT_JUDGED:
-                continue
+        for document in grades:
             given = kind.read_grades(qrels, topic, document)
-            if (highest := max(grade, given.grade)) >= len(campaign.grade_labels):
+            if not (stated := {given.grade, given.first_query_grade} - {None}):
+                continue
+            if given.grade is None and file.upload.role == Upload.Role.GOLD:
+                raise InputError(
+                    f"{path.name}: gold document {document} of topic {topic} has no grade for the "
+                    "reformulation. Give it one, or import it as qrels."
+                )
+            if (highest := max(grade or 0 for grade in stated)) >= len(campaign.grade_labels):
                 raise InputError(
                     f"{path.name}: document {document} of topic {topic} has grade "
                     f"{highest}, but the campaign's grades are 0 to "
@@ -139,7 +145,8 @@ def store_judgments(topic: Topic, upload: Upload, graded: Mapping[str, Grades]) 
     entry = {"role": Judgment.Role.IMPORTED, "origin": upload.name, **shared}
     with short_write():
         Judgment.stored.bulk_create(
-            Judgment(document=key, **entry, **grades._asdict()) for key, grades in graded.items()
+            Judgment(document=key, **entry, **g._asdict(), **(NO_GRADE if g.grade is None else {}))
+            for key, g in graded.items()
         )
         if upload.role == Upload.Role.GOLD:
             Gold.stored.bulk_create(

@@ -12,7 +12,13 @@ from judging.imports.grades import GivenGrades, read_grade_files, store_grades
 from judging.imports.left_out import choose_left_out, shrink_pools
 from judging.imports.progress import ImportChangedError, with_progress
 from judging.imports.runs import GivenRuns, add_late_runs, gather_runs
-from judging.imports.topics import GivenTopics, order_topics, read_topic_files, store_topics
+from judging.imports.topics import (
+    GivenTopics,
+    list_faceted,
+    order_topics,
+    read_topic_files,
+    store_topics,
+)
 from judging.imports.uploads import StagedFile, select_role
 from judging.models import Import, Run, Topic, TopicPool, Upload
 from qrelay.data.rankings import TopicRankings
@@ -39,7 +45,7 @@ def process_files(batch: Import, files: Sequence[StagedFile]) -> Pending:
     with runs.gathered:
         new_keys = runs.gathered.topics[len(topics.stored) :]
         topics.new = dict(zip(new_keys, topics.new.values(), strict=True))
-        grades = read_grade_files(batch, files, set(topics.keys))
+        grades = read_grade_files(batch, files, set(topics.keys), list_faceted(batch, topics))
         pooled, answered = pool_topics(batch, topics, runs)
         warn_of_unmatched(batch, grades, pooled)
         pooled |= grades.gold_documents

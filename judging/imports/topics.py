@@ -159,3 +159,12 @@ def take_over_topics(upload: Upload, texts: Mapping[str, TopicText]) -> None:
     for earlier in Upload.stored.filter(pk__in=replaced):
         earlier.replaced_topics |= replaced[earlier.pk]
         earlier.save(update_fields=["replaced_topics"])
+
+
+def list_faceted(batch: Import, topics: GivenTopics) -> set[str]:
+    """List the keys of the stored and the given topics that have subtopics."""
+    if not kind_of(batch.campaign).has_subtopics:
+        return set()
+    subtopics = dict(batch.campaign.topics.values_list("key", "subtopics"))
+    subtopics |= {k: text["subtopics"] for k, (_, text) in (topics.new | topics.returning).items()}
+    return {key for key, listed in subtopics.items() if listed}

@@ -1,5 +1,6 @@
 """Ad hoc campaigns: one query for each topic, and one grade for each document."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from judging.kinds.base import CampaignKind
@@ -20,7 +21,7 @@ class AdHoc(CampaignKind):
     qrels_kinds = (QrelsKind.PLAIN, QrelsKind.PRELS, QrelsKind.STRATIFIED, QrelsKind.SUBTOPICS)
     exports_probabilities = True
 
-    def prepare_qrels(self, qrels: Qrels) -> Qrels:
+    def prepare_qrels(self, qrels: Qrels, faceted: Collection[str]) -> Qrels:
         """Reduce subtopic qrels as the Web track does, to the grades for the first subtopic."""
         if qrels.kind != QrelsKind.SUBTOPICS:
             return qrels

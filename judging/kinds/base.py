@@ -1,11 +1,11 @@
 """The interface through which imports, the desk, scores and exports depend on a campaign's kind."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from judging.log.graded import GradedTopic, plain_qrels
 from judging.models import Run
-from qrelay.data.qrels import Qrels, QrelsKind
+from qrelay.data.qrels import UNJUDGED, Qrels, QrelsKind
 from qrelay.data.topics import Topic
 from qrelay.scoring.results import Results
 from qrelay.scoring.sessions import HistoryEffect
@@ -22,9 +22,15 @@ class GradeScale(NamedTuple):
 class Grades(NamedTuple):
     """The fields of a `Judgment` that say how relevant its document is."""
 
-    grade: int
+    # None in a session, if only the first query was judged.
+    grade: int | None
     first_query_grade: int | None = None
     subtopics: tuple[str, ...] = ()
+
+
+def read_grade(grade: int) -> int | None:
+    """Convert a file's grade. Junk (-2) was judged, and is not relevant."""
+    return None if grade == UNJUDGED else max(0, grade)
 
 
 class QrelsExport(NamedTuple):
@@ -74,13 +80,13 @@ class CampaignKind:
     def check_run_name(self, name: str) -> None:
         """Raise `InputError` unless a run of this kind may have this name."""
 
-    def prepare_qrels(self, qrels: Qrels) -> Qrels:
-        """Convert imported judgments to the form that `read_grades` takes."""
+    def prepare_qrels(self, qrels: Qrels, faceted: Collection[str]) -> Qrels:
+        """Convert imported judgments for `read_grades`. The `faceted` topics list subtopics."""
         return qrels
 
     def read_grades(self, qrels: Qrels, topic: str, document: str) -> Grades:
-        """Read one document's grades from imported judgments. Junk (-2) is not relevant."""
-        return Grades(max(0, qrels.grades[topic][document]))
+        """Read one document's grades from imported judgments. All are None if it is unjudged."""
+        return Grades(read_grade(qrels.grades[topic][document]))
 
     def build_qrels(self, graded: Iterable[GradedTopic], min_grade: int) -> Qrels:
         """Build the qrels that `measures`, `qrels_export` and completed qrels start from."""

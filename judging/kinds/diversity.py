@@ -1,6 +1,6 @@
 """Diversity campaigns, as in the TREC Web track: assessors mark the subtopics a document covers."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import count
 
@@ -8,7 +8,7 @@ from judging.kinds.base import CampaignKind, Grades, QrelsExport
 from judging.log.graded import GradedTopic
 from judging.models import Topic
 from qrelay.data.qrels import Qrels, QrelsKind
-from qrelay.data.topics import sort_topics
+from qrelay.data.topics import respell_topics, sort_topics
 
 
 class Diversity(CampaignKind):
@@ -30,15 +30,16 @@ class Diversity(CampaignKind):
     completed_command = "ndeval -c -traditional {file} RUN"
     completed_note = "An inferred grade is written 00 or 01, which scorers read as 0 or 1."
 
-    def prepare_qrels(self, qrels: Qrels) -> Qrels:
+    def prepare_qrels(self, qrels: Qrels, faceted: Collection[str]) -> Qrels:
         """Read column 2 as the subtopic, even if no document recurs to show that it is one."""
         if qrels.kind != QrelsKind.PLAIN:
             return qrels
         if qrels.subtopics:
             return replace(qrels, kind=QrelsKind.SUBTOPICS)
-        if any(grade > 0 for judged in qrels.grades.values() for grade in judged.values()):
+        # Column 2 is all 0, which suits only topics with no subtopics and irrelevant documents.
+        grades = respell_topics(qrels.grades, faceted)
+        if any(grade > 0 for topic in faceted for grade in grades.get(topic, {}).values()):
             return qrels
-        # Documents that are not relevant need no subtopic.
         unmarked = {t: {d: {"0": g} for d, g in by.items()} for t, by in qrels.grades.items()}
         return replace(qrels, kind=QrelsKind.SUBTOPICS, subtopics=unmarked)
 
@@ -61,7 +62,7 @@ def mark_subtopics(graded: GradedTopic, min_grade: int) -> dict[str, dict[str, i
 
     A relevant document that covers none of them covers the catch-all, so it stays relevant.
     """
-    topic, entries = graded
+    topic, entries, _ = graded
     catch_all = name_catch_all(topic)
     covered = {
         key: entry.subtopics or ([catch_all] if entry.is_relevant(min_grade) else [])

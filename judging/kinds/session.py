@@ -6,10 +6,10 @@ for the reformulation given the first query.
 
 from collections.abc import Iterable, Sequence
 
-from judging.kinds.base import CampaignKind, Grades, GradeScale, QrelsExport
+from judging.kinds.base import CampaignKind, Grades, GradeScale, QrelsExport, read_grade
 from judging.log.graded import GradedTopic, plain_qrels
 from judging.models import Run
-from qrelay.data.qrels import ByPair, Qrels, QrelsKind
+from qrelay.data.qrels import UNJUDGED, ByPair, Qrels, QrelsKind
 from qrelay.data.runs import SESSION_LIST
 from qrelay.data.topics import Topic
 from qrelay.errors import InputError
@@ -56,17 +56,18 @@ class Session(CampaignKind):
 
     def read_grades(self, qrels: Qrels, topic: str, document: str) -> Grades:
         first, second = qrels.grades[topic][document], qrels.second_grades[topic][document]
-        return Grades(max(0, second), first_query_grade=max(0, first))
+        return Grades(read_grade(second), first_query_grade=read_grade(first))
 
     def build_qrels(self, graded: Iterable[GradedTopic], min_grade: int = 1) -> Qrels:
-        """Build session qrels of the documents that have both grades. Imported ones may not."""
+        """Build session qrels. An imported document may be unjudged for one query."""
         first: ByPair[int] = {}
         second: ByPair[int] = {}
-        for topic, entries in graded:
-            for document, entry in entries.items():
-                if entry.first_query_grade is not None and entry.grade is not None:
-                    first.setdefault(topic.key, {})[document] = entry.first_query_grade
-                    second.setdefault(topic.key, {})[document] = entry.grade
+        for topic, entries, first_query_only in graded:
+            pairs = {key: (entry.first_query_grade, entry.grade) for key, entry in entries.items()}
+            pairs |= {key: (grade, None) for key, grade in first_query_only.items()}
+            for document, pair in pairs.items():
+                for table, grade in zip((first, second), pair, strict=True):
+                    table.setdefault(topic.key, {})[document] = UNJUDGED if grade is None else grade
         return Qrels(first, QrelsKind.SESSION, second_grades=second)
 
     def build_run_qrels(self, graded: Iterable[GradedTopic], run_name: str) -> Qrels:

@@ -43,6 +43,8 @@ class CurrentJudgments:
         self.latest: dict[AnswerKey, LogEntry] = {}
         # The documents whose "cannot judge" was withdrawn, as an ordered set.
         self.returned: dict[str, None] = {}
+        # Imported session grades for the first query alone. Those documents are still unjudged.
+        self.first_query_only: dict[str, int] = {}
         self._precedence: dict[AnswerKey, int] = {}
         for turn, entry in enumerate(log, 1):
             self._apply(entry, turn)
@@ -50,6 +52,10 @@ class CurrentJudgments:
     def _apply(self, entry: LogEntry, turn: int) -> None:
         key = (entry.role, entry.assessor_id, entry.document)
         earlier = self.latest.get(key)
+        if entry.grade is None and entry.first_query_grade is not None:
+            self.latest.pop(key, None)
+            self.first_query_only[entry.document] = entry.first_query_grade
+            return
         if entry.answer == Judgment.Answer.UNDO:
             self.latest.pop(key, None)
             if earlier and earlier.grade is None and entry.role in OPINIONS:

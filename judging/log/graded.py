@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from judging.log.current import CurrentJudgments, JudgmentRole, LogEntry, read_current_judgments
-from judging.models import Campaign, Gold, Judgment, Topic, TopicPool
+from judging.models import Campaign, Gold, Judgment, Topic
 from qrelay.data.qrels import Qrels
 from qrelay.data.topics import sort_topics
 
@@ -16,6 +16,8 @@ class GradedTopic(NamedTuple):
 
     topic: Topic
     entries: dict[str, LogEntry]
+    # In a session, the imported grades of other documents, for the first query alone.
+    first_query_only: dict[str, int]
 
 
 def judged_topics(
@@ -32,7 +34,9 @@ def judged_topics(
         return entry.grade is not None and entry.role != JudgmentRole.GOLD_CHECK and not is_gold
 
     begun = [
-        pk for pk, current in current_by_topic.items() if any(map(begins, current.latest.values()))
+        pk
+        for pk, current in current_by_topic.items()
+        if current.first_query_only or any(map(begins, current.latest.values()))
     ]
     return campaign.topics.filter(pk__in=begun).order_by("pk")
 
@@ -50,18 +54,19 @@ def read_graded(
     graded = {}
     unread = ("pool__ranks", "pool__machine_labels", "pool__imported_labels")
     for topic in judged.defer(*unread).iterator(chunk_size=50):
-        if entries := graded_entries(
-            topic.pool, current_by_topic.get(topic.pk, CurrentJudgments())
-        ):
-            graded[topic.key] = GradedTopic(topic, entries)
+        each = grade_topic(topic, current_by_topic.get(topic.pk, CurrentJudgments()))
+        if each.entries or each.first_query_only:
+            graded[topic.key] = each
     return [graded[key] for key in sort_topics(graded)]
 
 
-def graded_entries(
-    pool: TopicPool, current: CurrentJudgments, trusted: str = JudgmentRole.FIRST
-) -> dict[str, LogEntry]:
-    entries = current.with_duplicates(pool, trusted)
-    return {key: entries[key] for key in sorted(entries) if entries[key].grade is not None}
+def grade_topic(
+    topic: Topic, current: CurrentJudgments, trusted: str = JudgmentRole.FIRST
+) -> GradedTopic:
+    answers = current.with_duplicates(topic.pool, trusted)
+    entries = {key: answers[key] for key in sorted(answers) if answers[key].grade is not None}
+    others = {key: grade for key, grade in current.first_query_only.items() if key not in entries}
+    return GradedTopic(topic, entries, others)
 
 
 def plain_qrels(graded: Iterable[GradedTopic]) -> Qrels:
@@ -71,6 +76,6 @@ def plain_qrels(graded: Iterable[GradedTopic]) -> Qrels:
             topic.key: {
                 key: entry.grade for key, entry in entries.items() if entry.grade is not None
             }
-            for topic, entries in graded
+            for topic, entries, _ in graded
         }
     )

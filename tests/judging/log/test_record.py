@@ -50,7 +50,7 @@ class CheckedMachine(RecordMachine):
         """A grade gives way only as the model allows."""
         qrels = {
             document: (entry.grade, entry.first_query_grade, entry.subtopics)
-            for _, entries in read_graded(self.campaign)
+            for _, entries, _ in read_graded(self.campaign)
             for document, entry in entries.items()
         }
         assert qrels == {key: counted.grades for key, counted in self.model.qrels.items()}
