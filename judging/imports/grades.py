@@ -109,11 +109,6 @@ def read_grades(batch: Import, file: StagedFile, faceted: Collection[str]) -> By
             given = kind.read_grades(qrels, topic, document)
             if not (stated := {given.grade, given.first_query_grade} - {None}):
                 continue
-            if given.grade is None and file.upload.role == Upload.Role.GOLD:
-                raise InputError(
-                    f"{path.name}: gold document {document} of topic {topic} has no grade for the "
-                    "reformulation. Give it one, or import it as qrels."
-                )
             if (highest := max(grade or 0 for grade in stated)) >= len(campaign.grade_labels):
                 raise InputError(
                     f"{path.name}: document {document} of topic {topic} has grade "
@@ -150,5 +145,7 @@ def store_judgments(topic: Topic, upload: Upload, graded: Mapping[str, Grades]) 
         )
         if upload.role == Upload.Role.GOLD:
             Gold.stored.bulk_create(
-                Gold(document=key, grade=grades.grade, **shared) for key, grades in graded.items()
+                Gold(document=key, grade=grades.grade, **shared)
+                for key, grades in graded.items()
+                if grades.grade is not None
             )

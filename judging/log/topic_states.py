@@ -40,7 +40,11 @@ def load_topic_states(
         pool = load_pool(topic.pool, campaign.pool_depth, rows)
         current = current_by_topic[topic.pk]
         state = build_topic_state(topic, pool, current, campaign.min_grade, trusted, label_files)
-        yield topic, drop_documents(state, find_dormant(state))
+        dormant = find_dormant(state)
+        # A grade for a session's first query counts towards that query's recall.
+        if graded := current.first_query_only:
+            dormant &= np.array([document not in graded for document in pool.documents])
+        yield topic, drop_documents(state, dormant)
 
 
 def load_planning_state(topic: Topic) -> TopicState:

@@ -82,7 +82,7 @@ def test_a_session_grade_that_is_unjudged_for_one_query_stays_so(
     assert export(campaign, "qrels") == "1 0 D1-1 2\n1 0 D1-2 0\n"
     assert set(given.splitlines()) < set(export(campaign, "completed-qrels").splitlines())
     [state] = [state for state in data.states if state.topic == "1"]
-    assert state.unjudged[state.pool.documents.index("D1-0")]
+    assert not state.judged[state.pool.documents.index("D1-0")]
     assert not state.unjudgeable
     assert not cannot_judge_answers(campaign)
 
