@@ -68,7 +68,8 @@ def test_a_diversity_campaign_takes_any_gold_that_says_what_is_covered(
 def test_a_session_grade_that_is_unjudged_for_one_query_stays_so(
     make_campaign, add_member, track, tmp_path
 ):
-    given = "1 0 D1-0 2:-1\n1 0 D1-1 -1:2\n1 0 D1-2 1:0\n2 0 D2-0 1:-1\n"
+    # No run has D1-0, and D1-26 is pooled.
+    given = "1 0 D1-0 2:-1\n1 0 D1-1 -1:2\n1 0 D1-2 1:0\n1 0 D1-26 3:-1\n2 0 D2-0 1:-1\n"
     runs = [shutil.copy(track.runs[n], tmp_path / f"s.RL{n // 2 + 1}") for n in (0, 2)]
     files = {
         "topics": [write(tmp_path, "1:mills:tide mills\n2:kelp:kelp drying\n", "topics")],
@@ -82,8 +83,7 @@ def test_a_session_grade_that_is_unjudged_for_one_query_stays_so(
     assert export(campaign, "qrels") == "1 0 D1-1 2\n1 0 D1-2 0\n"
     assert set(given.splitlines()) < set(export(campaign, "completed-qrels").splitlines())
     [state] = [state for state in data.states if state.topic == "1"]
-    assert not state.judged[state.pool.documents.index("D1-0")]
-    assert not state.unjudgeable
+    assert state.unjudged[state.pool.documents.index("D1-26")]
     assert not cannot_judge_answers(campaign)
 
     with (tmp_path / "release.zip").open("wb") as file:
@@ -92,6 +92,6 @@ def test_a_session_grade_that_is_unjudged_for_one_query_stays_so(
 
     topic = campaign.topics.get(key="1")
     add_member(campaign).judgments.create(
-        topic=topic, document="D1-0", grade=3, first_query_grade=1
+        topic=topic, document="D1-26", grade=3, first_query_grade=1
     )
-    assert export(campaign, "session-qrels") == given.replace("2:-1", "1:3")
+    assert export(campaign, "session-qrels") == given.replace("3:-1", "1:3")
