@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from django.db import InterfaceError, OperationalError
-from django.db.models import Exists, Q
+from django.db.models import Exists, F, Q
 from django.utils import timezone
 
 from judging.database.bulk import update_rows
@@ -31,7 +31,6 @@ COMMAND_STOPPED = "Its command was stopped before it could finish."
 @background("run_imports", queue="imports")
 def run_imports(campaign_id: int) -> None:
     imports = Import.objects.filter(campaign_id=campaign_id)
-    # A command holds this job for as long as it runs, so any that had an import has ended.
     fail_stopped_commands(campaign_id)
     tidy_imports(campaign_id)
     while batch := imports.filter(BUSY).exclude(via=Import.Via.COMMAND).order_by("pk").first():
@@ -42,6 +41,7 @@ def run_imports(campaign_id: int) -> None:
 
 
 def fail_stopped_commands(campaign_id: int) -> None:
+    """Mark the imports of commands as failed. The caller holds the job, so none is running."""
     stopped = Import.objects.filter(BUSY, campaign_id=campaign_id, via=Import.Via.COMMAND)
     stopped.update(status=Import.Status.FAILED, error=COMMAND_STOPPED)
 
@@ -58,7 +58,9 @@ def tidy_imports(campaign_id: int) -> None:
     """Do what earlier imports and withdrawals have left to do. The caller holds the job."""
     imports = Import.objects.filter(campaign_id=campaign_id)
     for batch in imports.filter(has_leftovers=True):
-        delete_leftovers(batch)
+        # A stalled worker that wakes now must not make the import count without these rows.
+        if imports.filter(pk=batch.pk, has_leftovers=True).update(version=F("version") + 1):
+            delete_leftovers(batch)
     for batch in imports.filter(needs_refresh=True):
         refresh_topics(batch)
         batch.unchanged().update(needs_refresh=False)

@@ -69,8 +69,10 @@ def refresh_topics(batch: Import) -> None:
     # A plan stays valid while its pool only gains documents, as it does with new late runs.
     only_gains = roles <= {UploadRole.DOCUMENTS, UploadRole.RUNS} and not batch.replaces_runs
     is_replanned = batch.was_withdrawn or not only_gains
+    # An Undo reopens a finished topic, whose plan must then name no document that lacks text.
+    lost_text = batch.uploads.filter(role=UploadRole.DOCUMENTS, is_counted=False).exists()
     for topic in campaign.topics.filter(pool__duplicates__isnull=False):
         inspect_documents(topic)
-        if (is_replanned and topic.finished_at is None) or is_plan_outdated(topic):
+        if lost_text or (is_replanned and topic.finished_at is None) or is_plan_outdated(topic):
             with transaction.atomic():
                 plan_topic.request(topic.pk)

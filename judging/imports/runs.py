@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from django.db.models import QuerySet
 
 from judging.campaigns.imported import is_counted
 from judging.campaigns.limits import MOST_RUNS
@@ -22,6 +23,8 @@ from qrelay.formats.runs.reader import read_runs_by_path
 from qrelay.wording import count_of, name_some
 
 NO_RANKING = library.Ranking([], np.zeros(0))
+# Enough to tell a run that has none of a file's topics, and few enough to read under a lock.
+TOPICS_CHECKED = 5
 
 
 @dataclass
@@ -150,6 +153,21 @@ def add_late_runs(topic: Topic, late: TopicRankings, stored_runs: int, depth: in
     with short_write():
         TopicRuns.objects.filter(topic=topic).update(rankings=rankings.to_bytes())
     add_to_pool(topic, [key for key in late.candidates(depth) if key not in seen], rankings)
+
+
+def require_later_topics(campaign: Campaign, runs: QuerySet[Run]) -> None:
+    """Refuse to restore a run that missed an addition of topics, where it would score 0."""
+    files = Upload.objects.filter(batch__campaign=campaign, role=Upload.Role.TOPICS)
+    for upload in files.filter(is_counted=True):
+        if earlier := runs.filter(upload__batch__lt=upload.batch_id):
+            topics = campaign.topics.filter(upload=upload)[:TOPICS_CHECKED]
+            rankings = list(map(load_rankings, topics))
+            for run in earlier:
+                if rankings and not any(each.ranking(run.row).documents for each in rankings):
+                    raise InputError(
+                        f"Nothing was restored: run {run} has no ranking for the topics that were "
+                        "added since. Import it again."
+                    )
 
 
 def number_runs(campaign: Campaign) -> None:

@@ -8,27 +8,26 @@ from django.utils import timezone
 
 from judging.campaigns.imported import is_counted
 from judging.campaigns.lookup import lock_campaign
-from judging.database.bulk import in_batches, short_write
 from judging.imports.batches import notice_stopped_commands, run_imports
 from judging.imports.counting import recount
+from judging.imports.in_use import begun, begun_topics, has_documents, keep_rows_in_use
+from judging.imports.runs import require_later_topics
 from judging.imports.topics import take_over_topics
 from judging.imports.uploads import name_files
 from judging.models import (
-    Assignment,
     Campaign,
     Document,
-    Gold,
     Import,
-    Judgment,
     Run,
     StoredPlan,
-    Topic,
     Upload,
 )
 from qrelay.errors import InputError
 from qrelay.wording import count_of, name_some
 
 UploadRole = Upload.Role
+
+REASSURANCE = "People's judgments and releases stay as they are. You can restore it."
 
 
 def describe_withdrawal(campaign: Campaign, uploads: Sequence[Upload]) -> list[str]:
@@ -49,7 +48,7 @@ def describe_withdrawal(campaign: Campaign, uploads: Sequence[Upload]) -> list[s
         sentences.append(f"Assessors have opened {count_of(opened, 'topic')}. Those stay.")
     if has_documents(uploads):
         sentences.append("The text of gold, and of documents that assessors were sent, stays.")
-    return [*sentences, "People's judgments and releases stay as they are. You can restore it."]
+    return [*sentences, REASSURANCE]
 
 
 def describe_runs(campaign: Campaign, runs: list[Run], remaining: QuerySet[Run]) -> Iterator[str]:
@@ -101,6 +100,7 @@ def restore_files(campaign: Campaign, uploads: QuerySet[Upload], author: str) ->
         if file.role == UploadRole.TOPICS:
             take_over_topics(file, file.replaced_topics)
     finish(campaign, {file.batch_id for file in files}, author, f"Restored {name_files(files)}")
+    require_later_topics(campaign, campaign.runs.filter(upload__in=files))
     return files
 
 
@@ -108,7 +108,7 @@ def describe_run_withdrawal(campaign: Campaign, name: str) -> list[str]:
     if not (runs := list(campaign.runs.filter(name=name))):
         raise InputError(f"Nothing was withdrawn: no run named {name} counts in {campaign}.")
     sentences = describe_runs(campaign, runs, campaign.runs.exclude(name=name))
-    return [*sentences, "People's judgments and releases stay as they are. You can restore it."]
+    return [*sentences, REASSURANCE]
 
 
 @transaction.atomic
@@ -125,6 +125,7 @@ def restore_run(campaign: Campaign, name: str, author: str) -> None:
     if not restorable_runs(campaign).filter(name=name).exists():
         raise InputError(f"Nothing was restored: no run named {name} is withdrawn by itself.")
     mark_run(campaign, name, author, is_withdrawn=False)
+    require_later_topics(campaign, campaign.runs.filter(name=name))
 
 
 def restorable_runs(campaign: Campaign) -> QuerySet[Run]:
@@ -163,36 +164,6 @@ def require_idle(campaign: Campaign) -> None:
         raise InputError(f"Nothing was changed: {running} is under way. Wait for it, or cancel it.")
 
 
-def begun(topics: QuerySet[Topic]) -> QuerySet[Topic]:
-    answers = Judgment.stored.filter(topic=OuterRef("pk"), assessor__isnull=False)
-    return topics.filter(Exists(Assignment.objects.filter(topic=OuterRef("pk"))) | Exists(answers))
-
-
-def begun_topics(uploads: Sequence[Upload]) -> QuerySet[Topic]:
-    return begun(Topic.stored.filter(upload__in=uploads))
-
-
-def keep_rows_in_use(
-    campaign: Campaign, uploads: Sequence[Upload], *, only_open: bool = False
-) -> None:
-    """Detach from their files the topics and documents that people's work rests on."""
-    begun_topics(uploads).update(upload=None)
-    if not has_documents(uploads):
-        return
-    assignments = Assignment.objects.filter(topic__campaign=campaign)
-    keys: set[str] = set()
-    if only_open:
-        assignments = assignments.filter(ended_at=None)
-    else:
-        answers = Judgment.stored.filter(topic__campaign=campaign, assessor__isnull=False)
-        keys.update(answers.values_list("document", flat=True))
-        keys.update(Gold.stored.filter(topic__campaign=campaign).values_list("document", flat=True))
-    documents = Document.stored.filter(campaign=campaign, upload__in=uploads)
-    for some in in_batches(keys.union(*assignments.values_list("offered", flat=True)), rows=200):
-        with transaction.atomic() if only_open else short_write():
-            documents.filter(key__in=some).update(upload=None)
-
-
 def refuse_second_text(campaign: Campaign, uploads: Sequence[Upload]) -> None:
     withdrawn = Document.stored.filter(campaign=campaign, upload__in=uploads).values("key")
     if count := campaign.documents.filter(key__in=withdrawn).count():
@@ -200,7 +171,3 @@ def refuse_second_text(campaign: Campaign, uploads: Sequence[Upload]) -> None:
             f"Nothing was restored: a later import has given other text for "
             f"{count_of(count, 'document')}. Withdraw that first, or restore single files."
         )
-
-
-def has_documents(uploads: Sequence[Upload]) -> bool:
-    return any(upload.role == UploadRole.DOCUMENTS for upload in uploads)

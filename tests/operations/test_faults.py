@@ -148,7 +148,7 @@ def deliver_twice(broker):
         client.lpush("picks", *waiting)
 
 
-def test_killed_import_is_taken_up_by_the_worker(tmp_path):
+def test_killed_command_is_not_finished_by_the_worker_and_can_be_given_again(tmp_path):
     track = write_track(tmp_path / "track", topics=1200, runs=2, documents=30, depth=20)
     with Site(tmp_path / "site").start() as site:
         command = site.spawn("create", "trial", *track.arguments, "--strategy", "depth")
@@ -156,7 +156,9 @@ def test_killed_import_is_taken_up_by_the_worker(tmp_path):
         kill_group(command)
         assert site.query("SELECT status FROM judging_campaign") == [("draft",)]
 
-        wait_for(lambda: site.query("SELECT 1 FROM judging_campaign WHERE status = 'open'"))
+        wait_for(lambda: not site.query("SELECT 1 FROM judging_topic"))
+        assert site.query("SELECT status FROM judging_import") == [("failed",)]
+        site.run("create", "trial", *track.arguments, "--strategy", "depth")
 
         pools = [
             json.loads(row[0]) for row in site.query("SELECT documents FROM judging_topicpool")

@@ -52,6 +52,18 @@ def test_it_opens_whole_and_judging_goes_on(tmp_path, load):
             True
         ] * 2
 
+        assert site.query(
+            "SELECT role, summary FROM judging_upload WHERE batch_id = 1 ORDER BY role"
+        ) == [
+            ("gold", "4 grades on 4 topics"),
+            ("machine_labels", "80 grades on 4 topics"),
+            ("qrels", "1 grade on 1 topic"),
+            ("runs", "3 runs"),
+            ("topics", "4 topics"),
+        ]
+        for rows in ("gold WHERE", "run WHERE", "judgment WHERE role = 'imported' AND"):
+            assert not site.query(f"SELECT 1 FROM judging_{rows} upload_id IS NULL")
+
         site.query("UPDATE judging_assignment SET expires_at = '2000-01-01'")
         site.start()
         grades = write_track(tmp_path / "track", topics=4, documents=20).grades

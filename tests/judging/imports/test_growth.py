@@ -4,15 +4,18 @@ import dataclasses
 import json
 import shutil
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from judging.campaigns.creation import create_campaign
 from judging.imports import corpus
 from judging.imports.immediate import import_now
 from judging.imports.staging import start_import
+from judging.imports.withdrawal import restore_run, withdraw_run
 from judging.jobs.background import run_due_jobs
 from judging.log.topic_states import load_topic_states
 from judging.models import UploadChunk
+from qrelay.errors import InputError
 
 
 def pools(campaign):
@@ -29,9 +32,7 @@ def late_run(campaign, track, write):
     return key, {"runs": write("late.txt", f"1 Q0 {key} 1 2 late\n")}
 
 
-def test_added_topics_get_the_pools_that_they_would_have_had(
-    make_campaign, track, write, add_member, judge
-):
+def test_added_topics_get_the_pools_that_they_would_have_had(make_campaign, track, write):
     [some] = write("some.tsv", "1\tmills\n2\tkelp\n")
     campaign = make_campaign(track=dataclasses.replace(track, topics=some))
     topics = {"topics": [track.topics]}
@@ -44,7 +45,20 @@ def test_added_topics_get_the_pools_that_they_would_have_had(
     assert pools(campaign) == pools(make_campaign("whole"))
     assert sorted(campaign.topics.values_list("position", flat=True)) == list(range(6))
     assert not campaign.runs.filter(is_late=True).exists()
-    assert judge(add_member(campaign)) == 6 * 8
+    run_due_jobs(queue="picks")
+    assert campaign.topics.filter(stored_plan__isnull=False, target=8).count() == 6
+
+
+def test_run_that_missed_added_topics_is_not_restored(make_campaign, track, write):
+    [some] = write("some.tsv", "1\tmills\n")
+    campaign = make_campaign(track=dataclasses.replace(track, topics=some))
+    withdraw_run(campaign, "r3", "Ann")
+    import_now(campaign, {"topics": [track.topics], "runs": track.runs[:3]})
+
+    with pytest.raises(InputError, match="r3 has no ranking"):
+        restore_run(campaign, "r3", "Ann")
+
+    assert campaign.runs.count() == 3
 
 
 def test_left_out_documents_join_the_pool_when_their_text_arrives(make_campaign, track, write):

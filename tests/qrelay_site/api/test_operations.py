@@ -100,6 +100,29 @@ def test_a_campaign_states_its_measure(owner):
     assert "Choose from AP" in refused.json()["detail"]
 
 
+def test_import_is_mapped_listed_withdrawn_restored_and_cancelled(campaign, organiser):
+    address = f"/api/campaigns/{campaign.pk}"
+
+    def send():
+        sheet = SimpleUploadedFile("sheet.csv", b"a,b,c\n1,D1-1,2\n")
+        given = {"qrels": sheet, "qrels_fields": "topic=a,document=b,grade=c"}
+        return organiser.post(f"{address}/imports", given)
+
+    batch = outcome(organiser, address, send())
+    [file] = organiser.get(f"{address}/imports").json()[-1]["files"]
+    assert (batch["author"], file["summary"]) == ("olga", "1 grade on 1 topic")
+
+    own = f"{address}/imports/{batch['id']}"
+    assert organiser.post(f"{own}/withdraw?file={file['id']}").json()["status"] == "withdrawn"
+    assert organiser.post(f"{own}/withdraw").status_code == 400
+    assert organiser.post(f"{own}/restore").json()["status"] == "done"
+    assert "Withdraw it instead" in organiser.post(f"{own}/cancel").json()["detail"]
+    cancelled = organiser.post(f"{address}/imports/{send().json()['id']}/cancel")
+    assert cancelled.json()["status"] == "cancelled"
+    organiser.post(f"{address}/runs/withdraw", {"name": "r0"}, JSON)
+    assert campaign.runs.count() == 3
+
+
 def test_file_under_an_unknown_name_is_refused_not_dropped(organiser, campaign):
     files = {name: SimpleUploadedFile("a.txt", b"1 0 D1-0 1\n") for name in ("qrels", "docs")}
 
