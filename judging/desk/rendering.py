@@ -60,7 +60,9 @@ def render_document(document: Document) -> SafeString:
         for field in details
         if len(field.value) > LONGEST_DETAIL
     )
-    return join([*parts, *(render_pdf(document, each) for each in media if each.is_pdf)])
+    return join(
+        [*parts, *(render_pdf(document, each) for each in media if each.is_pdf and each.pages)]
+    )
 
 
 def render_record(gallery: str, details: list[Field]) -> str:

@@ -8,10 +8,15 @@ from pathlib import Path
 from judging.documents.images import store_media
 from judging.documents.storage import abridge_inline
 from judging.models import Attachment
-from qrelay.data.documents import Document
-from qrelay.formats.media.finding import Found, find_media
+from qrelay.data.documents import Document, Field
+from qrelay.formats.media.finding import Found, decode_inline, find_media
 from qrelay.formats.media.references import Reference, list_references
 from qrelay.wording import count_of, name_some
+
+
+def list_files(document: Document) -> list[tuple[Field, Reference]]:
+    """List the media that a record names, as opposed to those that it holds inline."""
+    return [(field, each) for field, each in list_references(document) if not each.is_inline]
 
 
 @dataclass
@@ -33,7 +38,7 @@ class MediaCopier:
         self, documents: Iterable[Document], watch: Callable[[Iterable[Found]], Iterable[Found]]
     ) -> None:
         """Find, convert and store all that these records name. `watch` can report progress."""
-        named = [pair for document in documents for pair in list_references(document)]
+        named = [pair for document in documents for pair in list_files(document)]
         shown = {reference for field, reference in named if field.role == "media"}
         found = find_media(
             dict.fromkeys(reference for _, reference in named),
@@ -45,13 +50,16 @@ class MediaCopier:
             self.copied.update(dict.fromkeys(references, store_media(self.campaign_id, content)))
 
     def attach(self, document: Document) -> list[Attachment]:
-        """List a document's attachments. A record's media must have been copied."""
+        """List a document's attachments. The files that it names must have been copied."""
         if document.content is not None:
             return [self.note(store_media(self.campaign_id, document.content), document.id)]
         attachments = []
         for (name, _, role), reference in list_references(document):
             source = abridge_inline(reference.source)
-            attachment = replace(self.copied[reference], field=name, source=source)
+            copied = self.copied.get(reference) or store_media(
+                self.campaign_id, decode_inline(reference.source)
+            )
+            attachment = replace(copied, field=name, source=source)
             if role == "media":
                 attachments.append(self.note(attachment, f"{document.id}: {source}"))
             elif attachment.pages:

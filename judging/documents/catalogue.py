@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 
+from django.db.models import Exists, OuterRef
+
 from judging.database.bulk import short_write
+from judging.documents.layout import apply_layout, read_chosen_roles
 from judging.documents.storage import abridge_inline
-from judging.models import Attachment, DocumentField
+from judging.models import Attachment, Campaign, DocumentField
 from qrelay.data.documents import Document
+from qrelay.formats.io.mapping import FieldMapping
 from qrelay.formats.media.references import is_url, names_media
 from qrelay.wording import name_some, shorten
 
@@ -16,9 +20,20 @@ NAMES_SHOWN = 20
 class FieldCatalogue:
     """Collects the fields of the documents in one import."""
 
-    def __init__(self, campaign_id: int) -> None:
-        self.campaign_id = campaign_id
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign_id = campaign.pk
         self.fields: dict[str, DocumentField] = {}
+        self.chosen = read_chosen_roles(campaign.pk)
+        hidden = campaign.document_fields.filter(role=DocumentField.Role.HIDDEN)
+        in_use = campaign.documents.filter(key=OuterRef("example_key"))
+        self.hidden = set(hidden.filter(Exists(in_use)).values_list("name", flat=True))
+
+    def arrange(self, document: Document, mapping: FieldMapping | None) -> Document:
+        """Apply the organiser's choices. What was hidden before stays so, unless it is mapped."""
+        if self.hidden and "show" not in (mapping or {}):
+            names = (field.name for field in document.details if field.name in self.hidden)
+            document = document.with_roles(dict.fromkeys(names, "hidden"))
+        return document.with_roles(self.chosen)
 
     def add(self, document: Document, media: Sequence[Attachment]) -> None:
         for name, value, role in document.fields:
@@ -46,6 +61,9 @@ class FieldCatalogue:
                     stored.role = seen.role
                 stored.may_be_media |= seen.may_be_media
                 stored.save(update_fields=["role", "may_be_media"])
+            # A change during the import did not reach its later documents.
+            if read_chosen_roles(self.campaign_id) != self.chosen:
+                apply_layout.request(self.campaign_id)
 
     def describe(self) -> list[str]:
         """Say which fields assessors see, unless there is only a title and a text."""

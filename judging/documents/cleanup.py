@@ -11,7 +11,7 @@ def delete_unused(campaign: Campaign) -> None:
     """Call this after deleting documents, while nothing is being imported."""
     images = dict(campaign.images.values_list("digest", "pk"))
     names = dict(campaign.document_fields.values_list("name", "pk"))
-    rows = Document._base_manager.filter(campaign=campaign).values_list("fields", "media")
+    rows = Document.stored.filter(campaign=campaign).values_list("fields", "media")
     for fields, media in rows.iterator(chunk_size=200):
         if not (images or names):
             break

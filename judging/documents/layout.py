@@ -11,12 +11,12 @@ from judging.jobs.background import background
 from judging.models import Attachment, Campaign, Document, DocumentField, Judgment, Topic, TopicPool
 from judging.selection.plans import plan_topic
 from judging.topics.pools import inspect_documents
-from qrelay.data.documents import FieldRole
+from qrelay.data.documents import FieldRole, has_roles
 from qrelay.formats.media.references import list_references
 
 Roles = Mapping[str, FieldRole]
 
-ROWS_PER_WRITE = 100
+ROWS_PER_WRITE = 50
 ARRANGED = ("title", "text", "is_html", "fields", "media", "lacks_media", "digest")
 
 
@@ -33,8 +33,8 @@ def choose_roles(campaign: Campaign, roles: Roles) -> None:
     apply_layout.request(campaign.pk)
 
 
-def rearrange(stored: Document, roles: Roles) -> bool:
-    """Give a document's fields these roles, without saving it. Say whether that changed it."""
+def rearrange(stored: Document, roles: Roles) -> None:
+    """Give a document's fields these roles, without saving it."""
     before = load_document(stored)
     after = before.with_roles(roles)
     if after is not before:
@@ -45,20 +45,21 @@ def rearrange(stored: Document, roles: Roles) -> bool:
             for field, reference in list_references(after)
             if field.role == "media" and field.name not in copied
         )
-        stored.lacks_media = is_lacking(after.fields, stored.media)
+        stored.lacks_media |= is_lacking(after.fields, stored.media)
         stored.fields, stored.digest = pack_fields(after), compute_digest(after, stored.media)
-    return after is not before
 
 
 @background("apply_layout", queue="imports")
 def apply_layout(campaign_id: int) -> None:
     roles = read_chosen_roles(campaign_id)
-    documents = Document._base_manager.filter(campaign_id=campaign_id)
+    documents = Document.stored.filter(campaign_id=campaign_id)
     for keys in in_batches(list(documents.values_list("pk", flat=True)), rows=ROWS_PER_WRITE):
-        changed = [stored for stored in documents.filter(pk__in=keys) if rearrange(stored, roles)]
-        with short_write():
-            for stored in changed:
-                stored.save(update_fields=ARRANGED)
+        some = documents.filter(pk__in=keys).values_list("pk", "fields")
+        if outdated := [pk for pk, fields in some if not has_roles(fields, roles)]:
+            with short_write():
+                for stored in documents.filter(pk__in=outdated).select_for_update():
+                    rearrange(stored, roles)
+                    stored.save(update_fields=ARRANGED)
     for topic in Topic.objects.filter(campaign_id=campaign_id, pool__duplicates__isnull=False):
         regroup_duplicates(topic)
 

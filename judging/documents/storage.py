@@ -1,6 +1,7 @@
 """Convert between the library's documents and their rows."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from hashlib import blake2b
 
 from pydantic import TypeAdapter
@@ -35,9 +36,9 @@ def load_document(stored: Document) -> library.Document:
 
 
 def select_shown(fields: Iterable[Field], media: Iterable[Attachment]) -> list[Attachment]:
-    """Select the images and PDFs that assessors see."""
+    """Select the images and PDFs that assessors see. One with a problem has no pages."""
     shown = {"", *(field.name for field in fields if field.role == "media")}
-    return [attachment for attachment in media if attachment.field in shown]
+    return [replace(a, pages=()) if a.problem else a for a in media if a.field in shown]
 
 
 def dump_media(media: list[Attachment]) -> str:

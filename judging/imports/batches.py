@@ -9,6 +9,7 @@ from django.db.models import Exists, F, Q
 from django.utils import timezone
 
 from judging.database.bulk import update_rows
+from judging.documents.late_media import settle_late_media
 from judging.imports.cleanup import delete_leftovers, delete_spent_files
 from judging.imports.corpus import is_lasting
 from judging.imports.counting import commit_import, refresh_topics
@@ -63,6 +64,7 @@ def tidy_imports(campaign_id: int) -> None:
             delete_leftovers(batch)
     for batch in imports.filter(needs_refresh=True):
         refresh_topics(batch)
+        settle_late_media(campaign_id)
         batch.unchanged().update(needs_refresh=False)
     for campaign in Campaign.objects.filter(pk=campaign_id):
         delete_spent_files(campaign)

@@ -118,7 +118,10 @@ class Attachment:
     source: str = ""
     is_pdf: bool = False
     pages: tuple[StoredPage, ...] = ()
+    # Why it is not shown.
     problem: str = ""
+    # If it came after its document, the files that it came with.
+    uploads: tuple[int, ...] = ()
 
 
 class Document(models.Model):
@@ -135,7 +138,7 @@ class Document(models.Model):
     # Every field of its record. See `judging.documents.storage`.
     fields = TypedJSONField(list[Field], default=list)
     media = TypedJSONField(list[Attachment], default=list)
-    # Some of `media` is missing, and a later import may bring it.
+    # Some of `media` is or was missing. See `judging.documents.late_media`.
     lacks_media = models.BooleanField(default=False)
 
     objects = CountedManager["Document"]()

@@ -81,7 +81,7 @@ class Document(NamedTuple):
 
     def with_roles(self, roles: Mapping[str, FieldRole]) -> Self:
         """Give the named fields other roles."""
-        if not roles or all(roles.get(name, role) == role for name, _, role in self.fields):
+        if not roles or has_roles(self.fields, roles):
             return self
         fields = (
             field if field.role == "id" else field._replace(role=roles.get(field.name, field.role))
@@ -109,6 +109,10 @@ class Document(NamedTuple):
         text = strip_markup(self.text) if self.is_html else self.text
         details = [f"{field.label}: {field.plain_value}" for field in self.details]
         return "\n".join(part for part in (self.title, text, *details) if part)
+
+
+def has_roles(fields: Iterable[Field], roles: Mapping[str, FieldRole]) -> bool:
+    return all(roles.get(name, role) == role for name, _, role in fields)
 
 
 def strip_container(name: str) -> str:

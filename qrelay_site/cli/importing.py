@@ -104,7 +104,8 @@ def import_files(campaign: Campaign, given: ImportOptions, *, replace_runs: bool
             echo_preview(upload)
         batch.delete()
     if batch.status == Import.Status.MISSING_DOCUMENTS:
-        raise InputError(f"{batch.error} To leave them out, add --skip-missing-docs.")
+        advice = f"{batch.error} To leave them out, add --skip-missing-docs."
+        raise InputError("\n  ".join([advice, *batch.notes.get("Documents", ())]))
     if batch.status not in (Import.Status.DONE, Import.Status.READY):
         raise InputError(batch.error or "The import was cancelled. Nothing of it counts.")
     for subject, notes in [*sorted(batch.notes.items()), ("Changes", batch.changes)]:

@@ -16,6 +16,7 @@ from qrelay.errors import InputError
 from qrelay_site.operations.backup import saving
 from qrelay_site.operations.backup.restoring import restore_backup
 from qrelay_site.operations.backup.saving import save_backup
+from tests.support.media import picture
 from tests.support.services import PostgreSQL
 from tests.support.site import Site
 
@@ -45,7 +46,13 @@ class Migration(migrations.Migration):
 @pytest.fixture(scope="module")
 def source(tmp_path_factory, track):
     site = Site(tmp_path_factory.mktemp("source"))
-    site.run("create", "trial", *track.arguments, "--strategy", "statap", "--budget", 8)
+    corpus = tmp_path_factory.mktemp("corpus")
+    records = track.documents.read_text().replace("}", ', "image": "a.png"}')
+    (corpus / "docs.jsonl").write_text(records)
+    (corpus / "a.png").write_bytes(picture())
+    arguments = [corpus if each == track.documents else each for each in track.arguments]
+    site.run("create", "trial", *arguments, "--strategy", "statap", "--budget", 8)
+    assert site.query("SELECT count(*) FROM judging_image") == [(1,)]
     site.link("trial", "Zoë")
     judge = site.spawn(
         "-c", JUDGE.format(grades=track.grades), program=site.program.with_name("python")

@@ -35,14 +35,12 @@ def find_media(
     for reference in references:
         origin = reference.origin
         is_local = origin is not None and not trusted.isdisjoint([origin, *origin.parents])
-        if reference.is_inline:
-            yield [reference], _decode_inline(reference.source)
-        elif reference.is_url and is_local and reference in downloads:
+        if reference.is_url and is_local and reference in downloads:
             by_url[reference.source].append(reference)
         elif reference.is_url:
             yield [reference], MediaError("is a URL, which only `qrelay create` or `add` fetches")
-        elif is_local and (content := _find_on_disk(reference)):
-            on_disk[content].append(reference)
+        elif is_local and (path := _find_on_disk(reference)):
+            on_disk[path].append(reference)
         else:
             packed.append(reference)
     yield from ((named, _read_file(path)) for path, named in on_disk.items())
@@ -51,7 +49,8 @@ def find_media(
         yield from _find_among(packed, paths)
 
 
-def _decode_inline(uri: str) -> bytes | MediaError:
+def decode_inline(uri: str) -> bytes | MediaError:
+    """Decode a `data:` URI, which needs no finding."""
     try:
         return base64.b64decode(uri.partition(";base64,")[2])
     except ValueError:

@@ -1,4 +1,3 @@
-import base64
 from pathlib import PurePosixPath
 
 import pytest
@@ -56,12 +55,6 @@ def test_only_a_commands_table_reaches_other_files_on_the_disk(tmp_path):
 
     assert find(sources, table, [table]) == ["was not found"] * 2
     assert find(sources, table, [table], is_local=True) == [b"private"] * 2
-
-
-def test_an_inline_image_needs_no_file():
-    uri = f"data:image/png;base64,{base64.b64encode(b'pixels').decode()}"
-
-    assert find([uri], "table.csv", []) == [b"pixels"]
 
 
 @pytest.mark.parametrize(("is_local", "downloads"), [(False, True), (True, False)])
