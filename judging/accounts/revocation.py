@@ -77,7 +77,7 @@ def find_invited_organisers(chains: Collection[Credential]) -> list[Member]:
     ids = {credential.pk for credential in chains}
     holders = {credential.member_id for credential in chains if credential.member_id}
     organisers = Member.objects.filter(pk__in=holders, role=Member.Role.ORGANISER)
-    invited = organisers.alias(invitation=Min("credentials")).filter(invitation__in=ids)
+    invited = organisers.annotate(invitation=Min("credentials")).filter(invitation__in=ids)
     return [member for member in invited.order_by("name") if not member.is_owner]
 
 

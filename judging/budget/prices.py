@@ -1,10 +1,12 @@
 """What the work so far has cost, and from that the expected price of more judgments."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 
 from judging.budget.totals import total_log
+from judging.database.compiled import compiled_query
 from judging.models import Campaign, Member, Overhead
 from qrelay.analysis.planning import PUBLISHED_TIMINGS
 
@@ -73,9 +75,8 @@ def hourly_rate(campaign: Campaign, assessor: Member) -> float:
 
 def read_efforts(campaign: Campaign) -> dict[int, Effort]:
     """Add up each member's work, by id. A changed grade counts once; excluded work counts too."""
-    totals, members = total_log(campaign), campaign.members.in_bulk()
-    steps = Overhead.objects.filter(assessor__in=members).values_list("assessor")
-    overhead = dict(steps.annotate(Sum("active_seconds")))
+    members = {member.pk: member for member in read_members(campaign.pk)}
+    totals, overhead = total_log(campaign), dict(sum_overheads(campaign.pk))
     return {
         pk: Effort.priced(
             totals.judgments[pk],
@@ -84,3 +85,14 @@ def read_efforts(campaign: Campaign) -> dict[int, Effort]:
         )
         for pk, member in members.items()
     }
+
+
+@compiled_query
+def read_members(campaign_id: int) -> QuerySet[Member]:
+    return Member.objects.filter(campaign=campaign_id)
+
+
+@compiled_query
+def sum_overheads(campaign_id: int) -> QuerySet[Overhead, Any]:
+    steps = Overhead.objects.filter(assessor__campaign=campaign_id)
+    return steps.values_list("assessor").annotate(Sum("active_seconds"))

@@ -7,6 +7,7 @@ from django.db.models import Exists, F, Func, IntegerField, OuterRef, QuerySet
 from django.db.models.functions import Least
 
 from judging.budget.prices import Effort, Prices
+from judging.database.compiled import compiled_query
 from judging.log.current import JudgmentRole
 from judging.log.owed import read_progress
 from judging.models import Assignment, Campaign, Judgment, Member, Topic
@@ -83,9 +84,15 @@ def may_go_on(campaign: Campaign, assessor: Member | None = None) -> bool:
     if campaign.budget is None or campaign.budget_unit == Campaign.Unit.JUDGMENTS:
         return True
     prices = Prices(campaign)
-    holders = campaign.members.filter(assignments__isnull=False, assignments__ended_at=None)
-    margins = (prices.price(MARGIN_JUDGMENTS, each) for each in {assessor, *holders})
+    desks = {assessor, *read_topic_holders(campaign.pk)}
+    margins = (prices.price(MARGIN_JUDGMENTS, each) for each in desks)
     return sum(margins, prices.spent).fits(campaign)
+
+
+@compiled_query
+def read_topic_holders(campaign_id: int) -> QuerySet[Member]:
+    members = Member.objects.filter(campaign=campaign_id)
+    return members.filter(assignments__isnull=False, assignments__ended_at=None)
 
 
 def count_affordable(campaign: Campaign, most: int, assessor: Member | None = None) -> int:

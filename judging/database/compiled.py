@@ -26,6 +26,10 @@ class Placeholder(Expression):
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         return "%s", [self]
 
+    def get_group_by_cols(self) -> list[Any]:
+        # It is a constant, which PostgreSQL would read as a column's number.
+        return []
+
 
 class CompiledQuery:
     """The SQL of a queryset of models or of `values_list` tuples."""

@@ -1,3 +1,4 @@
+from django.db.models import Count
 from django.forms.models import model_to_dict
 
 from judging.database.compiled import compiled_query
@@ -37,3 +38,15 @@ def test_it_gives_the_same_instances_as_the_orm(
     with django_assert_num_queries(1):
         [found] = compiled_query(select)(expected.submission_id, expected.created_at)
         assert describe(found) == described
+
+
+def test_an_argument_that_filters_groups_is_not_grouped_by(campaign, django_assert_num_queries):
+    @compiled_query
+    def count_topics(fewest):
+        counts = Topic.objects.values_list("campaign").annotate(count=Count("pk"))
+        return counts.filter(count__gte=fewest)
+
+    with django_assert_num_queries(2) as queries:
+        assert (count_topics(6), count_topics(7)) == ([(campaign.pk, 6)], [])
+
+    assert "GROUP BY 1 HAVING" in queries[0]["sql"]

@@ -235,7 +235,11 @@ def test_an_assignment_id_that_no_column_can_hold_is_rejected(send, campaign, ad
     assert reply["rejections"][0]["reason"] == "That topic was not given to you."
 
 
-def test_a_judgment_and_a_heartbeat_take_few_queries(client, campaign, django_assert_num_queries):
+@pytest.mark.parametrize(("budget", "queries"), [(None, 13), (100, 20)])
+def test_a_judgment_and_a_heartbeat_take_few_queries(
+    client, make_campaign, django_assert_num_queries, budget, queries
+):
+    campaign = make_campaign(budget=budget, budget_unit="hours")
     client.post(reverse("join"), {"link": invite(campaign, "ann")})
     address = reverse("desk-sync", args=[campaign.pk])
     owner = outbox_owner(campaign.members.get())
@@ -246,8 +250,8 @@ def test_a_judgment_and_a_heartbeat_take_few_queries(client, campaign, django_as
     state = sync(wants_topic=True).json()["state"]
     request = {"assignment": state["assignment"], "cached": state["fallback"][:-1]}
 
-    # Eight reads, three writes, and the transaction's start and end.
-    with django_assert_num_queries(13):
+    # Eight reads, three writes, and the transaction's start and end. A budget adds seven reads.
+    with django_assert_num_queries(queries):
         sync(entries=[entry(state)], **request)
     with django_assert_num_queries(3):
         sync(is_heartbeat=True, **request)
