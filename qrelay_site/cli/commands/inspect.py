@@ -105,7 +105,7 @@ def inspect(
     # A pipe can be read only once.
     preview = preview_file(file, kind, fields[kind]) if quick or not file.is_fifo() else None
     if preview and preview.records and not as_json:
-        click.echo("\n".join(format_preview(preview)))
+        click.echo("\n".join(format_preview(preview)) + "\n")
     if preview and quick:
         if preview.error:
             raise InputError(preview.error)

@@ -83,6 +83,7 @@ def test_inspect_shows_the_mapping_and_the_first_records(tmp_path):
         "  Read as: --topic-fields id=key,query=words,categories=kind",
         "    id   query   categories",
         "    095  ?coars  kind: short",
+        "",
         "1 topic. Categories: kind.",
     ]
 

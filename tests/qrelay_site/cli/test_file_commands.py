@@ -76,8 +76,13 @@ def test_session_lists_that_share_a_tag_are_told_apart_by_their_files(run, tmp_p
     ]
 
 
+def get_summary(result):
+    """What `inspect` prints below its preview."""
+    return result.stdout.partition("\n\n")[2]
+
+
 def test_inspect_warns_of_mistakes_in_a_run(run):
-    assert run("inspect two --as run --topics topics --docs docs").stdout.splitlines() == [
+    assert get_summary(run("inspect two --as run --topics topics --docs docs")).splitlines() == [
         "Run =two: 1 topic, 3 documents.",
         "  2 documents have tied scores, and are ordered by descending id.",
         "  Ranks disagree with scores, and the scores decide, in 1 topic (1).",
@@ -89,9 +94,10 @@ def test_inspect_warns_of_mistakes_in_a_run(run):
 
 def test_inspect_gives_no_warning_for_valid_files(run):
     assert (
-        run("inspect one --as run --qrels qrels").stdout == "Run my_run: 2 topics, 4 documents.\n"
+        get_summary(run("inspect one --as run --qrels qrels"))
+        == "Run my_run: 2 topics, 4 documents.\n"
     )
-    assert run("inspect qrels --as qrels --topics topics").stdout == (
+    assert get_summary(run("inspect qrels --as qrels --topics topics")) == (
         "Qrels: 2 topics, 3 judgments, 66.7% relevant. Grades: 0 (1), 1 (1), 2 (1).\n"
     )
 
