@@ -1,6 +1,7 @@
 """The API operations with which a person judges: take a document, submit an answer."""
 
 from datetime import datetime
+from typing import Annotated
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -17,6 +18,7 @@ from qrelay_site.api.tokens import MEMBER, PERSON, ApiRequest
 
 router = Router(tags=["Judging"], auth=PERSON)
 
+Digest = Annotated[str, Field(pattern="^[0-9a-f]+$")]
 WEBP: dict[str, object] = {"responses": {200: {"content": {"image/webp": {}}}}}
 
 
@@ -51,13 +53,13 @@ def take_next_document(request: ApiRequest, campaign_id: int) -> Next:
 
 
 @router.get(
-    "/{int:campaign_id}/images/{slug:digest}",
+    "/{int:campaign_id}/images/{digest}",
     auth=MEMBER,
     response=replies(None),
     openapi_extra=WEBP,
 )
 def show_image(
-    request: ApiRequest, campaign_id: int, digest: str, document: Text = ""
+    request: ApiRequest, campaign_id: int, digest: Digest, document: Text = ""
 ) -> HttpResponse:
     """Download one of a document's `images`. An assessor gets only those of their documents."""
     return send_image([request.auth], document, digest)
