@@ -4,7 +4,6 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from operator import itemgetter
 from pathlib import Path
@@ -76,8 +75,15 @@ def map_runs(
         )
         return [(candidates, function(run)) for candidates, run in parsed]
 
-    with ThreadPoolExecutor(min(_MAX_THREADS, os.cpu_count() or 1)) as threads:
-        done = [pair for pairs in threads.map(process_file, list_files(paths)) for pair in pairs]
+    entries = list(list_files(paths))
+    if len(entries) == 1:
+        done = process_file(entries[0])
+    else:
+        # Imported late, since it would add 3% to the time that a small run takes.
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(min(_MAX_THREADS, os.cpu_count() or 1)) as threads:
+            done = [pair for pairs in threads.map(process_file, entries) for pair in pairs]
     names = _choose_unique_names([candidates for candidates, _ in done], paths)
     return {name: result for name, (_, result) in zip(names, done, strict=True)}
 
