@@ -1,5 +1,6 @@
 """The forms with which files are uploaded, and with which their reading is corrected."""
 
+import re
 from collections.abc import Collection
 from typing import Any
 
@@ -90,7 +91,7 @@ class CorrectionForm(forms.Form):
 
     def __init__(self, data: Any) -> None:
         super().__init__(data)
-        self.roles = [name.removeprefix("field-") for name in data if name.startswith("field-")]
+        self.roles = [match[1] for name in data if (match := re.fullmatch(r"field-(\w+)", name))]
         for role in self.roles:
             self.fields[f"field-{role}"] = forms.CharField(required=False, max_length=1000)
 

@@ -105,7 +105,7 @@ def restore_files(campaign: Campaign, uploads: QuerySet[Upload], author: str) ->
 
 
 def describe_run_withdrawal(campaign: Campaign, name: str) -> list[str]:
-    if not (runs := list(campaign.runs.filter(name=name))):
+    if not (runs := [run for run in campaign.runs.all() if run.name == name]):
         raise InputError(f"Nothing was withdrawn: no run named {name} counts in {campaign}.")
     sentences = describe_runs(campaign, runs, campaign.runs.exclude(name=name))
     return [*sentences, REASSURANCE]
@@ -122,7 +122,7 @@ def withdraw_run(campaign: Campaign, name: str, author: str) -> None:
 @transaction.atomic
 def restore_run(campaign: Campaign, name: str, author: str) -> None:
     campaign = lock_idle(campaign)
-    if not restorable_runs(campaign).filter(name=name).exists():
+    if name not in restorable_runs(campaign).values_list("name", flat=True):
         raise InputError(f"Nothing was restored: no run named {name} is withdrawn by itself.")
     mark_run(campaign, name, author, is_withdrawn=False)
     require_later_topics(campaign, campaign.runs.filter(name=name))

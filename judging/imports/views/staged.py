@@ -60,6 +60,7 @@ def show_import(request: HttpRequest, member: Member, import_id: int) -> HttpRes
         "roles": Upload.Role.choices,
         "groups": [(role.label, files) for role, files in by_role.items() if files],
         "faulty": [upload for upload in uploads if upload.error],
+        "is_error_on_file": any(upload.error == batch.error for upload in uploads),
         "most_unfolded": MOST_UNFOLDED,
     }
     return render(request, "imports/import.html", context)
