@@ -4,7 +4,7 @@ A preview takes the same steps, and stores nothing.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from judging.database.bulk import in_batches
 from judging.imports.corpus import find_text
@@ -21,6 +21,7 @@ from judging.imports.topics import (
 )
 from judging.imports.uploads import StagedFile, select_role
 from judging.models import Import, Run, Topic, TopicPool, Upload
+from qrelay.data.qrels import ByPair
 from qrelay.data.rankings import TopicRankings
 from qrelay.data.topics import sort_topics
 from qrelay.errors import InputError
@@ -99,7 +100,8 @@ def pool_topics(batch: Import, topics: GivenTopics, runs: GivenRuns) -> tuple[se
 
 def warn_of_unmatched(batch: Import, grades: GivenGrades, pooled: set[str]) -> None:
     """Warn of a file of grades that names no pooled document, as one for another corpus would."""
-    for upload, given in (*grades.graded.items(), *grades.machine_labels.items()):
+    files: dict[Upload, ByPair[Any]] = {**grades.graded, **grades.machine_labels}
+    for upload, given in files.items():
         keys = [key for documents in given.values() for key in documents]
         stored = (
             batch.campaign.documents.filter(key__in=some).exists() for some in in_batches(keys)

@@ -23,14 +23,13 @@ def add_to_pool(
         return
     fields = pool_fields((rankings or load_rankings(topic)).pool(grown))
     with short_write():
-        duplicates, textless = (
-            stored.select_for_update().values_list("duplicates", "textless").get()
-        )
-        if duplicates is not None:
-            # They cannot be asked for until `inspect_documents` has found their text.
-            added = list(range(len(pooled), len(grown)))
-            fields |= {"duplicates": duplicates + added, "textless": textless + added}
-        stored.update(**fields)
+        if stored.filter(duplicates__isnull=True).update(**fields):
+            return
+        inspected = stored.select_for_update().values_list("duplicates", "textless")
+        duplicates, textless = inspected.get()
+        # They cannot be asked for until `inspect_documents` has found their text.
+        added = list(range(len(pooled), len(grown)))
+        stored.update(duplicates=duplicates + added, textless=textless + added, **fields)
 
 
 def inspect_documents(topic: Topic) -> None:
