@@ -32,6 +32,7 @@ def time_commands(watch: Stopwatch, site: Site, inputs: Inputs, created: float) 
     with Site(inputs.folder / "demo") as empty:
         timings["demo"] = watch.once(lambda: empty.start("demo").kill())
     timings["add"] = watch.once(partial(site.run, "add", NAME, "--runs", inputs.late_run))
+    timings["imports"] = watch.once(partial(site.run, "imports", "list", NAME))
     timings["serve"] = watch.once(lambda: site.start().kill())
     timings["worker"] = time_worker(watch, site)
     for name in COMMANDS:

@@ -29,6 +29,12 @@ UNTIMED = {
     "sso": "waits for the provider",
     "sso-return": "waits for the provider",
     "api:api-root": "serves nothing",
+    **dict.fromkeys(
+        ("confirm-import", "cancel-import", "change-file", "api:cancel"), "needs a staged import"
+    ),
+    **dict.fromkeys(
+        ("restore-import", "restore-run", "api:restore", "api:restore_run"), "needs a withdrawal"
+    ),
 }
 
 
@@ -109,6 +115,7 @@ def address_of(scene: Scene, name: str, parameters: tuple[str, ...], visit: Visi
     path = reverse(name, kwargs={key: values[key] for key in parameters})
     queries = {
         "adjudicate": f"?document={opinion.document}",
+        "api:withdraw": f"?file={values['upload_id']}",
         "api:list_unlabelled": f"?topic={opinion.topic.key}",
     }
     return path + queries.get(name, "")
@@ -165,6 +172,7 @@ def visits(scene: Scene) -> dict[str, Visit]:
         "give-back-query": Visit("assessor", form={}, given=develops),
         "delete-campaign": Visit(form={"name": scene.campaign.name}),
         "undelete-campaign": Visit(form={}, given={"deleted_at": timezone.now()}),
+        "withdraw-run": Visit(form={"run": scene.campaign.runs.earliest("row").name}),
         "top-up": Visit(form={"judgments": 100}),
         "cutoff": Visit(form={"cutoff": 20}),
         "exclude": Visit(form=assessor),
@@ -185,6 +193,8 @@ def calls(scene: Scene) -> dict[str, Visit]:
     return {
         "api:create_draft": Visit("owner", json={"name": "another"}),
         "api:upload_files": Visit(form={"runs": upload}),
+        "api:withdraw": Visit(json={}),
+        "api:withdraw_run": Visit(json={"name": scene.campaign.runs.earliest("row").name}),
         "api:take_next_document": Visit("newcomer", json={}),
         "api:submit_judgment": Visit("assessor", json=answer(scene) | {"topic": topic.key}),
         "api:submit_machine_labels": Visit(json=labels),
