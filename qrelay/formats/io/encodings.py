@@ -32,8 +32,11 @@ def convert_to_utf8(chunks: Iterable[bytes]) -> Iterator[bytes]:
 def _detect_encoding(head: bytes) -> str:
     from chardet import EncodingEra, detect
 
+    # ASCII lines tell no encodings apart, and a lone à is as good a word in Windows-1251.
+    lines = (line for line in head.splitlines() if not line.isascii())
+    sample = b" ".join(word for line in lines for word in line.split() if len(word) > 1)
     found = detect(
-        head,
+        sample,
         max_bytes=len(head),
         encoding_era=EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO,
         # The Latin parts of ISO 8859 are too like the Windows encodings to be told from them.

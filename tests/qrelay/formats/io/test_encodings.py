@@ -21,6 +21,9 @@ def test_a_latin_1_comment_leaves_utf_8_ids_as_they_are(tmp_path, document, comm
     [
         ("cp1252", "“é” – £5"),
         ("cp1252", "määrää hääyö"),
+        ("cp1252", "à la carte"),
+        ("cp1252", "ø the " * 20 + "oar"),
+        ("cp1252", "è"),
         ("gb18030", "今天新的港口开放了"),
         ("big5", "木船修理與保養，今天新的港口開放了"),
         ("shift_jis", "カヌーの修理"),
@@ -53,3 +56,12 @@ def test_an_encoding_is_detected_after_much_ascii(tmp_path, monkeypatch):
     topics = read_topics(write(tmp_path, "".join(lines).encode("gb18030")))
 
     assert topics[-1].query == "今天新的港口开放了"
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "koi8-r", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("start", ["", "\n", "x"])
+def test_lines_of_english_do_not_hide_an_encoding(encoding, start):
+    text = start + "what is known of wooden oars and their repair\n" * 20 + "Ремонт каноэ и вёсел\n"
+    mark = "\ufeff" * encoding.startswith("utf")
+
+    assert b"".join(convert_to_utf8([(mark + text).encode(encoding)])).decode() == text
