@@ -33,7 +33,7 @@ def weigh_ranks(measure: Measure, ranks: Floats) -> Floats:
             return measure.p ** (ranks - 1)
         case "NRBP" | "nNRBP":
             return measure.beta ** (ranks - 1)
-        case "RR" | "ERR" | "ERR_IA" | "nERR_IA":
+        case "RR" | "Success" | "ERR" | "ERR_IA" | "nERR_IA":
             return 1 / ranks**2
         case name if name == "AP" or not measure.cutoff:
             return 1 / ranks

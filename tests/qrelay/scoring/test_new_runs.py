@@ -78,6 +78,7 @@ def test_an_unpooled_tail_counts_as_much_as_the_measure_uses_it(pooled, doubted)
     pool = make_runs(own=documents[:pooled])
     qrels = {topic: {"d0": 1, "d1": 0} for topic in "12"}
     measures = ["AP", "AP@1000", "P@100", "R@100", "nDCG@10", "RR", "ERR@100", "RBP(p=0.8)"]
+    measures.append("Success@5")
 
     results = qrelay.evaluate(
         qrels, make_runs(new=documents), measures, estimator="model", pool=pool

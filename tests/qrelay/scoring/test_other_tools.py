@@ -139,8 +139,6 @@ def test_every_estimator_refuses_what_only_qrels_give(estimate):
             parse_measure(measure)
     with pytest.raises(qrelay.InputError, match="Drop --judged-only"):
         estimate("abd", "AP", judged_only=True)
-    with pytest.raises(qrelay.InputError, match="cannot be computed"):
-        estimate("abd", "Success@1")
 
 
 @pytest.mark.parametrize(
