@@ -24,7 +24,7 @@ from qrelay.formats.io.delimited import split_line
 from qrelay.formats.io.fields import find_roles
 from qrelay.formats.io.files import InputFile, open_files
 from qrelay.formats.io.json_records import is_json
-from qrelay.formats.io.mapping import FieldMapping
+from qrelay.formats.io.mapping import FieldMapping, get_sheet
 from qrelay.formats.io.text import clean_id, clean_text, peek_text
 from qrelay.formats.media.pages import MediaError, check_size, is_media, is_pdf
 from qrelay.formats.media.pdfs import read_pdf_text
@@ -63,7 +63,7 @@ def read_corpus(
     taken: set[str] = set()
     has_text = False
     for path, fields in sources.items():
-        for file in open_files([path], limits.CORPUS_UNPACKED_RATIO):
+        for file in open_files([path], limits.CORPUS_UNPACKED_RATIO, get_sheet(fields)):
             if _is_media_file(file):
                 with_media[path] = None
                 continue

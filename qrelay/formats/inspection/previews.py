@@ -13,12 +13,20 @@ from qrelay.formats.documents.roles import DOCUMENT_SCHEMA
 from qrelay.formats.io import limits
 from qrelay.formats.io.files import InputFile, open_files
 from qrelay.formats.io.heads import take_head
-from qrelay.formats.io.mapping import FieldMapping, MappingError, label_columns
+from qrelay.formats.io.mapping import (
+    RECORDS,
+    SHEET,
+    FieldMapping,
+    MappingError,
+    get_sheet,
+    label_columns,
+)
 from qrelay.formats.io.record import RecordSource
 from qrelay.formats.io.records import open_records
 from qrelay.formats.io.text import clean_id, peek_text
 from qrelay.formats.qrels.layouts import load_judgments
 from qrelay.formats.qrels.reader import open_qrels_table
+from qrelay.formats.qrels.words import GRADES_KEY
 from qrelay.formats.runs.parsing import find_run_layout, name_order_columns, open_run_table
 from qrelay.formats.runs.reader import skip_documentation
 from qrelay.formats.tables.reader import Columns, TableReader
@@ -85,16 +93,28 @@ def preview_file(path: Path, role: str, fields: FieldMapping | None = None) -> F
         if role == "docs":
             _preview_documents(preview, path, fields)
         else:
-            with closing(open_files([path])) as files:
+            with closing(open_files([path], sheet=get_sheet(fields))) as files:
                 if not (file := next(skip_documentation(files), None)):
                     raise InputError(f"{path.name}: holds no files.")
-                preview.name = file.name
+                preview.name, preview.layout = file.name, file.converted_from
                 _PREVIEWERS[role](preview, take_head(file), fields)
     except InputError as error:
         preview.error = clean_id(str(error))
         if isinstance(error, MappingError):
             preview.add_fields(error.fields)
+    _add_settings(preview, fields or {})
     return preview
+
+
+def _add_settings(preview: FilePreview, fields: FieldMapping) -> None:
+    """Offer the parts of a mapping that name no field, where they could apply to the file."""
+    applies = {
+        SHEET: preview.layout.startswith("Excel"),
+        RECORDS: not preview.layout or "JSON" in preview.layout or "XML" in preview.layout,
+        GRADES_KEY: preview.role == "qrels",
+    }
+    preview.roles += [key for key in applies if applies[key] or key in fields]
+    preview.mapping |= {key: fields[key] for key in applies if key in fields}
 
 
 def _preview_topics(preview: FilePreview, file: InputFile, fields: FieldMapping | None) -> None:

@@ -15,6 +15,7 @@ from typing import IO, Any
 from qrelay.errors import InputError
 from qrelay.formats.io import limits
 from qrelay.formats.io.streams import CountingStream, make_seekable, report_corruption
+from qrelay.wording import name_some, shorten
 
 _BUFFER = 2**16
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
@@ -38,6 +39,8 @@ class InputFile:
     is_member: bool = False
     # "Parquet" or "Excel", if the stream is that file's table as CSV or JSON Lines.
     converted_from: str = ""
+    # The names of all the sheets that are read from its workbook.
+    sheets: tuple[str, ...] = ()
 
     @property
     def file_name(self) -> str:
@@ -72,18 +75,18 @@ def list_files(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
 
 
 def open_files(
-    paths: Iterable[Path], ratio: int = limits.UNPACKED_RATIO
+    paths: Iterable[Path], ratio: int = limits.UNPACKED_RATIO, sheet: str = ""
 ) -> Generator[InputFile, None, None]:
     """Open each file in these files, folders and archives, in turn.
 
-    `ratio` is the highest compression ratio that is accepted.
+    `ratio` is the highest compression ratio that is accepted. `sheet` picks one of a workbook's.
     """
     for path, is_member in list_files(paths):
-        yield from unpack_file(path, is_member, ratio)
+        yield from unpack_file(path, is_member, ratio, sheet)
 
 
 def unpack_file(
-    path: Path, is_member: bool, ratio: int = limits.UNPACKED_RATIO
+    path: Path, is_member: bool, ratio: int = limits.UNPACKED_RATIO, sheet: str = ""
 ) -> Iterator[InputFile]:
     """Open a file, yielding its decompressed content or each member of its archive."""
     try:
@@ -92,23 +95,31 @@ def unpack_file(
         raise InputError(f"{path.name}: cannot be opened ({error.strerror}).") from error
     with stream:
         file = InputFile(path.name, PurePosixPath(path.as_posix()), stream, is_member)
-        yield from _Unpacker(file, ratio).unpack(file, 0)
+        yield from _Unpacker(file, ratio, sheet).unpack(file, 0)
 
 
 @contextmanager
-def open_file(path: Path) -> Iterator[InputFile]:
-    """Open exactly one file, which may be compressed or the only member of an archive."""
+def open_file(path: Path, sheet: str = "", option: str = "") -> Iterator[InputFile]:
+    """Open exactly one file, which may be compressed or the only member of an archive.
+
+    `sheet` picks one of a workbook's, and `option` is the one with which a user names it.
+    """
     path = Path(path)
-    files = open_files([path])
+    files = open_files([path], sheet=sheet)
     file = next(files, None)
     if file is None:
         raise InputError(f"{path.name}: holds no files.")
+    if len(file.sheets) > 1:
+        advice = f"Name it with {option} sheet=NAME." if option else "Give that sheet alone."
+        raise InputError(
+            f"{path.name}: holds several sheets ({name_some(file.sheets, 10)}), "
+            f"and one is needed here. {advice}"
+        )
     yield file
     if other := next(files, None):
-        kind = "sheet" if file.converted_from == "Excel" else "file"
         raise InputError(
-            f"{path.name}: holds several {kind}s ({file.file_name}, {other.file_name}), "
-            f"and one is needed here. Give that {kind} alone."
+            f"{path.name}: holds several files ({file.file_name}, {other.file_name}), "
+            "and one is needed here. Give that file alone."
         )
 
 
@@ -119,9 +130,8 @@ def _is_hidden(name: str) -> bool:
 class _Unpacker:
     """Recursively decompresses and extracts one file, enforcing the size limits."""
 
-    def __init__(self, outermost: InputFile, ratio: int) -> None:
-        self.outermost = outermost
-        self.ratio = ratio
+    def __init__(self, outermost: InputFile, ratio: int, sheet: str) -> None:
+        self.outermost, self.ratio, self.sheet = outermost, ratio, sheet
         self.byte_limit = limits.UNPACKED_FLOOR
         # The bytes produced at each nesting depth; the last entry counts those spooled to disk.
         self.unpacked = [0] * (limits.PACKING_DEPTH + 1)
@@ -211,9 +221,13 @@ class _Unpacker:
         from qrelay.formats.io.conversion import open_sheets
 
         sheets = open_sheets(file.name, stream, self._allow_for_whole(stream))
-        for title, content in sheets.items():
+        titles = tuple(t for t in sheets if self.sheet.lower() in ("", t.strip().lower()))
+        if not titles:
+            listing = f"Those that are visible and not empty are: {name_some(list(sheets), 10)}."
+            raise file.error(f"has no sheet {shorten(self.sheet)!r}. {listing}")
+        for title in titles:
             sheet = _build_member(file, title.lstrip(".")) if len(sheets) > 1 else file
-            yield replace(sheet or file, converted_from="Excel"), content
+            yield replace(sheet or file, converted_from="Excel", sheets=titles), sheets[title]
 
     def _open_parquet(self, file: InputFile) -> Iterator[tuple[InputFile, IO[bytes]]]:
         from qrelay.formats.io.conversion import open_parquet

@@ -10,8 +10,8 @@ from qrelay.wording import name_some, shorten
 
 # For each role: a name, a column number from 1 or a dotted path, or several joined by "+".
 FieldMapping = Mapping[str, str]
-# Not a field's role: it says where the records are in nested JSON or XML.
-RECORDS = "records"
+# Not fields' roles: they say where the records are in nested JSON or XML, and in a workbook.
+RECORDS, SHEET = "records", "sheet"
 _NAMES_SHOWN = 30
 
 
@@ -51,6 +51,10 @@ def format_field_mapping(mapping: FieldMapping) -> str:
     return ",".join(f"{role}={field}" for role, field in mapping.items())
 
 
+def get_sheet(fields: FieldMapping | None) -> str:
+    return str((fields or {}).get(SHEET, ""))
+
+
 def label_columns(names: Sequence[str]) -> list[str]:
     """Give each column a unique label: its name, or its number if the name is blank or taken."""
     labels: dict[str, None] = {}
@@ -76,7 +80,7 @@ def mapping_error(
 
 def check_roles(schema: Schema, fields: FieldMapping | None) -> dict[str, str]:
     """Return the mapping of fields alone, refusing a role that this kind of file lacks."""
-    mapped = {role: str(field) for role, field in (fields or {}).items() if role != RECORDS}
+    mapped = {r: str(field) for r, field in (fields or {}).items() if r not in (RECORDS, SHEET)}
     for role in mapped:
         if role not in schema.roles:
             raise InputError(

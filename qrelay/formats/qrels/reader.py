@@ -9,7 +9,7 @@ from pathlib import Path
 from qrelay.data.qrels import ByPair, Qrels
 from qrelay.formats.io.files import InputFile, open_file
 from qrelay.formats.io.json_records import is_json
-from qrelay.formats.io.mapping import FieldMapping
+from qrelay.formats.io.mapping import FieldMapping, get_sheet
 from qrelay.formats.io.text import peek_text
 from qrelay.formats.qrels import ranklib
 from qrelay.formats.qrels.kinds import build_qrels
@@ -32,7 +32,7 @@ def read_qrels(
     `fields` says which column has which role. Grades that are words take their places in
     `grade_labels`. The inferred grades of completed qrels are kept apart, in `Qrels.inferred`.
     """
-    with open_file(path) as file:
+    with open_file(path, get_sheet(fields), QRELS_SCHEMA.option) as file:
         if is_json(file) and (match := _MACHINE_LIST.search(peek_text(file))):
             raise file.error(
                 f"is of type {match[1]}, so no person made its ratings. Give it as machine labels."
@@ -45,7 +45,7 @@ def read_machine_labels(
     path: Path, fields: FieldMapping | None = None, grade_labels: Sequence[str] = ()
 ) -> ByPair[float]:
     """Read a model's grades or scores, laid out as qrels or as a run. They may be fractional."""
-    with open_file(path) as file:
+    with open_file(path, get_sheet(fields), QRELS_SCHEMA.option) as file:
         table = open_qrels_table(file, fields, grade_labels)
         return parse_label_table(table, list_labels(fields, grade_labels))
 

@@ -12,8 +12,9 @@ from typing import NamedTuple, TypeVar
 from qrelay.data.runs import SESSION_LIST, Run
 from qrelay.errors import InputError
 from qrelay.formats.io.files import InputFile, list_files, open_file, open_files, unpack_file
-from qrelay.formats.io.mapping import FieldMapping
+from qrelay.formats.io.mapping import FieldMapping, get_sheet
 from qrelay.formats.runs.parsing import open_run_table, parse_run_table, read_tag
+from qrelay.formats.tables.schemas import RUN_SCHEMA
 from qrelay.wording import name_some
 
 T = TypeVar("T")
@@ -34,7 +35,7 @@ class _CandidateNames(NamedTuple):
 
 def read_run(path: Path, fields: FieldMapping | None = None) -> Run:
     """Read the one run in a file. `fields` says which column has which role."""
-    with open_file(path) as file:
+    with open_file(path, get_sheet(fields), RUN_SCHEMA.option) as file:
         return _parse_with_names(file, fields)[1]
 
 
@@ -52,7 +53,9 @@ def read_runs_by_path(
         raise InputError(f"{pipes[0]}: is a pipe, and runs are read twice here. Save it to a file.")
 
     def open_all() -> Iterator[tuple[Path, InputFile]]:
-        return ((path, file) for path in paths for file in skip_documentation(open_files([path])))
+        for path in paths:
+            files = open_files([path], sheet=get_sheet(fields))
+            yield from ((path, file) for file in skip_documentation(files))
 
     all_candidates = [_list_names(file, read_tag(file, fields)) for _, file in open_all()]
     names = _choose_unique_names(all_candidates, paths)
@@ -71,7 +74,7 @@ def map_runs(
     def process_file(entry: tuple[Path, bool]) -> list[tuple[_CandidateNames, T]]:
         parsed = (
             _parse_with_names(file, fields, with_ranks=False)
-            for file in skip_documentation(unpack_file(*entry))
+            for file in skip_documentation(unpack_file(*entry, sheet=get_sheet(fields)))
         )
         return [(candidates, function(run)) for candidates, run in parsed]
 

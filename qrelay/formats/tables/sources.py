@@ -52,7 +52,9 @@ def open_table(
         raise file.error(f"is empty. {advice}")
     dialect = dialect._replace(header=_align_header(file, dialect))
     roles = _find_roles(file, dialect, schema, fields)
-    is_named = bool(fields) and len(dialect.titles) == 1 and any(dialect.names)
+    is_named = (
+        bool(roles) and not dialect.header and len(dialect.titles) == 1 and any(dialect.names)
+    )
     notes = [f"Line {n} was skipped as a title or header." for n in dialect.titles if not is_named]
     body = chain([stream.getvalue()[sum(map(len, sample[: dialect.skipped])) :]], blocks)
     batches = RowSplitter(file, dialect, is_value, schema is RUN_SCHEMA).split(body, notes)
@@ -93,7 +95,7 @@ def _find_roles(
 ) -> Mapping[str, int]:
     if dialect.width > limits.TABLE_COLUMNS:
         raise file.error(f"has over {limits.TABLE_COLUMNS:,} columns, which is the limit.")
-    if not (dialect.header or fields):
+    if not (dialect.header or check_roles(schema, fields)):
         return {}
     roles = find_columns(file, dialect.names, schema, fields)
     for role in ("topic", "document"):

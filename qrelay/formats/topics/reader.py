@@ -10,7 +10,7 @@ from qrelay.data.topics import Topic, canonical_topic
 from qrelay.formats.io import limits
 from qrelay.formats.io.files import InputFile, open_file
 from qrelay.formats.io.json_records import is_json
-from qrelay.formats.io.mapping import RECORDS, FieldMapping, check_roles, mapping_error
+from qrelay.formats.io.mapping import RECORDS, FieldMapping, check_roles, get_sheet, mapping_error
 from qrelay.formats.io.record import Record, RecordSource
 from qrelay.formats.io.records import map_objects, open_objects
 from qrelay.formats.io.text import read_lines
@@ -38,7 +38,7 @@ def read_topics(path: Path, fields: FieldMapping | None = None) -> list[Topic]:
 
     `fields` says which field has which role, as in `{"id": "key", "query": "search.text"}`.
     """
-    with open_file(path) as file:
+    with open_file(path, get_sheet(fields), SCHEMA.option) as file:
         return parse_topics(file, fields)
 
 

@@ -41,7 +41,10 @@ def test_gradient_gives_mtcs_confidence_once_the_divisor_is_held_fixed():
     assert ndtr((scores[0] - scores[1]) / np.sqrt(variance)) == pytest.approx(0.430787, abs=1e-6)
 
 
-@pytest.mark.parametrize("measure", ["P@3", "RR", "RR@2", "ERR", "ERR@3", "RBP(rel=2,p=0.5)", "Success@2", "Success(rel=2)@3"])
+@pytest.mark.parametrize(
+    "measure",
+    ["P@3", "RR", "RR@2", "ERR", "ERR@3", "RBP(rel=2,p=0.5)", "Success@2", "Success(rel=2)@3"],
+)
 def test_measure_with_no_denominator_is_the_mean_over_every_outcome(measure):
     shares = np.random.default_rng(0).dirichlet(np.ones(3), 5)
     at_least = 1 - shares.cumsum(axis=1)[:, :2]

@@ -13,6 +13,7 @@ import pytest
 
 from qrelay.errors import InputError
 from qrelay.formats import read_documents, read_qrels, read_run, read_runs, read_topics
+from qrelay.formats.inspection import preview_file
 from qrelay.formats.io import limits
 from tests.support.files import write
 
@@ -112,6 +113,28 @@ def test_each_visible_sheet_is_a_file_of_its_own(tmp_path):
     assert [run.name for run in read_runs([path])] == ["bm25", "dense"]
     with pytest.raises(InputError, match=r"holds several sheets \(bm25, dense\)"):
         read_run(path)
+
+
+def test_a_mapping_picks_the_sheet(tmp_path):
+    sheets = {
+        "Read me": [["Made in spring"]],
+        "Topics": [["id", "query"], [7, "oars"]],
+        "Grades": [["Round two"], [7, "a", 2], [7, "b", 0]],
+        "Run": RUN,
+        "Corpus": [["id", "text"], ["a", "Ash oars"]],
+    }
+    path = write(tmp_path, save_workbook(build_workbook(**sheets)))
+
+    assert [topic.query for topic in read_topics(path, {"sheet": "topics"})] == ["oars"]
+    assert read_qrels(path, {"sheet": "Grades"}).grades == {"7": {"a": 2, "b": 0}}
+    assert [run.name for run in read_runs([path], {"sheet": "Run"})] == ["Run"]
+    assert [each.id for each in read_documents([path], None, {"sheet": "Corpus"})] == ["a"]
+    assert preview_file(path, "topics", {"sheet": "Topics"}).mapping["sheet"] == "Topics"
+    assert "sheet" in preview_file(path, "qrels").roles
+    with pytest.raises(InputError, match=r"\(Read me, Topics, .* with --qrels-fields sheet=NAME"):
+        read_qrels(path)
+    with pytest.raises(InputError, match=r"has no sheet 'Qrels'.* Read me, Topics"):
+        read_qrels(path, {"sheet": "Qrels"})
 
 
 def test_nested_parquet_columns_have_paths(tmp_path):
