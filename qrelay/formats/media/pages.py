@@ -14,6 +14,8 @@ IMAGE_PIXELS = 64_000_000
 # The longer side of a stored image.
 IMAGE_SIDE = 1400
 PDF_PAGES = 1000
+# Of processor time.
+PDF_SECONDS = 120.0
 # Later pages are shown as text alone.
 PDF_PAGE_IMAGES = 40
 MEDIA_PER_FIELD = 12

@@ -1,30 +1,31 @@
 """Read a PDF's text, and render its pages with the place of each word."""
 
 import re
-import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
 from qrelay.formats.media import pages
+from qrelay.formats.media.isolation import run_isolated
 from qrelay.formats.media.pages import MediaError, Page, encode_page
 
-# PDFium may be used by one thread at a time.
-_LOCK = threading.Lock()
 _WORD = re.compile(r"[^\s\x00-\x1f\ufffe]+")
 # PDFium's marks for a hyphen at the end of a line.
 _SOFT_HYPHEN = re.compile("[\x02\ufffe]\\s*")
 
 
 def read_pdf_text(content: bytes) -> str:
-    with _open_pdf(content) as pdf:
-        texts = [_read_page(page, with_image=False).text for page in pdf]
+    texts = (page.text for page in run_isolated(_read_pages, content, 0))
     return "\n\n".join(filter(None, texts))
 
 
 def convert_pdf(content: bytes) -> list[Page]:
+    return run_isolated(_read_pages, content, pages.PDF_PAGE_IMAGES)
+
+
+def _read_pages(content: bytes, images: int) -> list[Page]:
     with _open_pdf(content) as pdf:
-        return [_read_page(page, n < pages.PDF_PAGE_IMAGES) for n, page in enumerate(pdf)]
+        return [_read_page(page, with_image=n < images) for n, page in enumerate(pdf)]
 
 
 @contextmanager
@@ -32,7 +33,7 @@ def _open_pdf(content: bytes) -> Iterator[Any]:
     import pypdfium2 as pdfium
 
     try:
-        with _LOCK, closing(pdfium.PdfDocument(content)) as pdf:
+        with closing(pdfium.PdfDocument(content)) as pdf:
             if len(pdf) > pages.PDF_PAGES:
                 raise MediaError(f"has more than {pages.PDF_PAGES:,} pages, which is the limit")
             pdf.init_forms()

@@ -1,4 +1,5 @@
 import io
+import os
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from PIL import Image, ImageOps
 
 from qrelay.formats.media import pages
 from qrelay.formats.media.images import convert_image
+from qrelay.formats.media.isolation import run_isolated
 from qrelay.formats.media.pages import MediaError
 from qrelay.formats.media.pdfs import convert_pdf
 from tests.support.media import pdf, picture, read_colour
@@ -60,6 +62,22 @@ def test_late_pages_keep_their_text(monkeypatch):
     converted = convert_pdf(pdf("One", "Two"))
 
     assert [(bool(page.image), page.text) for page in converted] == [(True, "One"), (False, "Two")]
+
+
+def test_a_pdf_that_is_slow_to_draw_is_given_up_and_the_next_is_converted(monkeypatch):
+    heavy = pdf(") Tj ET " + "0 0 m 612 792 l 0 792 l 612 0 l B* " * 50_000 + "BT (")
+    with monkeypatch.context() as patch, pytest.raises(MediaError, match=r"over 0\.3 seconds"):
+        patch.setattr(pages, "PDF_SECONDS", 0.3)
+        convert_pdf(heavy)
+
+    assert convert_pdf(pdf("Light"))[0].text == "Light"
+
+
+def test_a_crash_of_the_converter_is_one_files_problem():
+    with pytest.raises(MediaError, match="is damaged"):
+        run_isolated(os._exit, 1)
+
+    assert convert_pdf(pdf("Whole"))[0].text == "Whole"
 
 
 @pytest.mark.parametrize(
