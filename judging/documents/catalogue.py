@@ -2,19 +2,33 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Exists, OuterRef
-
 from judging.database.bulk import short_write
 from judging.documents.layout import apply_layout, read_chosen_roles
 from judging.documents.storage import abridge_inline
 from judging.models import Attachment, Campaign, DocumentField
-from qrelay.data.documents import Document
+from qrelay.data.documents import Document, FieldRole
+from qrelay.formats.documents.roles import MAPPED_ROLES
 from qrelay.formats.io.mapping import FieldMapping
 from qrelay.formats.media.references import is_url, names_media
 from qrelay.wording import name_some, shorten
 
 MAX_FIELDS = 500
 NAMES_SHOWN = 20
+
+
+def read_earlier_roles(campaign: Campaign) -> dict[str, FieldRole]:
+    """Read each field's role from its first document, if that one's file counts.
+
+    A column that has only a number may hold something else in another file.
+    """
+    examples = dict(campaign.document_fields.values_list("name", "example_key"))
+    documents = campaign.documents.filter(key__in=set(examples.values())).exclude(upload=None)
+    return {
+        name: role
+        for key, fields in documents.values_list("key", "fields")
+        for name, _, role in fields
+        if examples.get(name) == key and role != "id" and not name.isdecimal()
+    }
 
 
 class FieldCatalogue:
@@ -24,16 +38,24 @@ class FieldCatalogue:
         self.campaign_id = campaign.pk
         self.fields: dict[str, DocumentField] = {}
         self.chosen = read_chosen_roles(campaign.pk)
-        hidden = campaign.document_fields.filter(role=DocumentField.Role.HIDDEN)
-        in_use = campaign.documents.filter(key=OuterRef("example_key"))
-        self.hidden = set(hidden.filter(Exists(in_use)).values_list("name", flat=True))
+        self.earlier = read_earlier_roles(campaign)
 
     def arrange(self, document: Document, mapping: FieldMapping | None) -> Document:
-        """Apply the organiser's choices. What was hidden before stays so, unless it is mapped."""
-        if self.hidden and "show" not in (mapping or {}):
-            names = (field.name for field in document.details if field.name in self.hidden)
-            document = document.with_roles(dict.fromkeys(names, "hidden"))
-        return document.with_roles(self.chosen)
+        """Give fields the roles that the organiser chose, or else those that they had before.
+
+        A role that this import's mapping gives is left to it.
+        """
+        mapped = {MAPPED_ROLES[key] for key in mapping or () if key in MAPPED_ROLES}
+        # With `show`, the mapping also decides what is hidden.
+        decided = mapped | {"hidden"} if "shown" in mapped else mapped
+        kept = {
+            name: earlier
+            for name, _, role in (document.fields if self.earlier else ())
+            if (earlier := self.earlier.get(name))
+            and role not in decided
+            and (earlier == "hidden" or earlier not in mapped)
+        }
+        return document.with_roles(kept | dict(self.chosen))
 
     def add(self, document: Document, media: Sequence[Attachment]) -> None:
         for name, value, role in document.fields:
@@ -59,8 +81,10 @@ class FieldCatalogue:
                 seen = self.fields[stored.name]
                 if not stored.is_chosen:
                     stored.role = seen.role
+                if stored.name not in self.earlier:
+                    stored.example_key, stored.example = seen.example_key, seen.example
                 stored.may_be_media |= seen.may_be_media
-                stored.save(update_fields=["role", "may_be_media"])
+                stored.save()
             # A change during the import did not reach its later documents.
             if read_chosen_roles(self.campaign_id) != self.chosen:
                 apply_layout.request(self.campaign_id)

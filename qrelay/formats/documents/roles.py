@@ -22,7 +22,7 @@ DOCUMENT_SCHEMA = Schema(
     | {"pdf": "pdf", "show": "", "hide": ""},
     positions={2: {"id": 0, "text": 1}, 3: {"id": 0, "text": 2}, 4: {"id": 0, "text": 3}},
 )
-_MAPPED_ROLES: dict[str, FieldRole] = {
+MAPPED_ROLES: dict[str, FieldRole] = {
     "hide": "hidden",
     "show": "shown",
     "image": "media",
@@ -66,7 +66,7 @@ class RoleChooser:
     ) -> None:
         self._shows_others = "show" not in mapped
         self._roles = {
-            name: role for key, role in _MAPPED_ROLES.items() for name in mapped.get(key, ())
+            name: role for key, role in MAPPED_ROLES.items() for name in mapped.get(key, ())
         }
         self._roles.setdefault(id_field, "id")
         self._taken = set(self._roles.values())

@@ -129,3 +129,17 @@ def test_a_hidden_field_stays_hidden_in_a_later_import(db, tmp_path, fields, is_
     import_now(campaign, {"documents": [later]}, fields={"documents": fields})
 
     assert ("Birchway" in render(campaign, "Z")) == is_shown
+
+
+@pytest.mark.parametrize(
+    "fields", [{"hide": "description+photo+name"}, {"title": "brand", "show": "gpt"}]
+)
+def test_a_later_import_with_no_mapping_is_laid_out_like_the_first(db, tmp_path, fields):
+    campaign = Campaign.objects.create(name="shop", targets=[8])
+    files = write_shop(tmp_path) | write_pool(tmp_path, "EZ")
+    import_now(campaign, files, fields={"documents": fields}, skip_missing=True)
+    later = write(tmp_path / "shop", PRODUCTS.replace("\nE,", "\nZ,"), "later.csv")
+
+    import_now(campaign, {"documents": [later]})
+
+    assert render(campaign, "Z") == render(campaign, "E").replace("document=E", "document=Z")
