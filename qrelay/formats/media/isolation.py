@@ -28,7 +28,6 @@ def run_isolated(function: Callable[..., Result], *arguments: Any) -> Result:
         if _start_child().poll() is not None:
             _stop_child()
         child = _start_child()
-        assert child.stdin and child.stdout
         try:
             pickle.dump((pages.PDF_SECONDS, function, arguments), child.stdin)
             child.stdin.flush()
@@ -48,7 +47,7 @@ def run_isolated(function: Callable[..., Result], *arguments: Any) -> Result:
 
 
 @cache
-def _start_child() -> "subprocess.Popen[bytes]":
+def _start_child() -> Any:
     # -P keeps the user's folder off the import path. In its own session, it gets no Ctrl+C.
     command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
     return subprocess.Popen(command, stdin=pipe, stdout=pipe, start_new_session=True)

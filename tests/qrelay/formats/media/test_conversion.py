@@ -66,10 +66,12 @@ def test_late_pages_keep_their_text(monkeypatch):
 
 def test_a_pdf_that_is_slow_to_draw_is_given_up_and_the_next_is_converted(monkeypatch):
     heavy = pdf(") Tj ET " + "0 0 m 612 792 l 0 792 l 612 0 l B* " * 50_000 + "BT (")
-    with monkeypatch.context() as patch, pytest.raises(MediaError, match=r"over 0\.3 seconds"):
-        patch.setattr(pages, "PDF_SECONDS", 0.3)
+    monkeypatch.setattr(pages, "PDF_SECONDS", 0.3)
+
+    with pytest.raises(MediaError, match=r"over 0\.3 seconds"):
         convert_pdf(heavy)
 
+    monkeypatch.undo()
     assert convert_pdf(pdf("Light"))[0].text == "Light"
 
 
