@@ -1,22 +1,31 @@
 """Copy the images and PDFs that imported documents name."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from judging.documents.images import store_media
 from judging.documents.storage import abridge_inline
-from judging.models import Attachment
+from judging.models import Attachment, StoredPage
 from qrelay.data.documents import Document, Field
+from qrelay.formats.media.downloads import download_all
 from qrelay.formats.media.finding import Found, decode_inline, find_media
+from qrelay.formats.media.pages import MediaError
 from qrelay.formats.media.references import Reference, list_references
 from qrelay.wording import count_of, name_some
+
+# What a preview has in place of a file that it found.
+UNCONVERTED = Attachment(pages=(StoredPage("", 0, 0, "", ""),))
 
 
 def list_files(document: Document) -> list[tuple[Field, Reference]]:
     """List the media that a record names, as opposed to those that it holds inline."""
     return [(field, each) for field, each in list_references(document) if not each.is_inline]
+
+
+def skip_downloads(urls: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    return ((url, b"") for url in urls)
 
 
 @dataclass
@@ -30,35 +39,40 @@ class MediaCopier:
     local: Collection[Path] = ()
     # Whether URLs in those files are fetched, which a server or a worker never does.
     downloads: bool = False
+    is_preview: bool = False
     copied: dict[Reference, Attachment] = field(default_factory=dict)
     # By problem: each file that is missing from a document that shows it.
     missing: defaultdict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
 
-    def copy(
-        self, documents: Iterable[Document], watch: Callable[[Iterable[Found]], Iterable[Found]]
-    ) -> None:
-        """Find, convert and store all that these records name. `watch` can report progress."""
+    def find(self, documents: Iterable[Document]) -> Iterator[Found]:
         named = [pair for document in documents for pair in list_files(document)]
         shown = {reference for field, reference in named if field.role == "media"}
-        found = find_media(
+        return find_media(
             dict.fromkeys(reference for _, reference in named),
             self.paths,
             local=self.local,
             downloads=shown if self.downloads else (),
+            download=skip_downloads if self.is_preview else download_all,
         )
-        for references, content in watch(found):
-            self.copied.update(dict.fromkeys(references, store_media(self.campaign_id, content)))
+
+    def copy(self, found: Iterable[Found]) -> None:
+        """Convert and store the files that were found. A preview only notes that they are there."""
+        for references, content in found:
+            self.copied.update(dict.fromkeys(references, self.store(content)))
+
+    def store(self, content: bytes | MediaError) -> Attachment:
+        if self.is_preview and isinstance(content, bytes):
+            return UNCONVERTED
+        return store_media(self.campaign_id, content)
 
     def attach(self, document: Document) -> list[Attachment]:
         """List a document's attachments. The files that it names must have been copied."""
         if document.content is not None:
-            return [self.note(store_media(self.campaign_id, document.content), document.id)]
+            return [self.note(self.store(document.content), document.id)]
         attachments = []
         for (name, _, role), reference in list_references(document):
             source = abridge_inline(reference.source)
-            copied = self.copied.get(reference) or store_media(
-                self.campaign_id, decode_inline(reference.source)
-            )
+            copied = self.copied.get(reference) or self.store(decode_inline(reference.source))
             attachment = replace(copied, field=name, source=source)
             if role == "media":
                 attachments.append(self.note(attachment, f"{document.id}: {source}"))

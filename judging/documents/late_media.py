@@ -41,7 +41,10 @@ class LateMedia:
         count, ids = 0, tuple(upload.pk for upload in uploads)
         for key, document in self.documents.items():
             arrived = copier.attach(document)
-            if any(attachment.pages for attachment in arrived):
+            if copier.is_preview:
+                media = self.rows.values_list("media", flat=True).get(key=key)
+                count += fill_gaps(media, arrived, ids) != media
+            elif any(attachment.pages for attachment in arrived):
                 with short_write():
                     stored = self.rows.select_for_update().get(key=key)
                     count += save_media(stored, fill_gaps(stored.media, arrived, ids))

@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,7 +60,8 @@ def store_documents(batch: Import, files: Sequence[StagedFile], wanted: set[str]
     """
     uploads = {file.path: file.upload for file in files}
     local = [path for path, upload in uploads.items() if upload.local_path]
-    copier = MediaCopier(batch.campaign_id, list(uploads), local, batch.via == Import.Via.COMMAND)
+    is_command = batch.via == Import.Via.COMMAND
+    copier = MediaCopier(batch.campaign_id, list(uploads), local, is_command, batch.is_preview)
     importer = DocumentImporter(batch, copier)
     found = importer.read({file.path: file.fields for file in files}, wanted)
     rows = (
@@ -114,16 +114,12 @@ class DocumentImporter:
             document = self.catalogue.arrange(given, sources[path])
             if document.id not in wanted:
                 self.late.renew(document)
-            elif self.batch.is_preview:
-                yield path, document, []
             elif list_files(document):
                 waiting.append((path, document))
             else:
                 yield path, document, self.copier.attach(document)
-        if self.batch.is_preview:
-            return
-        watch = partial(with_progress, self.batch, "Copying images and PDFs")
-        self.copier.copy([*(document for _, document in waiting), *lacking.values()], watch)
+        media = self.copier.find([*(document for _, document in waiting), *lacking.values()])
+        self.copier.copy(with_progress(self.batch, "Finding images and PDFs", media))
         for path, document in waiting:
             yield path, document, self.copier.attach(document)
 
@@ -132,7 +128,7 @@ class DocumentImporter:
     ) -> Iterator[DocumentRow]:
         """Yield a row if the document has something to show, and refuse an id with two texts."""
         document = document._replace(title=document.title.strip(), text=document.text.strip())
-        if document.is_empty if self.batch.is_preview else is_blank(document, media):
+        if is_blank(document, media):
             return
         digest = compute_digest(document, media)
         if document.id not in self.digests:
@@ -162,8 +158,14 @@ class DocumentImporter:
         notes = [f"Found the text of {count_of(len(self.digests), 'pooled document')}."]
         if not self.batch.is_preview:
             self.catalogue.save()
-            if count := self.late.store(self.copier, uploads):
-                notes.append(f"Found the missing images or PDFs of {count_of(count, 'document')}.")
+        if count := self.late.store(self.copier, uploads):
+            found = f"the missing images or PDFs of {count_of(count, 'document')}"
+            self.batch.changes.append(f"Adds {found}.")
+        if count := sum(map(len, self.copier.missing.values())):
+            self.batch.changes.append(
+                f"Lacks {count_of(count, 'image')} or PDF{'s' * (count > 1)} that the documents "
+                "name. Give them with the documents, now or later."
+            )
         problems = [*self.warnings, *self.copier.describe_missing()]
         if (more := len(problems) - WARNINGS_SHOWN) > 0:
             problems[WARNINGS_SHOWN:] = [f"And {count_of(more, 'more problem')} of these kinds."]

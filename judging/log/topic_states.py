@@ -61,8 +61,14 @@ def load_frame(topic: Topic) -> tuple[Pool, list[int]]:
     if sample := stored.sample:
         rows = stored.sampled_rows or list(range(sample.frame_runs))
         return sample.cut_frame(load_pool(stored, topic.campaign.pool_depth, rows)), rows
+    return load_new_frame(topic)
+
+
+def load_new_frame(topic: Topic) -> tuple[Pool, list[int]]:
+    """Load the frame that a sample would be drawn from now, and its runs' rows."""
     rows = list_rows(topic.campaign)
-    state, dormant = load_whole_state(topic, rows)
+    state, _ = load_whole_state(topic, rows)
+    dormant = find_dormant(replace(state, sample=None))
     pool, size = state.pool, np.flatnonzero(~dormant)[-1] + 1
     return Pool(pool.documents[:size], pool.ranks[:, :size], pool.depth), rows
 

@@ -9,6 +9,7 @@ from judging.models import Assignment, Campaign, StoredPlan, Topic, TopicPool
 from judging.selection.availability import available_topics
 from judging.selection.strategy_state import learn, load_strategy_state, stale_strategies
 from judging.topics.pools import inspect_documents
+from qrelay.data.pools import Pool
 from qrelay.data.topic_state import TopicState
 from qrelay.sampling.owed import find_owed, is_sample_complete
 from qrelay.sampling.sample import Sample
@@ -84,10 +85,14 @@ def prepare_pool(topic: Topic) -> None:
     if not is_planned or stored.filter(duplicates__isnull=True).exists():
         inspect_documents(topic)
     if not is_planned:
-        campaign, (frame, rows) = topic.campaign, load_frame(topic)
-        rng = topic_rng(campaign.seed, topic.key)
-        if sample := STRATEGIES[campaign.strategy].draw(frame, topic.target, rng):
+        frame, rows = load_frame(topic)
+        if sample := draw_topic_sample(topic, frame):
             stored.filter(sample__isnull=True).update(sample=sample, sampled_rows=rows)
+
+
+def draw_topic_sample(topic: Topic, frame: Pool) -> Sample | None:
+    rng = topic_rng(topic.campaign.seed, topic.key)
+    return STRATEGIES[topic.campaign.strategy].draw(frame, topic.target, rng)
 
 
 def mark_finished(topic: Topic, is_finished: bool) -> None:

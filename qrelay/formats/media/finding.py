@@ -3,7 +3,7 @@
 import base64
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from qrelay.formats.io import limits
@@ -13,6 +13,7 @@ from qrelay.formats.media.downloads import download_all
 from qrelay.formats.media.pages import MediaError
 from qrelay.formats.media.references import Reference
 
+Download = Callable[[Iterable[str]], Iterable[tuple[str, bytes | MediaError]]]
 Found = tuple[list[Reference], bytes | MediaError]
 
 
@@ -22,6 +23,7 @@ def find_media(
     *,
     local: Collection[Path] = (),
     downloads: Collection[Reference] = (),
+    download: Download = download_all,
 ) -> Iterator[Found]:
     """Yield each file's content, or what went wrong, with the references that name it.
 
@@ -44,7 +46,7 @@ def find_media(
         else:
             packed.append(reference)
     yield from ((named, _read_file(path)) for path, named in on_disk.items())
-    yield from ((by_url[url], fetched) for url, fetched in download_all(by_url))
+    yield from ((by_url[url], fetched) for url, fetched in download(by_url))
     if packed:
         yield from _find_among(packed, paths)
 

@@ -143,3 +143,26 @@ def test_a_later_import_with_no_mapping_is_laid_out_like_the_first(db, tmp_path,
     import_now(campaign, {"documents": [later]})
 
     assert render(campaign, "Z") == render(campaign, "E").replace("document=E", "document=Z")
+
+
+def test_a_preview_says_which_images_are_missing_and_stores_and_fetches_none(db, tmp_path):
+    campaign = Campaign.objects.create(name="shop", targets=[8])
+    with serving({}) as (address, asked):
+        products = PRODUCTS.replace("photos/copy.png", f"{address}/copy.png")
+        files = write_shop(tmp_path, products, {"photos/red.png": picture()})
+
+        batch = import_now(campaign, files, is_preview=True)
+
+    assert "Lacks 1 image or PDF" in " ".join(batch.changes)
+    assert "(C: photos/blue.png): it was not found" in list_notes(campaign)
+    assert (asked, campaign.images.count()) == ([], 0)
+
+
+def test_a_preview_says_that_late_images_will_be_added(open_shop, colours, tmp_path):
+    campaign = open_shop(write_shop(tmp_path, media={}))
+    late = {"documents": [write(tmp_path, zipped(PHOTOS), "photos.zip")]}
+
+    batch = import_now(campaign, late, is_preview=True)
+
+    assert "Adds the missing images or PDFs of 5 documents." in batch.changes
+    assert colours(campaign, "C") == []
