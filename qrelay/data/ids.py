@@ -20,7 +20,7 @@ def fits_fixed_width(longest: int, mean_length: float) -> bool:
 
 
 def encode_ids(texts: Sequence[str]) -> Ids:
-    encoded = [text.encode() for text in texts]
+    encoded = list(map(str.encode, texts))
     lengths = list(map(len, encoded)) or [0]
     fixed = fits_fixed_width(max(lengths), sum(lengths) / len(lengths))
     return np.array(encoded, f"S{max(lengths) or 1}" if fixed else object)

@@ -4,7 +4,8 @@ from numbers import Real
 
 import numpy as np
 
-from qrelay.data.ids import Ids, encode_ids, fits_fixed_width
+from qrelay.data.ids import Ids, encode_ids
+from qrelay.formats.tables.cells import split_delimited
 from qrelay.sources.frames import Column, is_missing
 
 
@@ -15,7 +16,10 @@ def write_cells(column: Column) -> Ids:
         distinct, places = np.unique(column, return_inverse=True)
         return _encode(list(map(write_cell, distinct.tolist())))[places]
     values = column.tolist()
-    return _encode(values if set(map(type, values)) == {str} else list(map(write_cell, values)))
+    try:
+        return _encode(values)
+    except TypeError:  # Not all are text.
+        return _encode(list(map(write_cell, values)))
 
 
 def write_cell(value: object) -> str:
@@ -38,8 +42,10 @@ def find_rounded(column: Column) -> np.ndarray:
 
 
 def _encode(texts: list[str]) -> Ids:
-    joined, longest = "".join(texts), max(map(len, texts))
-    if joined.isascii() and fits_fixed_width(longest, len(joined) / len(texts)):
-        return np.strings.strip(np.array(texts, f"S{longest or 1}"))
+    # Splitting lines in bulk, as for a file, is twice as fast as copying each text.
+    lines = "\n".join(texts) + "\n"
+    batch = split_delimited(lines.encode(), "\n", 1) if lines.isascii() else None
+    if batch and batch.line_count == len(texts):
+        return batch.take_column(0)
     # A lone surrogate, which UTF-8 cannot hold, becomes a question mark.
     return encode_ids([text.strip().encode(errors="replace").decode() for text in texts])

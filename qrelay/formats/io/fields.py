@@ -10,13 +10,8 @@ _PUNCTUATION = re.compile(r"[\W_]")
 
 # The names for each role, in order of preference, in lower case and without punctuation.
 TOPIC = "qid queryid topicid topicno topicnumber queryno querynumber questionid topicnum"
-DOCUMENT = "docno docid documentid corpusid passageid pid did documentno document doc"
-DOCUMENT_ROLES = {
-    "id": "docno docid documentid corpusid passageid pid id",
-    "title": "title headline",
-    "text": "text contents content body passage segment abstract document doc",
-    "html": "html",
-}
+# A passage's id comes before that of the document that it is part of.
+DOCUMENT = "docno passageid pid docid documentid corpusid did documentno document doc"
 
 
 def normalise_name(name: str) -> str:

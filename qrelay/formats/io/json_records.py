@@ -84,10 +84,10 @@ def _share_keys(first: Any, second: Any) -> bool:
 def _list_records(value: Any, roles: Roles) -> list[Any]:
     if not _is_record(value, roles):
         return _unwrap(value)
-    return (isinstance(value, dict) and _transpose(value)) or [value]
+    return (isinstance(value, dict) and transpose(value)) or [value]
 
 
-def _transpose(value: Record) -> list[Record]:
+def transpose(value: Record) -> list[Record]:
     """List the rows of a table that is saved by column, as pandas saves one."""
     if len(value) < 2 or not isinstance(next(iter(value.values())), list | dict):
         return []

@@ -10,8 +10,9 @@ from qrelay.wording import shorten
 
 NAMES = ("grade", "qid", "document", "comment")
 _START = re.compile(r"^[ \t]*(#|[-+\d.]+)[ \t]*qid:\S", re.MULTILINE)
-# Any features come before the #. LETOR writes "docid =" before the document.
-_LINE = re.compile(r"(\S+)\s+qid:([^\s#]+)[^#]*+#\s*(?:docid\s*=\s*)?(\S+)\s*(.*)")
+# Any features come before the #. The document may have a label, such as LETOR's "docid =".
+_LABEL = r"(?:(?i:doc[_-]?(?:id|no))\s*[=:]\s*|\w+\s+=\s+)"
+_LINE = re.compile(rf"(\S+)\s+qid:([^\s#]+)[^#]*+#\s*{_LABEL}?(\S+)\s*(.*)")
 
 
 def is_ranklib(file: InputFile) -> bool:

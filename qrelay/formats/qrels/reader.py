@@ -1,5 +1,6 @@
 """Read relevance judgments of any kind, and machine labels."""
 
+import io
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,10 +8,11 @@ from functools import partial
 from pathlib import Path
 
 from qrelay.data.qrels import ByPair, Qrels
+from qrelay.formats.io import limits
 from qrelay.formats.io.files import InputFile, open_file
 from qrelay.formats.io.json_records import is_json
 from qrelay.formats.io.mapping import FieldMapping, get_sheet
-from qrelay.formats.io.text import peek_text
+from qrelay.formats.io.text import peek_text, read_chunks
 from qrelay.formats.qrels import ranklib
 from qrelay.formats.qrels.kinds import build_qrels
 from qrelay.formats.qrels.layouts import LAYOUT, load_judgments
@@ -21,7 +23,7 @@ from qrelay.formats.tables.schemas import QRELS_SCHEMA
 from qrelay.formats.tables.sources import open_rows, open_table
 
 # How OpenSearch marks a judgment list that was made by a model, or from clicks.
-_MACHINE_LIST = re.compile(r'"type"\s*:\s*"((?:LLM|UBI)_JUDGMENT)"')
+_MACHINE_LIST = re.compile(rb'"type"\s*:\s*"((?:LLM|UBI)_JUDGMENT)"')
 
 
 def read_qrels(
@@ -33,12 +35,20 @@ def read_qrels(
     `grade_labels`. The inferred grades of completed qrels are kept apart, in `Qrels.inferred`.
     """
     with open_file(path, get_sheet(fields), QRELS_SCHEMA.option) as file:
-        if is_json(file) and (match := _MACHINE_LIST.search(peek_text(file))):
-            raise file.error(
-                f"is of type {match[1]}, so no person made its ratings. Give it as machine labels."
-            )
-        table = open_qrels_table(file, fields, grade_labels)
+        table = open_qrels_table(_refuse_machine_list(file), fields, grade_labels)
         return parse_qrels_table(table, list_labels(fields, grade_labels))
+
+
+def _refuse_machine_list(file: InputFile) -> InputFile:
+    """Refuse an OpenSearch list that no person made, or else give the file back unread."""
+    if not (is_json(file) and re.search('"judgmentRatings"|_JUDGMENT"', peek_text(file))):
+        return file
+    # The type may come after the ratings.
+    content = b"".join(read_chunks(file, limits.JSON_BYTES))
+    if match := _MACHINE_LIST.search(content):
+        problem = f"is of type {match[1].decode()}, so no person made its ratings."
+        raise file.error(f"{problem} Give it as machine labels.")
+    return replace(file, stream=io.BufferedReader(io.BytesIO(content)))
 
 
 def read_machine_labels(

@@ -39,9 +39,11 @@ def is_grade(cell: str, labels: tuple[str, ...]) -> bool:
     """Return whether a cell looks like a grade, for detecting the layout of a table."""
     if is_number(cell) or _LEVEL.fullmatch(cell):
         return True
-    word = _normalise(cell)
+    # The last word is enough, so that "barely relevant" is not split into a document and a grade.
+    words = map(_normalise, [cell, *cell.split()[-1:]])
+    scales = (_index(labels), *_KNOWN_SCALES)
     # A single letter could as well be a document.
-    return len(word) > 1 and any(word in scale for scale in (_index(labels), *_KNOWN_SCALES))
+    return any(len(word) > 1 and word in scale for word in words for scale in scales)
 
 
 def convert_words(columns: Columns, index: int, labels: tuple[str, ...]) -> None:

@@ -75,7 +75,12 @@ def find_run_layout(table: TableReader) -> Mapping[str, int]:
         if has_order:
             return roles
         if table.width == 3:
-            return {**roles, "order": 3 - roles["topic"] - roles["document"]}
+            index = 3 - roles["topic"] - roles["document"]
+            if "dist" in table.dialect.names[index].lower():
+                raise table.mapping_error(
+                    "has distances. Map them as the rank if the lowest is best, or as the score."
+                )
+            return {**roles, "order": index}
         if table.dialect.header:
             raise table.mapping_error("no field is named as the score or the rank.")
     guessed = _guess_layout(table)

@@ -43,6 +43,12 @@ class Dialect(NamedTuple):
         titles = (title for title in reversed([*self.titles.values()]) if title[-1])
         return self.header or next((t for t in titles if len(t) == self.width), [""] * self.width)
 
+    def numbers_rows(self, index: int) -> bool:
+        """Return whether a column counts the first rows, from 0 or 1."""
+        cells = [row[index] for row in self.rows]
+        counted = list(map(str, range(len(cells) + 1)))
+        return len(cells) > 1 and cells in (counted[:-1], counted[1:])
+
     @property
     def starts_with_query(self) -> bool:
         """Whether the header says that the first column holds queries, not ids."""

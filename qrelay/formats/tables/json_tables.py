@@ -7,13 +7,13 @@ that lists its documents, as Elasticsearch and OpenSearch keep ratings.
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, repeat, starmap
 from typing import Any, NamedTuple
 
 from qrelay.formats.io import limits
 from qrelay.formats.io.fields import find_roles
 from qrelay.formats.io.files import InputFile
-from qrelay.formats.io.json_records import Record, is_json_lines, parse_json
+from qrelay.formats.io.json_records import Record, is_json_lines, parse_json, transpose
 from qrelay.formats.io.mapping import RECORDS, FieldMapping, Schema, check_roles, match_field
 from qrelay.formats.io.paths import flatten, join_text, select
 from qrelay.formats.io.text import read_lines
@@ -39,12 +39,7 @@ def read_json_rows(file: InputFile, schema: Schema, fields: FieldMapping) -> Jso
     values = _read_values(file)
     head = list(islice(values, 2))
     is_one_value = len(head) == 1
-    if (
-        is_one_value
-        and not fields
-        and _is_table(head[0][1])
-        and not _has_columns(head[0][1], schema)
-    ):
+    if is_one_value and not fields and _is_table(head[0][1], schema):
         return JsonRows("JSON", list(schema.required), _list_rows(head[0][1]), {})
     flattener = _Flattener(file, schema, fields)
     pairs = (
@@ -89,8 +84,9 @@ class _Flattener:
         self.list_key = ""
 
     def list_pairs(self, value: Any) -> Iterator[dict[str, str]]:
-        if not self.path and _is_table(value):
-            yield from self._read_table(value)
+        if not self.path and _is_table(value, self.schema):
+            names = self.schema.required
+            yield from (dict(zip(names, cells, strict=True)) for _, cells in _list_rows(value))
             return
         for record in self._find_records(value):
             if not isinstance(record, dict):
@@ -110,14 +106,6 @@ class _Flattener:
             guessed.setdefault("topic", "id")
         return {r: name for r, name in guessed.items() if name not in mapped.values()} | mapped
 
-    def _read_table(self, table: dict[str, Record]) -> Iterator[dict[str, str]]:
-        if _has_columns(table, self.schema):
-            for row in next(iter(table.values())):
-                yield flatten({name: column.get(row) for name, column in table.items()})
-            return
-        for _, cells in _list_rows(table):
-            yield dict(zip(self.schema.required, cells, strict=True))
-
     def _find_records(self, value: Any) -> list[Any]:
         if self.path:
             if not (records := select(value, self.path)):
@@ -125,6 +113,8 @@ class _Flattener:
             return records
         if not isinstance(value, dict):
             return value if isinstance(value, list) else [value]
+        if (rows := transpose(value)) and _names_pair(value, self.schema):
+            return rows
         if not (keys := _find_lists(value)) and not isinstance(value.get("hits"), dict):
             return [value]
         for path in _ENGINE_PATHS:
@@ -172,26 +162,29 @@ class _Flattener:
     def _is_pair(self, record: Record) -> bool:
         if field := self.mapped.get("document"):
             return bool(select(record, field))
-        return {"topic", "document"} <= find_roles(record, self.schema.roles).keys()
+        return _names_pair(record, self.schema)
 
 
 def _list_rows(table: dict[str, Record]) -> Iterator[tuple[int, Sequence[str]]]:
-    for topic, values in zip(map(str.strip, table), table.values(), strict=True):
-        for document, value in values.items():
-            yield 0, (topic, document, value if isinstance(value, str) else join_text([value]))
+    def list_cells(topic: str, values: Record) -> Iterator[Sequence[str]]:
+        texts = [text if type(text) is str else join_text([text]) for text in values.values()]
+        return zip(repeat(topic.strip()), values, texts)
+
+    return zip(repeat(0), chain.from_iterable(starmap(list_cells, table.items())))
 
 
-def _has_columns(table: Record, schema: Schema) -> bool:
-    """Return whether a table has an object for each column, keyed by row, as pandas writes it."""
-    return {"topic", "document"} <= find_roles(islice(table, 50), schema.roles).keys()
+def _names_pair(record: Record, schema: Schema) -> bool:
+    """Return whether an object's keys name a topic and a document."""
+    return {"topic", "document"} <= find_roles(islice(record, 50), schema.roles).keys()
 
 
-def _is_table(value: Any) -> bool:
-    """Return whether an object holds only objects, and those only plain values."""
-    return isinstance(value, dict) and all(
+def _is_table(value: Any, schema: Schema) -> bool:
+    """Return whether a value is `{topic: {document: number}}`, and not pandas' named columns."""
+    is_nested = isinstance(value, dict) and all(
         isinstance(inner, dict) and {dict, list}.isdisjoint(map(type, inner.values()))
         for inner in value.values()
     )
+    return is_nested and not _names_pair(value, schema)
 
 
 def _find_lists(record: Record) -> list[str]:

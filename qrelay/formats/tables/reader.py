@@ -66,6 +66,8 @@ class TableReader:
         layout = {role: at for role, at in guessed.items() if at not in taken} | dict(self.roles)
         named = {} if self.roles else find_roles(self.dialect.names, self.schema.roles)
         is_contradicted = len(named) > 1 and any(layout.get(r, at) != at for r, at in named.items())
+        # One name may be a word of a title, unless it plainly heads a first column of documents.
+        is_contradicted |= named.get("document") == 0 and self.dialect.names[0].lower() != "id"
         if is_contradicted or not {"topic", "document"} <= layout.keys():
             raise self.mapping_error(
                 "the header does not say which columns hold the topic and the document.",

@@ -5,7 +5,7 @@ from qrelay.formats.io.mapping import Schema
 
 _PAIR = {
     "topic": f"{TOPIC} topic query querytext",
-    "document": f"{DOCUMENT} passage productid itemid sku id",
+    "document": f"{DOCUMENT} passage productid itemid sku asin id",
 }
 RUN_SCHEMA = Schema(
     "--run-fields",

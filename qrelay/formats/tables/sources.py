@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
+from operator import itemgetter
 
 from qrelay.formats.io import limits
 from qrelay.formats.io.delimited import SAMPLE_LINES
@@ -12,7 +13,7 @@ from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.json_records import is_json
 from qrelay.formats.io.mapping import FieldMapping, Schema, check_roles, find_columns, mapping_error
 from qrelay.formats.io.text import read_blocks
-from qrelay.formats.tables.cells import batch_rows
+from qrelay.formats.tables.cells import RowBatch, batch_rows
 from qrelay.formats.tables.dialects import Dialect, IsValue, sniff_dialect
 from qrelay.formats.tables.json_tables import read_json_rows
 from qrelay.formats.tables.numbers import is_number
@@ -72,22 +73,21 @@ def open_rows(
 ) -> TableReader:
     """Open numbered rows of text as a table, so that they are checked as a file's rows are."""
     rows = iter(rows)
-    if not (head := list(islice(rows, 1))):
+    if not (head := list(islice(rows, SAMPLE_LINES))):
         raise file.error("has no documents.")
-    dialect = Dialect(",", list(names), 0, {}, [head[0][1]])
+    dialect = Dialect(",", list(names), 0, {}, [row for _, row in head])
     roles = _find_roles(file, dialect, schema, fields)
-    batches = batch_rows(_limit_topics(file, chain(head, rows), roles["topic"]))
+    batches = _limit_topics(file, batch_rows(chain(head, rows)), roles["topic"])
     return TableReader(file, schema, file.converted_from or format, dialect, roles, [], batches)
 
 
-def _limit_topics(
-    file: InputFile, rows: Iterable[tuple[int, Sequence[str]]], topic: int
-) -> Iterator[tuple[int, Sequence[str]]]:
-    for line, row in rows:
-        if len(row[topic]) > limits.TOPIC_ID_LENGTH:
+def _limit_topics(file: InputFile, batches: Iterable[RowBatch], topic: int) -> Iterator[RowBatch]:
+    for batch in batches:
+        lengths = list(map(len, map(itemgetter(topic), batch.rows)))
+        if (longest := max(lengths)) > limits.TOPIC_ID_LENGTH:
             problem = f"a topic id has over {limits.TOPIC_ID_LENGTH:,} characters"
-            raise file.error(f"{problem}, which is the limit.", line)
-        yield line, row
+            raise file.error(f"{problem}, which is the limit.", batch.lines[lengths.index(longest)])
+        yield batch
 
 
 def _find_roles(
@@ -95,13 +95,39 @@ def _find_roles(
 ) -> Mapping[str, int]:
     if dialect.width > limits.TABLE_COLUMNS:
         raise file.error(f"has over {limits.TABLE_COLUMNS:,} columns, which is the limit.")
-    if not (dialect.header or check_roles(schema, fields)):
+    mapped = check_roles(schema, fields)
+    if not (dialect.header or mapped):
+        _refuse_leading_column(file, dialect, schema)
         return {}
     roles = find_columns(file, dialect.names, schema, fields)
     for role in ("topic", "document"):
         if dialect.header and role not in roles:
             raise mapping_error(file, f"no field is named as the {role}.", dialect.names, schema)
+    if "document" not in mapped:
+        refuse_numbered_rows(file, dialect, schema, roles)
     return roles
+
+
+def refuse_numbered_rows(
+    file: InputFile, dialect: Dialect, schema: Schema, roles: Mapping[str, int]
+) -> None:
+    """Refuse a column named `id` as the document if it counts rows, and another column is free."""
+    index, names = roles.get("document"), dialect.names
+    if index is None or normalise_name(names[index]) != "id" or len(roles) == dialect.width:
+        return
+    if index < roles.get("topic", 0) and dialect.numbers_rows(index):
+        problem = f"its field {names[index]} numbers the rows, and none is named as the document."
+        raise mapping_error(file, problem, names, schema)
+
+
+def _refuse_leading_column(file: InputFile, dialect: Dialect, schema: Schema) -> None:
+    """Refuse a table with no header in which something, such as a row number, precedes topics."""
+    is_shifted = all(row[2] == "Q0" for row in dialect.rows)
+    # As pandas writes it. With one row per topic, column 2 would hardly vary.
+    has_index = dialect.width > 3 and dialect.first_row[0] == "0" and dialect.numbers_rows(0)
+    if is_shifted or (has_index and {row[1] for row in dialect.rows} - {"0", "Q0"}):
+        problem = "column 1 seems to hold row numbers, or only part of the topic."
+        raise mapping_error(file, problem, dialect.names, schema, dialect.skipped + 1)
 
 
 def _add_aliases(schema: Schema, fields: FieldMapping | None) -> Roles:

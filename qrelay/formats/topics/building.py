@@ -1,6 +1,6 @@
 """Build topics from records, so that no text that assessors need is left out."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
 from qrelay.data.topics import Subtopic, Topic
 from qrelay.formats.io.delimited import ROUNDED_ID
@@ -38,9 +38,17 @@ class TopicBuilder:
         self.has_header = not all(map(str.isdecimal, names))
         # With a list of queries, as with Quepid's, judgments and runs name the query itself.
         self.is_query_the_id = not is_markup and (len(names) == 1 or "informationneed" in names)
+        self._roles_by_shape: dict[Hashable, Mapping[str, tuple[str, ...]]] = {}
 
     def assign_roles(self, record: Record) -> Record:
         """Complete a record's roles, so that they account for all the text of its topic."""
+        # The roles depend only on which fields have text, and most records are alike in that.
+        shape = (*record.values, *(text and text.isspace() for text in record.values.values()))
+        if shape not in self._roles_by_shape:
+            self._roles_by_shape[shape] = self._find_roles(record)
+        return Record(record.line, record.values, self._roles_by_shape[shape], record.raw)
+
+    def _find_roles(self, record: Record) -> Mapping[str, tuple[str, ...]]:
         record = find_nested_roles(record)
         fields = dict(record.fields)
         others = [path for path in record.others if not is_subtopic_field(path)]
@@ -56,7 +64,7 @@ class TopicBuilder:
         if "categories" not in self.mapped:
             unused = record._replace(fields=fields).others
             fields["categories"] = tuple(p for p in others if p in unused and self._is_category(p))
-        return record._replace(fields=fields)
+        return fields
 
     def build(self, record: Record) -> Topic:
         """Build the topic of a record whose roles are assigned."""
@@ -124,7 +132,8 @@ class TopicBuilder:
 
 def _join_labelled(record: Record, role: str) -> str:
     """Join the fields that have a role, each under its name unless that only restates the role."""
-    paths = record.fields.get(role, ())
+    if not (paths := record.fields.get(role)):
+        return ""
     paragraphs = []
     for path in paths:
         if text := record.values.get(path, "").strip():

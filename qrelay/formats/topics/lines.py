@@ -26,7 +26,8 @@ from qrelay.wording import shorten
 
 LAYOUT = "Give each line a topic id, a tab and the query."
 _NUMBERED = re.compile(r"\s*([A-Za-z_-]{0,12})\d[\w.-]* +\S")
-_LIST_HEADINGS = {"query": f"{SCHEMA.roles['query']} queries topics questions searchterms"}
+_PLAIN_HEADINGS = "query queries querytext searchterm searchterms searchquery"
+_LIST_HEADINGS = f"{_PLAIN_HEADINGS} {SCHEMA.roles['query']} topics questions"
 _TITLE_LINES = 10
 
 
@@ -79,9 +80,10 @@ def _find_delimiter(file: InputFile, lines: list[str], mapped: FieldMapping) -> 
 
 
 def _list_queries(file: InputFile, rows: list[tuple[int, str]]) -> Iterator[tuple[int, dict]]:
-    headings = [text.strip('",;\t') for _, text in rows[:_TITLE_LINES]]
-    # Further down, a heading such as "text" is more likely to be a query.
-    start = find_roles(headings[:3], _LIST_HEADINGS).get("query", -1) + 1
+    first = [text for _, text in rows[:3]]
+    # Below the first line, a word such as "text" is more likely to be a query than a heading.
+    heading = find_roles(first, {"query": _PLAIN_HEADINGS})
+    start = (heading or find_roles(first[:1], {"query": _LIST_HEADINGS})).get("query", -1) + 1
     is_csv = _is_csv(file)
     for line, text in rows[start:]:
         if text.startswith('{"'):

@@ -23,6 +23,9 @@ _CONTEXT_LENGTH = 2000
 def unwrap_topics(objects: Iterable[Numbered]) -> Iterator[Numbered]:
     """Replace an object that has a list of topics, beside its own title or id, by those topics."""
     for line, record in objects:
+        if record.keys().isdisjoint(_LIST_KEYS):
+            yield line, record
+            continue
         lists = (record[key] for key in _LIST_KEYS if isinstance(record.get(key), list))
         topics = next((items for items in lists if items and all(map(_is_topic, items))), [record])
         yield from ((line, topic) for topic in topics)

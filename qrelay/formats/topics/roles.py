@@ -29,6 +29,7 @@ SCHEMA = Schema(
     positions={2: {"id": 0, "query": 1}},
 )
 _TEXT_ROLES = {role: SCHEMA.roles[role] for role in ("query", "description", "narrative")}
+_INSTRUCTIONS = {"instructions": "description desc narrative narr"}
 _CONTEXT = {"context": "background context instruction instructions earlierturns"}
 _LANGUAGE = re.compile(r"^[a-z]{2}[-_]|[-_][a-z]{2}$", re.IGNORECASE)
 # Question-answering sets keep their answers and judgments with the topic.
@@ -79,8 +80,8 @@ def is_subtopic_field(path: str) -> bool:
 
 
 def is_withheld(path: str) -> bool:
-    """Return whether a field would tell an assessor the answer."""
-    return bool(_ANSWERS.search(path))
+    """Return whether a field would tell an assessor the answer. No part of a narrative does."""
+    return bool(_ANSWERS.search(path)) and not find_roles(path.split(".")[:1], _INSTRUCTIONS)
 
 
 def find_prose_fields(records: Iterable[Record]) -> Collection[str]:

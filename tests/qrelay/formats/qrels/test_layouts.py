@@ -186,3 +186,53 @@ def test_rounds_are_read_as_subtopics_only_by_a_diversity_measure(tmp_path):
 )
 def test_subtopics_need_not_disagree(tmp_path, text):
     assert read_qrels(write(tmp_path, text)).kind == QrelsKind.SUBTOPICS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "qid,docid,pid,label\n" + lines("{t},whole,{d},{g}"),
+        "id,qid,asin,label\n0,07,a,2\n1,07,b,0\n2,8,c,1\n",
+        lines("{g} qid:{t} 1:0.5 # doc_id = {d}"),
+        lines("{g} qid:{t} 1:0.5 #docno:{d} inc = 1"),
+        json.dumps(dict(zip(["qid", "docno", "label"], zip(*ROWS, strict=True), strict=True))),
+    ],
+)
+def test_the_document_is_taken_from_its_own_field(tmp_path, text):
+    assert read_qrels(write(tmp_path, text)).grades == GRADES
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,query,url,rating\n1,oars,a,1\n2,oars,b,0\n", "field id numbers the rows"),
+        ('[{"id":0,"qid":7,"ean":"a","rel":1},{"id":1,"qid":7,"ean":"b","rel":1}]', "numbers the"),
+        ("0,7,a,1\n1,7,b,0\n2,8,c,1\n", "column 1 seems to hold row numbers"),
+        ("doc\tq\tstars\na\t7\t1\nb\t7\t2\n", "does not say which columns"),
+        ("7\ta\tNot Relevant\n7\tb\tBarely Relevant\n", r"\(Not Relevant, Barely Relevant\)"),
+        ("qid,doc,rel\n7,a,2 - Relevant\n7,b,0 - Not relevant\n", "words in place of grades"),
+    ],
+)
+def test_what_is_plainly_not_the_document_is_refused(tmp_path, text, message):
+    with pytest.raises(InputError, match=f"{message}.*--qrels-fields"):
+        read_qrels(write(tmp_path, text))
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("id,qid,note,rel\n0,7,x,1\n1,7,y,1\n", {"document": "id"}),
+        ("id,qid,rel\n0,7,1\n1,7,1\n", {}),
+        ("qid,id,note,rel\n7,0,x,1\n7,1,y,1\n", {}),
+    ],
+)
+def test_documents_may_count_up(tmp_path, text, fields):
+    assert read_qrels(write(tmp_path, text), fields).grades == {"7": {"0": 1, "1": 1}}
+
+
+def test_a_machine_made_list_is_known_by_a_type_that_follows_its_ratings(tmp_path):
+    ratings = [{"docId": f"d{number}", "rating": "1.0"} for number in range(500)]
+    listed = {"judgmentRatings": [{"query": "oars", "ratings": ratings}], "type": "LLM_JUDGMENT"}
+
+    with pytest.raises(InputError, match="no person made its ratings"):
+        read_qrels(write(tmp_path, json.dumps(listed)))

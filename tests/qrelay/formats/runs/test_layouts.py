@@ -73,3 +73,22 @@ def test_csv_keeps_rows_and_line_numbers_across_plain_and_odd_blocks(tmp_path, o
     assert lists(read_run(write(tmp_path, text))) == {"1": [f"document-{n}" for n in range(60_000)]}
     with pytest.raises(InputError, match=f"line {len(text.splitlines()) + 1}: the rank or score"):
         read_run(write(tmp_path, text + "1,x,?\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("5,7,Q0,a,1,2.5,mine\n6,7,Q0,b,2,1.5,mine\n", "row numbers"),
+        ("ash oars Q0 a 1 2.5 mine\nred hat Q0 b 1 1.5 mine\n", "only part of the topic"),
+        ("qid,docid,distance\n7,a,0.1\n7,b,0.9\n", "has distances"),
+    ],
+)
+def test_a_run_that_would_be_misread_is_refused(tmp_path, text, message):
+    with pytest.raises(InputError, match=f"{message}.*--run-fields"):
+        read_run(write(tmp_path, text))
+
+
+def test_distances_mapped_as_ranks_put_the_nearest_first(tmp_path):
+    path = write(tmp_path, "qid,docid,distance\n7,b,0.9\n7,a,0.1\n")
+
+    assert lists(read_run(path, {"rank": "distance"})) == {"7": ["a", "b"]}

@@ -197,3 +197,21 @@ def test_row_numbers_are_no_category_and_one_long_value_is_no_narrative(read):
     text = ",id,query,shelf\n0,1,a,Oars\n1,2,b,Boats\n2,3,c,Rope and cleats and other fittings\n"
 
     assert read(text)[0] == Topic("1", "a", categories={"shelf": "Oars"})
+
+
+def test_no_part_of_a_narrative_is_withheld(read):
+    narrative = {"positive": "Ash", "negative": "Plastic"}
+
+    [topic] = read([{"id": 7, "query": "oars", "narrative": narrative, "answer": "Yes"}])
+
+    assert topic.narrative == "Positive: Ash\n\nNegative: Plastic"
+
+
+def test_a_query_that_could_be_a_heading_does_not_drop_those_above_it(read):
+    assert [topic.id for topic in read("oars\ntext\nhats\n")] == ["oars", "text", "hats"]
+
+
+def test_records_of_one_shape_may_differ_in_which_fields_have_text(read):
+    topics = read("id,title,description\n7,oars,Ash ones\n8,,Red hats\n")
+
+    assert [(t.query, t.description) for t in topics] == [("oars", "Ash ones"), ("Red hats", "")]
