@@ -1,12 +1,15 @@
 """Convert a file's bytes to UTF-8: the one place where an undeclared encoding is decided."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
 # With only an accent or two to go by, chardet names an encoding almost at random.
 _MIN_CONFIDENCE = 0.1
+# Lines of ASCII tell no encodings apart, and a lone à is as good a word in Windows-1251.
+_NO_EVIDENCE = re.compile(rb"(?m)(?:^[^\n\x80-\xff]*+(?:\n|\Z))+|(?<!\S)[\x80-\xff](?!\S)")
 
 
 def _read_as_windows_1252(error: Any) -> tuple[str, int]:
@@ -32,11 +35,8 @@ def convert_to_utf8(chunks: Iterable[bytes]) -> Iterator[bytes]:
 def _detect_encoding(head: bytes) -> str:
     from chardet import EncodingEra, detect
 
-    # ASCII lines tell no encodings apart, and a lone à is as good a word in Windows-1251.
-    lines = (line for line in head.splitlines() if not line.isascii())
-    sample = b" ".join(word for line in lines for word in line.split() if len(word) > 1)
     found = detect(
-        sample,
+        _NO_EVIDENCE.sub(b" ", head),
         max_bytes=len(head),
         encoding_era=EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO,
         # The Latin parts of ISO 8859 are too like the Windows encodings to be told from them.

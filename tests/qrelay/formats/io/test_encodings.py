@@ -65,3 +65,7 @@ def test_lines_of_english_do_not_hide_an_encoding(encoding, start):
     mark = "\ufeff" * encoding.startswith("utf")
 
     assert b"".join(convert_to_utf8([(mark + text).encode(encoding)])).decode() == text
+
+
+def test_only_the_first_bytes_can_be_a_byte_order_mark():
+    assert b"".join(convert_to_utf8([b"oars\n\xff\xfe hats\n"])).decode() == "oars\nÿþ hats\n"
