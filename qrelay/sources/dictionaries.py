@@ -7,12 +7,13 @@ from typing import Any
 from qrelay.data.qrels import ByPair
 from qrelay.errors import InputError
 from qrelay.formats.io import limits
+from qrelay.sources.cells import write_cell
 from qrelay.wording import shorten
 
 
 def check_numbers(table: Mapping[Any, Any], name: str, what: str) -> ByPair[float]:
     """Copy `{topic: {document: number}}`, with ids as text. `what` names the number."""
-    checked = {}
+    checked: ByPair[float] = {}
     for topic, by_document in table.items():
         if not isinstance(by_document, Mapping):
             raise TypeError(f"{name}: a dictionary must look like {{topic: {{document: {what}}}}}.")
@@ -23,7 +24,13 @@ def check_numbers(table: Mapping[Any, Any], name: str, what: str) -> ByPair[floa
         if not all(map(math.isfinite, numbers)):
             problem = f"has a {what} that is not a finite number"
             raise InputError(f"{name}: topic {shorten(str(topic))} {problem}.")
-        checked[str(topic).strip()] = dict(zip(map(str, by_document), numbers, strict=True))
+        is_text = set(map(type, by_document)) == {str}
+        ids = by_document if is_text else map(write_cell, by_document)
+        row, id_ = dict(zip(ids, numbers, strict=True)), write_cell(topic).strip()
+        if id_ in checked or len(row) < len(numbers):
+            problem = "is there twice, or has a document twice, as a number and as text"
+            raise InputError(f"{name}: topic {shorten(id_)} {problem}.")
+        checked[id_] = row
     return checked
 
 

@@ -7,8 +7,12 @@ from typing import Any
 from qrelay import formats
 from qrelay.data.qrels import ByPair, Qrels
 from qrelay.formats.io.mapping import FieldMapping
-from qrelay.formats.qrels.reader import list_labels, parse_label_table, parse_qrels_table
-from qrelay.formats.qrels.words import GRADES_KEY
+from qrelay.formats.qrels.reader import (
+    drop_labels,
+    list_labels,
+    parse_label_table,
+    parse_qrels_table,
+)
 from qrelay.formats.tables.schemas import QRELS_SCHEMA
 from qrelay.sources.datasets import is_dataset, is_path, read_dataset
 from qrelay.sources.dictionaries import check_fields, check_grades, check_numbers
@@ -27,8 +31,8 @@ def read_qrels(source: Any, fields: FieldMapping | None = None) -> Qrels:
     name, rows = (
         (source, read_dataset(source, "qrels")) if is_dataset(source) else ("qrels", source)
     )
-    columns = {role: field for role, field in (fields or {}).items() if role != GRADES_KEY}
-    return parse_qrels_table(open_frame(rows, name, QRELS_SCHEMA, columns), list_labels(fields, ()))
+    table = open_frame(rows, name, QRELS_SCHEMA, drop_labels(fields))
+    return parse_qrels_table(table, list_labels(fields, ()))
 
 
 def read_machine_labels(source: Any) -> ByPair[float]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from qrelay.errors import InputError
 from qrelay.formats.io.files import InputFile
+from qrelay.formats.io.streams import ChunkStream
 from qrelay.sources.frames import is_missing
 
 _LINE = re.compile(r"(?<= )line(?=s?\b)")
@@ -24,25 +25,9 @@ class _MemoryFile(InputFile):
         return InputError(f"{place}: {_LINE.sub('row', problem)}")
 
 
-class _LineStream(io.RawIOBase):
-    def __init__(self, lines: Iterable[bytes]) -> None:
-        self._lines, self._pending = iter(lines), bytearray()
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        while len(self._pending) < len(buffer) and (line := next(self._lines, None)):
-            self._pending += line
-        size = min(len(buffer), len(self._pending))
-        buffer[:size] = self._pending[:size]
-        del self._pending[:size]
-        return size
-
-
 def open_in_memory(name: str, records: Iterable[Mapping[str, Any]] = ()) -> InputFile:
     """Open records as a file, taking each only when it is read. Errors count rows from 1."""
-    stream = io.BufferedReader(_LineStream(write_json_lines(records)), 2**16)
+    stream = io.BufferedReader(ChunkStream(write_json_lines(records)), 2**16)
     return _MemoryFile(name, PurePosixPath("records.jsonl"), stream)
 
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from qrelay.data.ids import decode_ids
+from qrelay.formats.io.delimited import SAMPLE_LINES
 from qrelay.formats.io.mapping import FieldMapping, Schema, find_columns, mapping_error
 from qrelay.formats.tables.dialects import Dialect
 from qrelay.formats.tables.reader import Columns, TableReader
+from qrelay.formats.tables.row_numbers import refuse_numbered_documents
 from qrelay.formats.tables.schemas import RUN_SCHEMA
 from qrelay.sources.cells import find_rounded, write_cells
 from qrelay.sources.frames import Column, Frame, load_frame
@@ -53,6 +56,8 @@ def open_frame(
             raise mapping_error(file, f"no field is named as the {needed[0]}.", names, schema)
     if not frame.length:
         raise file.error("has no rows.")
+    if "document" not in (fields or {}):
+        refuse_numbered_documents(file, names, schema, roles, partial(_sample_column, frame))
     first_row = [""] * len(names)
     if "tag" in roles:
         # A column of several names, such as products', does not name the run.
@@ -60,6 +65,10 @@ def open_frame(
         first_row[roles["tag"]] = decode_ids(tags[:1])[0] if (tags == tags[0]).all() else ""
     dialect = Dialect(",", names, 0, {}, [first_row])
     return FrameTable(file, schema, "Data frame", dialect, roles, [], iter(()), frame)
+
+
+def _sample_column(frame: Frame, index: int) -> list[str]:
+    return decode_ids(write_cells(frame.take_column(index)[:SAMPLE_LINES]))
 
 
 def _as_finite(column: Column) -> Column | None:

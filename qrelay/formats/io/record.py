@@ -7,10 +7,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from qrelay.formats.io.files import InputFile
-from qrelay.formats.io.mapping import (
-    Schema,
-    mapping_error,
-)
+from qrelay.formats.io.mapping import Schema, mapping_error
 
 _MAX_STEPS = 20
 _LIST_INDEX = re.compile(r"\.\d+\b")

@@ -6,11 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from qrelay.formats.io import limits
-from qrelay.formats.io.delimited import (
-    SAMPLE_LINES,
-    list_delimiters,
-    sniff_delimiter,
-)
+from qrelay.formats.io.delimited import SAMPLE_LINES, list_delimiters, sniff_delimiter
 from qrelay.formats.io.fields import normalise_name
 from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.headers import score_row

@@ -68,13 +68,16 @@ class ChunkStream(io.RawIOBase):
     """A stream of the bytes that an iterator yields."""
 
     def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks, self._unread = filter(None, chunks), memoryview(b"")
+        self._chunks, self._unread = filter(None, chunks), bytearray()
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        unread = self._unread or memoryview(next(self._chunks, b""))
-        size = min(len(buffer), len(unread))
-        buffer[:size], self._unread = unread[:size], unread[size:]
+        # A format is detected from one read, so the buffer is filled.
+        while len(self._unread) < len(buffer) and (chunk := next(self._chunks, None)):
+            self._unread += chunk
+        size = min(len(buffer), len(self._unread))
+        buffer[:size] = self._unread[:size]
+        del self._unread[:size]
         return size

@@ -4,20 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice
 
 from qrelay.formats.io import limits
-from qrelay.formats.io.delimited import (
-    SAMPLE_LINES,
-    Row,
-    read_rows,
-)
+from qrelay.formats.io.delimited import SAMPLE_LINES, Row, read_rows
 from qrelay.formats.io.fields import find_roles
 from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.headers import find_header
-from qrelay.formats.io.mapping import (
-    FieldMapping,
-    Schema,
-    find_column_groups,
-    label_columns,
-)
+from qrelay.formats.io.mapping import FieldMapping, Schema, find_column_groups, label_columns
 from qrelay.formats.io.record import Record, RecordSource, check_required
 from qrelay.wording import count_of
 

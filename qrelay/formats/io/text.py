@@ -12,6 +12,7 @@ from qrelay.formats.io.files import InputFile
 # Small enough that the arrays made from it stay in the CPU cache.
 _CHUNK_BYTES = limits.MB // 2
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff\ufeff]")
+_ENTITY = re.compile(r"&#?\w{1,30};")
 
 
 def clean_text(text: str) -> str:
@@ -97,9 +98,6 @@ def _read_raw(file: InputFile, max_bytes: int | None) -> Iterator[bytes]:
         if max_bytes and size > max_bytes:
             raise file.error(f"is larger than {max_bytes // limits.MB:,} MB, which is the limit.")
         yield chunk
-
-
-_ENTITY = re.compile(r"&#?\w{1,30};")
 
 
 def unescape(text: str) -> str:

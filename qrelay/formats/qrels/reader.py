@@ -64,7 +64,7 @@ def open_qrels_table(
     file: InputFile, fields: FieldMapping | None = None, grade_labels: Sequence[str] = ()
 ) -> TableReader:
     is_value = partial(is_grade, labels=list_labels(fields, grade_labels))
-    fields = {role: field for role, field in (fields or {}).items() if role != GRADES_KEY}
+    fields = drop_labels(fields)
     if ranklib.is_ranklib(file):
         rows = ranklib.read_ranklib_rows(file)
         return open_rows(file, ranklib.NAMES, rows, QRELS_SCHEMA, fields, "RankLib")
@@ -98,6 +98,10 @@ def parse_label_table(table: TableReader, grade_labels: tuple[str, ...] = ()) ->
     convert_words(columns, index, grade_labels)
     labels = columns.parse_floats(index, "label", LAYOUT).tolist()
     return Pairs(columns, layout).group(labels, "label")
+
+
+def drop_labels(fields: FieldMapping | None) -> FieldMapping:
+    return {role: field for role, field in (fields or {}).items() if role != GRADES_KEY}
 
 
 def list_labels(fields: FieldMapping | None, grade_labels: Sequence[str]) -> tuple[str, ...]:

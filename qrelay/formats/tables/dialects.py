@@ -14,6 +14,8 @@ IsValue = Callable[[str], bool]
 _DIGIT = re.compile(r"\d")
 # A line that starts with a topic, a space and column 2, whatever separates its other cells.
 _SPACED_COLUMNS = re.compile(r"\S+ +(Q0|0)\s|\S*\d\S* +[\d.]+\s")
+# Qrels or a run with a tab before column 2, as they are written if a topic id has a space.
+_TABBED_COLUMNS = re.compile(r"[^\t]+\t(Q0\t|0\t\S+\t\S+\s*$)")
 
 
 class Dialect(NamedTuple):
@@ -43,11 +45,8 @@ class Dialect(NamedTuple):
         titles = (title for title in reversed([*self.titles.values()]) if title[-1])
         return self.header or next((t for t in titles if len(t) == self.width), [""] * self.width)
 
-    def numbers_rows(self, index: int) -> bool:
-        """Return whether a column counts the first rows, from 0 or 1."""
-        cells = [row[index] for row in self.rows]
-        counted = list(map(str, range(len(cells) + 1)))
-        return len(cells) > 1 and cells in (counted[:-1], counted[1:])
+    def get_column(self, index: int) -> list[str]:
+        return [row[index] for row in self.rows]
 
     @property
     def starts_with_query(self) -> bool:
@@ -57,11 +56,19 @@ class Dialect(NamedTuple):
 
 def split_row(line: str, delimiter: str | None) -> list[str]:
     """Split a line. Where tabs separate the cells, the first may be a query with spaces."""
-    if delimiter is None and "\t" in line and not _SPACED_COLUMNS.match(line.lstrip()):
-        query, *others = (cell.strip() for cell in line.strip().split("\t"))
-        if " " in query and len(others) > 1 and not any(" " in cell for cell in others):
-            return [query, *others]
+    if delimiter is None and (cells := split_after_query(line)):
+        is_spaced = _SPACED_COLUMNS.match(line.lstrip()) and not _TABBED_COLUMNS.match(line)
+        return line.split() if is_spaced else cells
     return split_line(line, delimiter)
+
+
+def split_after_query(line: str) -> list[str]:
+    """Split a line at its tabs if only its first cell has spaces. Any other gives no cells."""
+    if "\t" not in line:
+        return []
+    query, *others = (cell.strip() for cell in line.strip().split("\t"))
+    is_row = " " in query and len(others) > 1 and not any(" " in cell for cell in others)
+    return [query, *others] if is_row else []
 
 
 def sniff_dialect(lines: list[str], roles: Roles, is_value: IsValue) -> Dialect | None:

@@ -9,7 +9,7 @@ from itertools import chain
 from qrelay.formats.io.delimited import Row, read_csv
 from qrelay.formats.io.files import InputFile
 from qrelay.formats.tables.cells import Batch, batch_rows, split_delimited, split_whitespace
-from qrelay.formats.tables.dialects import Dialect, IsValue, split_row
+from qrelay.formats.tables.dialects import Dialect, IsValue, split_after_query, split_row
 from qrelay.wording import count_of
 
 _DIGITS = re.compile(r"\d+")
@@ -69,7 +69,7 @@ class RowSplitter:
                 yield number, cells
 
     def _split_words(self, line: str) -> list[str]:
-        cells = split_row(line, None)
+        cells = split_after_query(line)
         # Without its empty cell, the row is refused as too short.
         return list(filter(None, cells)) if len(cells) == self.dialect.width else line.split()
 

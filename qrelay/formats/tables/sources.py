@@ -18,6 +18,7 @@ from qrelay.formats.tables.dialects import Dialect, IsValue, sniff_dialect
 from qrelay.formats.tables.json_tables import read_json_rows
 from qrelay.formats.tables.numbers import is_number
 from qrelay.formats.tables.reader import TableReader
+from qrelay.formats.tables.row_numbers import refuse_leading_column, refuse_numbered_documents
 from qrelay.formats.tables.rows import RowSplitter
 from qrelay.formats.tables.schemas import RUN_SCHEMA
 from qrelay.wording import count_of, shorten
@@ -97,37 +98,15 @@ def _find_roles(
         raise file.error(f"has over {limits.TABLE_COLUMNS:,} columns, which is the limit.")
     mapped = check_roles(schema, fields)
     if not (dialect.header or mapped):
-        _refuse_leading_column(file, dialect, schema)
+        refuse_leading_column(file, dialect, schema)
         return {}
     roles = find_columns(file, dialect.names, schema, fields)
     for role in ("topic", "document"):
         if dialect.header and role not in roles:
             raise mapping_error(file, f"no field is named as the {role}.", dialect.names, schema)
     if "document" not in mapped:
-        refuse_numbered_rows(file, dialect, schema, roles)
+        refuse_numbered_documents(file, dialect.names, schema, roles, dialect.get_column)
     return roles
-
-
-def refuse_numbered_rows(
-    file: InputFile, dialect: Dialect, schema: Schema, roles: Mapping[str, int]
-) -> None:
-    """Refuse a column named `id` as the document if it counts rows, and another column is free."""
-    index, names = roles.get("document"), dialect.names
-    if index is None or normalise_name(names[index]) != "id" or len(roles) == dialect.width:
-        return
-    if index < roles.get("topic", 0) and dialect.numbers_rows(index):
-        problem = f"its field {names[index]} numbers the rows, and none is named as the document."
-        raise mapping_error(file, problem, names, schema)
-
-
-def _refuse_leading_column(file: InputFile, dialect: Dialect, schema: Schema) -> None:
-    """Refuse a table with no header in which something, such as a row number, precedes topics."""
-    is_shifted = all(row[2] == "Q0" for row in dialect.rows)
-    # As pandas writes it. With one row per topic, column 2 would hardly vary.
-    has_index = dialect.width > 3 and dialect.first_row[0] == "0" and dialect.numbers_rows(0)
-    if is_shifted or (has_index and {row[1] for row in dialect.rows} - {"0", "Q0"}):
-        problem = "column 1 seems to hold row numbers, or only part of the topic."
-        raise mapping_error(file, problem, dialect.names, schema, dialect.skipped + 1)
 
 
 def _add_aliases(schema: Schema, fields: FieldMapping | None) -> Roles:

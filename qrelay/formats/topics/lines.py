@@ -90,7 +90,9 @@ def _list_queries(file: InputFile, rows: list[tuple[int, str]]) -> Iterator[tupl
             raise file.error("this line is JSON, but the first is not. Remove what is not.", line)
         if is_csv and text.startswith('"') and text.rstrip(",;").endswith('"'):
             text = next(read_csv(file, [text.rstrip(",;")], ",", line), (line, [""]))[1][0]
-        if text := text.rstrip(",;") if is_csv else text:
+        elif is_csv:
+            text = text.rstrip(",;")
+        if text:
             yield line, {"query": text}
 
 

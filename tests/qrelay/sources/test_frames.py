@@ -196,3 +196,24 @@ qrelay.evaluate({1: {"a": 1}}, [{"qid": 1, "docno": "a", "score": 1}]).to_frame(
     ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
 
     assert ended.stderr.endswith("needs pandas: pip install pandas\n")
+
+
+def test_a_column_that_numbers_a_frames_rows_is_not_its_document():
+    frame = pd.DataFrame({"id": [0, 1], "qid": [7, 7], "ean": ["a", "b"], "label": [1, 0]})
+
+    with pytest.raises(qrelay.InputError, match="id numbers the rows"):
+        qrelay.read_qrels(frame)
+
+
+def test_a_dictionarys_ids_are_written_as_a_frames_are():
+    assert qrelay.read_qrels({1.0: {7.0: 1, "a": 0}}).grades == {"1": {"7": 1, "a": 0}}
+    for twice in ({1: {"a": 1}, "1": {"b": 1}}, {"1": {7: 1, "7": 0}}):
+        with pytest.raises(qrelay.InputError, match="topic 1 is there twice, or"):
+            qrelay.read_qrels(twice)
+
+
+@pytest.mark.parametrize("ids", [["a\n", "b"], [" a", "b\r"], ["a", "b\r"], [b"a", "b"]])
+def test_space_around_an_id_never_moves_it_to_another_row(ids):
+    frame = pd.DataFrame({"qid": ["7", "7"], "docno": ids, "label": [1, 0]})
+
+    assert qrelay.read_qrels(frame).grades == {"7": {"a": 1, "b": 0}}

@@ -236,3 +236,12 @@ def test_a_machine_made_list_is_known_by_a_type_that_follows_its_ratings(tmp_pat
 
     with pytest.raises(InputError, match="no person made its ratings"):
         read_qrels(write(tmp_path, json.dumps(listed)))
+
+
+@pytest.mark.parametrize("query", ["ps5 2", "ps5 2 controller", "tv 0 55"])
+def test_a_query_with_numbers_is_one_id_before_a_tab(tmp_path, query):
+    exported = "".join(qrels_lines(Qrels({query: {"a": 1, "b": 0}})))
+    among_others = f"oars\tc\t1\nhats\tc\t1\n{query}\ta\t1\n"
+
+    assert read_qrels(write(tmp_path, exported)).grades == {query: {"a": 1, "b": 0}}
+    assert read_qrels(write(tmp_path, among_others)).grades[query] == {"a": 1}

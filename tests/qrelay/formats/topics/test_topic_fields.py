@@ -215,3 +215,7 @@ def test_records_of_one_shape_may_differ_in_which_fields_have_text(read):
     topics = read("id,title,description\n7,oars,Ash ones\n8,,Red hats\n")
 
     assert [(t.query, t.description) for t in topics] == [("oars", "Ash ones"), ("Red hats", "")]
+
+
+def test_a_quoted_query_keeps_its_last_comma(read):
+    assert [topic.id for topic in read('oars,\n"hats,"\n', name="list.csv")] == ["oars", "hats,"]
