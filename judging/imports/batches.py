@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from django.db import InterfaceError, OperationalError
@@ -63,7 +64,9 @@ def tidy_imports(campaign_id: int) -> None:
         if imports.filter(pk=batch.pk, has_leftovers=True).update(version=F("version") + 1):
             delete_leftovers(batch)
     for batch in imports.filter(needs_refresh=True):
-        refresh_topics(batch)
+        # Whoever changed it has asked for this job again.
+        with suppress(ImportChangedError):
+            refresh_topics(batch)
         settle_late_media(campaign_id)
         batch.unchanged().update(needs_refresh=False)
     for campaign in Campaign.objects.filter(pk=campaign_id):

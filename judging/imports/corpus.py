@@ -12,7 +12,8 @@ from judging.campaigns.limits import LARGEST_KEPT_CORPUS_BYTES
 from judging.imports.documents import store_documents
 from judging.imports.left_out import find_textless, list_left_out
 from judging.imports.uploads import StagedFile, files_on_disk
-from judging.models import Campaign, Import, TopicPool, Upload, UploadChunk
+from judging.log.topic_states import load_topic_states
+from judging.models import Campaign, Document, Import, TopicPool, Upload, UploadChunk
 from qrelay.errors import InputError
 from qrelay.wording import count_of, name_some
 
@@ -36,7 +37,23 @@ def find_text(batch: Import, files: Sequence[StagedFile], pooled: set[str]) -> s
             batch.changes.append(f"Returns to the pools {count} that had been left out.")
             batch.omissions.append(f"Of those, {count} joined the pools when their text arrived.")
         missing &= unfound
-    return search_corpus(batch, missing)
+    return search_corpus(batch, missing, files)
+
+
+def recover_text(batch: Import) -> None:
+    """Take from the rest of the corpus the pooled documents whose text was withdrawn."""
+    campaign = batch.campaign
+    if not remembered_corpus(campaign).exists():
+        return
+    withdrawn = Document.stored.filter(
+        campaign=campaign, upload__in=batch.uploads.filter(is_counted=False)
+    )
+    states = load_topic_states(campaign, campaign.topics.all())
+    pooled = {key for _, state in states for key in state.pool.documents}
+    lost = pooled.intersection(withdrawn.values_list("key", flat=True))
+    # This may be a worker, which downloads nothing.
+    batch.via = Import.Via.API
+    search_corpus(batch, find_textless(campaign, lost))
 
 
 def list_pooled(campaign: Campaign) -> set[str]:
@@ -52,9 +69,9 @@ def remembered_corpus(campaign: Campaign) -> QuerySet[Upload]:
     return files.filter(~Q(local_path="") | is_stored, is_counted=True).order_by("-batch", "pk")
 
 
-def search_corpus(batch: Import, missing: set[str]) -> set[str]:
+def search_corpus(batch: Import, missing: set[str], given: Sequence[StagedFile] = ()) -> set[str]:
     """Look for documents in the remembered corpus. Their text belongs to the file that has it."""
-    searched = {(each.local_path, repr(each.fields)) for each in batch.uploads.all()}
+    searched = {(each.local_path, repr(each.fields)) for each, _ in given}
     for _, group in groupby(remembered_corpus(batch.campaign), attrgetter("batch_id")):
         uploads = list(group)
         places = {(each.local_path or each.pk, repr(each.fields)) for each in uploads}

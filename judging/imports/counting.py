@@ -5,9 +5,11 @@ from django.db.models import F
 
 from judging.campaigns.changes import record_changes
 from judging.campaigns.lookup import lock_campaign
+from judging.imports.corpus import recover_text
 from judging.imports.left_out import pool_left_out
 from judging.imports.pipeline import Pending
 from judging.imports.progress import update_import
+from judging.imports.resampling import redraw_samples
 from judging.imports.runs import number_runs
 from judging.imports.topics import take_over_topics
 from judging.models import Campaign, Import, Run, StoredPlan, TopicPool, Upload
@@ -64,13 +66,16 @@ def refresh_topics(batch: Import) -> None:
     campaign, roles = batch.campaign, set(batch.uploads.values_list("role", flat=True))
     if campaign.status == Campaign.Status.DRAFT or roles == {UploadRole.MACHINE_LABELS}:
         return
+    # An Undo reopens a finished topic, whose plan must then name no document that lacks text.
+    if lost_text := batch.uploads.filter(role=UploadRole.DOCUMENTS, is_counted=False).exists():
+        recover_text(batch)
     if roles & {UploadRole.DOCUMENTS, UploadRole.RUNS}:
         pool_left_out(campaign)
+    if batch.was_withdrawn or batch.replaces_runs:
+        redraw_samples(batch)
     # A plan stays valid while its pool only gains documents, as it does with new late runs.
     only_gains = roles <= {UploadRole.DOCUMENTS, UploadRole.RUNS} and not batch.replaces_runs
     is_replanned = batch.was_withdrawn or not only_gains
-    # An Undo reopens a finished topic, whose plan must then name no document that lacks text.
-    lost_text = batch.uploads.filter(role=UploadRole.DOCUMENTS, is_counted=False).exists()
     for topic in campaign.topics.filter(pool__duplicates__isnull=False):
         inspect_documents(topic)
         if lost_text or (is_replanned and topic.finished_at is None) or is_plan_outdated(topic):

@@ -17,7 +17,7 @@ from judging.documents.storage import (
     is_lacking,
     pack_fields,
 )
-from judging.imports.progress import with_progress
+from judging.imports.progress import update_import, with_progress
 from judging.imports.uploads import StagedFile
 from judging.models import Attachment, Document, Import, Upload
 from qrelay.data import documents as library
@@ -72,6 +72,8 @@ def store_documents(batch: Import, files: Sequence[StagedFile], wanted: set[str]
     for some in in_batches(rows if batch.is_preview else nearly_sorted(rows), size_of):
         if not batch.is_preview:
             with short_write():
+                # Withdrawn text may have been restored meanwhile, and no document may have two.
+                update_import(batch, tries=batch.tries)
                 insert_new_rows(Document, DocumentRow._fields, some)
     importer.finish(uploads.values())
     if wanted and not (importer.digests or importer.late.documents):

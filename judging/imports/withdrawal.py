@@ -16,7 +16,6 @@ from judging.imports.topics import take_over_topics
 from judging.imports.uploads import name_files
 from judging.models import (
     Campaign,
-    Document,
     Import,
     Run,
     StoredPlan,
@@ -47,7 +46,10 @@ def describe_withdrawal(campaign: Campaign, uploads: Sequence[Upload]) -> list[s
     if opened := begun_topics(uploads).count():
         sentences.append(f"Assessors have opened {count_of(opened, 'topic')}. Those stay.")
     if has_documents(uploads):
-        sentences.append("The text of gold, and of documents that assessors were sent, stays.")
+        sentences.append(
+            "The text of gold, and of documents that assessors were sent, stays. Any other that is "
+            "still pooled takes its text from the rest of the corpus, or has none until you add it."
+        )
     return [*sentences, REASSURANCE]
 
 
@@ -93,14 +95,16 @@ def restore_files(campaign: Campaign, uploads: QuerySet[Upload], author: str) ->
     withdrawn = uploads.exclude(withdrawn_at=None)
     if not (files := list(withdrawn)):
         raise InputError("Nothing was restored: none of those files is withdrawn.")
-    if has_documents(files):
-        refuse_second_text(campaign, files)
     withdrawn.update(is_counted=True, withdrawn_at=None, withdrawn_by="")
     for file in files:
         if file.role == UploadRole.TOPICS:
             take_over_topics(file, file.replaced_topics)
     finish(campaign, {file.batch_id for file in files}, author, f"Restored {name_files(files)}")
-    require_later_topics(campaign, campaign.runs.filter(upload__in=files))
+    if has_documents(files):
+        keep_one_text(campaign, files)
+    restored_runs = campaign.runs.filter(upload__in=files)
+    has_topics = any(file.role == UploadRole.TOPICS for file in files)
+    require_later_topics(campaign, campaign.runs.all() if has_topics else restored_runs)
     return files
 
 
@@ -164,10 +168,15 @@ def require_idle(campaign: Campaign) -> None:
         raise InputError(f"Nothing was changed: {running} is under way. Wait for it, or cancel it.")
 
 
-def refuse_second_text(campaign: Campaign, uploads: Sequence[Upload]) -> None:
-    withdrawn = Document.stored.filter(campaign=campaign, upload__in=uploads).values("key")
-    if count := campaign.documents.filter(key__in=withdrawn).count():
+def keep_one_text(campaign: Campaign, restored: Sequence[Upload]) -> None:
+    """Delete the copies that restored documents got meanwhile, or refuse if their text differs."""
+    own = campaign.documents.filter(upload__in=restored)
+    namesakes = campaign.documents.filter(key=OuterRef("key")).exclude(pk=OuterRef("pk"))
+    if count := own.filter(Exists(namesakes.exclude(digest=OuterRef("digest")))).count():
         raise InputError(
-            f"Nothing was restored: a later import has given other text for "
+            f"Nothing was restored: another import has given other text for "
             f"{count_of(count, 'document')}. Withdraw that first, or restore single files."
         )
+    # A copy that belongs to no file is there for good.
+    own.filter(Exists(namesakes.filter(upload=None))).delete()
+    campaign.documents.filter(key__in=own.values("key")).exclude(upload__in=restored).delete()

@@ -253,3 +253,67 @@ def test_nothing_is_withdrawn_twice_or_under_a_running_import(campaign, write):
 
     with pytest.raises(InputError, match="is under way"):
         restore(campaign, batch=batch)
+
+
+@pytest.mark.parametrize("strategy", ["statap", "million-query"])
+def test_unopened_topics_are_sampled_as_if_withdrawn_qrels_had_never_come(
+    make_campaign, observe, write, strategy
+):
+    def list_samples(campaign):
+        observe(campaign)
+        return [state.sample for state in states(campaign).values()]
+
+    unpooled = "".join(f"{t} 0 far-{n} 1\n" for t in range(1, 7) for n in range(20))
+    design = {"strategy": strategy, "targets": [4]}
+    campaign = make_campaign(files={"qrels": write("model.txt", unpooled)}, **design)
+    before = list_samples(campaign)
+
+    withdraw(campaign, role="qrels")
+
+    assert list_samples(campaign) == list_samples(make_campaign("clean", **design)) != before
+    restore(campaign, role="qrels")
+    assert list_samples(campaign) == before
+
+
+def test_withdrawn_run_leaves_the_samples_of_unopened_topics_only(
+    make_campaign, add_member, judge, observe
+):
+    campaign = make_campaign(strategy="statap", targets=[4])
+    judge(add_member(campaign), 1)
+
+    withdraw_run(campaign, "r1", "Ann")
+    observe(campaign)
+
+    frames = campaign.topics.order_by("position").values_list("pool__sampled_rows", flat=True)
+    assert list(frames) == [[0, 1, 2, 3]] + [[0, 2, 3]] * 5
+
+
+def test_later_run_keeps_the_text_that_it_shared_with_a_withdrawn_import(campaign, observe, write):
+    documents = write("new.tsv", "new\tIts text\n")
+    first, later = (
+        {"runs": write(f"{name}.txt", f"1 Q0 new 1 2 {name}\n"), "documents": documents}
+        for name in "ab"
+    )
+    with undone():
+        import_now(campaign, later)
+        expected = observe(campaign)
+    batch = import_now(campaign, first)
+    import_now(campaign, later)
+    both = observe(campaign)
+
+    for _ in range(2):
+        withdraw(campaign, batch=batch)
+        assert observe(campaign) == expected
+        restore(campaign, batch=batch)
+        assert observe(campaign) == both
+
+
+def test_topics_are_not_restored_under_a_run_that_has_no_ranking_for_them(campaign, write):
+    withdraw_run(campaign, "r1", "Ann")
+    runs = [write(f"r{n}.txt", f"9 Q0 D1-1 1 2 r{n}\n")[0] for n in (0, 2, 3)]
+    batch = import_now(campaign, {"topics": write("t.tsv", "9\tnew\n"), "runs": runs})
+    withdraw(campaign, batch=batch)
+    restore_run(campaign, "r1", "Ann")
+
+    with pytest.raises(InputError, match="run r1 has no ranking"):
+        restore(campaign, batch=batch)
