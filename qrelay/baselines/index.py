@@ -14,7 +14,7 @@ from scipy import sparse
 
 from qrelay.baselines.terms import Analyser, split_words
 from qrelay.errors import InputError
-from qrelay.formats.io.files import list_files
+from qrelay.formats.io.opening import list_files
 
 MAX_DOCUMENTS = 2_000_000
 MAX_GIGABYTES = 8

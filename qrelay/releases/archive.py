@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from qrelay.errors import InputError
 from qrelay.formats.io import limits
-from qrelay.formats.io.files import InputFile, open_files
+from qrelay.formats.io.files import InputFile
+from qrelay.formats.io.opening import open_files
 from qrelay.releases.location import CHECKSUMS, MANIFEST, POOLS, ReleaseLocation
 from qrelay.wording import name_some
 

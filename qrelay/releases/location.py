@@ -4,7 +4,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from qrelay.errors import InputError
-from qrelay.formats.io.files import open_files
+from qrelay.formats.io.opening import open_files
 
 MANIFEST = "release.json"
 POOLS = "pools.jsonl"

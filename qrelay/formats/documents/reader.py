@@ -22,9 +22,10 @@ from qrelay.formats.documents.warc import read_warc
 from qrelay.formats.io import limits
 from qrelay.formats.io.delimited import split_line
 from qrelay.formats.io.fields import find_roles
-from qrelay.formats.io.files import InputFile, open_files
+from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.json_records import is_json
 from qrelay.formats.io.mapping import FieldMapping, get_sheet
+from qrelay.formats.io.opening import open_files
 from qrelay.formats.io.text import clean_id, clean_text, peek_text
 from qrelay.formats.media.pages import MediaError, check_size, is_media, is_pdf
 from qrelay.formats.media.pdfs import read_pdf_text

@@ -11,7 +11,7 @@ from qrelay.errors import InputError
 from qrelay.formats.documents.reader import read_documents
 from qrelay.formats.documents.roles import DOCUMENT_SCHEMA
 from qrelay.formats.io import limits
-from qrelay.formats.io.files import InputFile, open_files
+from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.heads import take_head
 from qrelay.formats.io.mapping import (
     RECORDS,
@@ -21,6 +21,7 @@ from qrelay.formats.io.mapping import (
     get_sheet,
     label_columns,
 )
+from qrelay.formats.io.opening import open_files
 from qrelay.formats.io.record import RecordSource
 from qrelay.formats.io.records import open_records
 from qrelay.formats.io.text import clean_id, peek_text

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from qrelay.formats.io import limits
-from qrelay.formats.io.files import open_files
+from qrelay.formats.io.opening import open_files
 from qrelay.formats.media import pages
 from qrelay.formats.media.downloads import download_all
 from qrelay.formats.media.pages import MediaError

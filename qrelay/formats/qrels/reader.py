@@ -9,9 +9,10 @@ from pathlib import Path
 
 from qrelay.data.qrels import ByPair, Qrels
 from qrelay.formats.io import limits
-from qrelay.formats.io.files import InputFile, open_file
+from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.json_records import is_json
 from qrelay.formats.io.mapping import FieldMapping, get_sheet
+from qrelay.formats.io.opening import open_file
 from qrelay.formats.io.text import peek_text, read_chunks
 from qrelay.formats.qrels import ranklib
 from qrelay.formats.qrels.kinds import build_qrels

@@ -11,8 +11,9 @@ from typing import NamedTuple, TypeVar
 
 from qrelay.data.runs import SESSION_LIST, Run
 from qrelay.errors import InputError
-from qrelay.formats.io.files import InputFile, list_files, open_file, open_files, unpack_file
+from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.mapping import FieldMapping, get_sheet
+from qrelay.formats.io.opening import list_files, open_file, open_files, unpack_file
 from qrelay.formats.runs.parsing import open_run_table, parse_run_table, read_tag
 from qrelay.formats.tables.schemas import RUN_SCHEMA
 from qrelay.wording import name_some

@@ -14,8 +14,9 @@ from qrelay.formats.io.delimited import (
     sniff_delimiter,
 )
 from qrelay.formats.io.fields import find_roles
-from qrelay.formats.io.files import InputFile, open_file
+from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.limits import MB
+from qrelay.formats.io.opening import open_file
 from qrelay.formats.io.text import read_lines
 from qrelay.formats.tables.numbers import is_number
 from qrelay.wording import shorten

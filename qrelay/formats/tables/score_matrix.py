@@ -15,8 +15,9 @@ from qrelay.formats.io.delimited import (
     sniff_delimiter,
 )
 from qrelay.formats.io.fields import TOPIC, find_roles
-from qrelay.formats.io.files import InputFile, open_file
+from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.limits import MB
+from qrelay.formats.io.opening import open_file
 from qrelay.formats.io.text import read_lines
 from qrelay.formats.tables.numbers import is_number, parse_numbers
 from qrelay.wording import count_of, shorten

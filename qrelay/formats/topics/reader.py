@@ -8,9 +8,10 @@ from typing import TypeVar
 
 from qrelay.data.topics import Topic, canonical_topic
 from qrelay.formats.io import limits
-from qrelay.formats.io.files import InputFile, open_file
+from qrelay.formats.io.files import InputFile
 from qrelay.formats.io.json_records import is_json
 from qrelay.formats.io.mapping import RECORDS, FieldMapping, check_roles, get_sheet, mapping_error
+from qrelay.formats.io.opening import open_file
 from qrelay.formats.io.record import Record, RecordSource
 from qrelay.formats.io.records import map_objects, open_objects
 from qrelay.formats.io.text import read_lines
