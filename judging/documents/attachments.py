@@ -40,20 +40,31 @@ class MediaCopier:
     # Whether URLs in those files are fetched, which a server or a worker never does.
     downloads: bool = False
     is_preview: bool = False
+    # The rest of the campaign's corpus, for what `paths` lack.
+    other_paths: Sequence[Path] = ()
     copied: dict[Reference, Attachment] = field(default_factory=dict)
     # By problem: each file that is missing from a document that shows it.
     missing: defaultdict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
 
     def find(self, documents: Iterable[Document]) -> Iterator[Found]:
+        """Read all that these records name. A later result for a file replaces an earlier one."""
         named = [pair for document in documents for pair in list_files(document)]
         shown = {reference for field, reference in named if field.role == "media"}
-        return find_media(
+        found = find_media(
             dict.fromkeys(reference for _, reference in named),
             self.paths,
             local=self.local,
             downloads=shown if self.downloads else (),
             download=skip_downloads if self.is_preview else download_all,
         )
+        failed = []
+        for references, content in found:
+            yield references, content
+            if isinstance(content, MediaError):
+                failed += references
+        for references, content in find_media(failed, self.other_paths):
+            if isinstance(content, bytes):
+                yield references, content
 
     def copy(self, found: Iterable[Found]) -> None:
         """Convert and store the files that were found. A preview only notes that they are there."""

@@ -11,11 +11,11 @@ from django.db.models.functions import Length
 from judging.campaigns.limits import LARGEST_KEPT_CORPUS_BYTES
 from judging.imports.documents import store_documents
 from judging.imports.left_out import find_textless, list_left_out
-from judging.imports.uploads import StagedFile, files_on_disk
+from judging.imports.uploads import StagedFile, files_on_disk, name_files
 from judging.log.topic_states import load_topic_states
 from judging.models import Campaign, Document, Import, TopicPool, Upload, UploadChunk
 from qrelay.errors import InputError
-from qrelay.wording import count_of, name_some
+from qrelay.wording import count_of
 
 
 def find_text(batch: Import, files: Sequence[StagedFile], pooled: set[str]) -> set[str]:
@@ -32,6 +32,8 @@ def find_text(batch: Import, files: Sequence[StagedFile], pooled: set[str]) -> s
         unfound = store_documents(batch, files, wanted)
         found = count_of(len(wanted) - len(unfound), "pooled document")
         batch.changes.append(f"Adds the text of {found}.")
+        if unfound == wanted and campaign.documents.exists():
+            batch.changes.append("A document keeps its text until that text's file is withdrawn.")
         if joining := len((left_out & wanted) - unfound):
             count = count_of(joining, "document")
             batch.changes.append(f"Returns to the pools {count} that had been left out.")
@@ -71,33 +73,36 @@ def remembered_corpus(campaign: Campaign) -> QuerySet[Upload]:
 
 def search_corpus(batch: Import, missing: set[str], given: Sequence[StagedFile] = ()) -> set[str]:
     """Look for documents in the remembered corpus. Their text belongs to the file that has it."""
-    searched = {(each.local_path, repr(each.fields)) for each, _ in given}
-    for _, group in groupby(remembered_corpus(batch.campaign), attrgetter("batch_id")):
-        uploads = list(group)
-        places = {(each.local_path or each.pk, repr(each.fields)) for each in uploads}
-        if missing and not places <= searched:
-            searched |= places  # type: ignore[arg-type]
-            missing = search_files(batch, uploads, missing)
+    searched = {(file.path, repr(file.fields)) for file in given}
+    with files_on_disk(remembered_corpus(batch.campaign) if missing else ()) as corpus:
+        for _, group in groupby(corpus, attrgetter("upload.batch_id")):
+            files = list(group)
+            places = {(file.path, repr(file.fields)) for file in files}
+            if missing and not places <= searched:
+                searched |= places
+                others = [file for file in corpus if file not in files and file.path.exists()]
+                missing = search_files(batch, files, missing, others)
     return missing
 
 
-def search_files(batch: Import, uploads: list[Upload], missing: set[str]) -> set[str]:
-    names = name_some([upload.name for upload in uploads])
-    with files_on_disk(uploads) as files:
-        if moved := [str(file.path) for file in files if not file.path.exists()]:
-            others = f" (and {count_of(len(moved) - 1, 'other file')})" if moved[1:] else ""
-            batch.changes.append(
-                f"The campaign's corpus is no longer at {moved[0]}{others}, or this machine "
-                "cannot see it. Give the documents again."
-            )
-        try:
-            present = [file for file in files if str(file.path) not in moved]
-            unfound = store_documents(batch, present, missing) if present else missing
-        except InputError as error:
-            batch.changes.append(f"The campaign's corpus can no longer be read: {error}")
-            return find_textless(batch.campaign, missing)
+def search_files(
+    batch: Import, files: list[StagedFile], missing: set[str], others: list[StagedFile]
+) -> set[str]:
+    """Search one import's files. Their images and PDFs may have come with the `others`."""
+    if moved := [file.path for file in files if not file.path.exists()]:
+        more = f" (and {count_of(len(moved) - 1, 'other file')})" if moved[1:] else ""
+        batch.changes.append(
+            f"The campaign's corpus is no longer at {moved[0]}{more}, or this machine "
+            "cannot see it. Give the documents again."
+        )
+    try:
+        present = [file for file in files if file.path not in moved]
+        unfound = store_documents(batch, present, missing, others) if present else missing
+    except InputError as error:
+        batch.changes.append(f"The campaign's corpus can no longer be read: {error}")
+        return find_textless(batch.campaign, missing)
     if found := len(missing) - len(unfound):
-        count = count_of(found, "document")
+        count, names = count_of(found, "document"), name_files(file.upload for file in files)
         batch.changes.append(f"Takes the text of {count} from the campaign's corpus ({names}).")
     return unfound
 

@@ -17,6 +17,7 @@ from judging.documents.storage import (
     is_lacking,
     pack_fields,
 )
+from judging.imports.previews import correct_id_field
 from judging.imports.progress import update_import, with_progress
 from judging.imports.uploads import StagedFile
 from judging.models import Attachment, Document, Import, Upload
@@ -53,15 +54,24 @@ class MissingDocumentsError(InputError):
         )
 
 
-def store_documents(batch: Import, files: Sequence[StagedFile], wanted: set[str]) -> set[str]:
+def store_documents(
+    batch: Import, files: Sequence[StagedFile], wanted: set[str], others: Sequence[StagedFile] = ()
+) -> set[str]:
     """Store the wanted documents that the files hold. Return the ids that were not found.
 
-    Stored documents also get the media that they lack. A preview stores and copies nothing.
+    Their media may also be among the `others`. Stored documents get the media that they lack.
+    A preview stores and copies nothing.
     """
     uploads = {file.path: file.upload for file in files}
     local = [path for path, upload in uploads.items() if upload.local_path]
-    is_command = batch.via == Import.Via.COMMAND
-    copier = MediaCopier(batch.campaign_id, list(uploads), local, is_command, batch.is_preview)
+    copier = MediaCopier(
+        batch.campaign_id,
+        list(uploads),
+        local,
+        downloads=batch.via == Import.Via.COMMAND,
+        is_preview=batch.is_preview,
+        other_paths=[file.path for file in others],
+    )
     importer = DocumentImporter(batch, copier)
     found = importer.read({file.path: file.fields for file in files}, wanted)
     rows = (
@@ -76,10 +86,15 @@ def store_documents(batch: Import, files: Sequence[StagedFile], wanted: set[str]
                 update_import(batch, tries=batch.tries)
                 insert_new_rows(Document, DocumentRow._fields, some)
     importer.finish(uploads.values())
-    if wanted and not (importer.digests or importer.late.documents):
-        batch.note("Documents", "If the runs' ids are in another field, name it with --doc-fields.")
-    for upload in uploads.values():
-        upload.summary = count_of(importer.counts[upload.pk], "document")
+    is_own = any(upload.batch_id == batch.pk for upload in uploads.values())
+    if wanted and not (importer.digests or importer.late.documents) and is_own:
+        batch.note(
+            "Documents", "If the runs' ids are in another field, name it as the id (--doc-fields)."
+        )
+    for file in files:
+        file.upload.summary = count_of(importer.counts[file.upload.pk], "document")
+        if batch.is_preview and (id_field := importer.id_fields.get(file.upload.pk)):
+            correct_id_field(batch, file, id_field)
     return wanted - importer.digests.keys()
 
 
@@ -100,8 +115,9 @@ class DocumentImporter:
         self.batch, self.copier = batch, copier
         self.catalogue = FieldCatalogue(batch.campaign)
         self.digests: dict[str, int] = {}
-        # How many documents each file gave, by its id.
+        # By the id of each file: how many documents it gave, and the field of their ids.
         self.counts: Counter[int] = Counter()
+        self.id_fields: dict[int, str] = {}
         self.warnings: list[str] = []
         self.late = LateMedia(batch.campaign)
 
@@ -136,6 +152,9 @@ class DocumentImporter:
         if document.id not in self.digests:
             self.digests[document.id] = digest
             self.counts[upload.pk] += 1
+            if upload.pk not in self.id_fields:
+                names = (field.name for field in document.fields if field.role == "id")
+                self.id_fields[upload.pk] = next(names, "")
             self.catalogue.add(document, media)
             yield DocumentRow(
                 self.batch.campaign_id,
@@ -164,10 +183,13 @@ class DocumentImporter:
             found = f"the missing images or PDFs of {count_of(count, 'document')}"
             self.batch.changes.append(f"Adds {found}.")
         if count := sum(map(len, self.copier.missing.values())):
-            self.batch.changes.append(
+            lack = (
                 f"Lacks {count_of(count, 'image')} or PDF{'s' * (count > 1)} that the documents "
                 "name. Give them with the documents, now or later."
             )
+            # Each part of a remembered corpus is searched by itself.
+            if lack not in self.batch.changes:
+                self.batch.changes.append(lack)
         problems = [*self.warnings, *self.copier.describe_missing()]
         if (more := len(problems) - WARNINGS_SHOWN) > 0:
             problems[WARNINGS_SHOWN:] = [f"And {count_of(more, 'more problem')} of these kinds."]

@@ -123,6 +123,11 @@ def handle_missing(
     if not batch.is_preview:
         shrink_pools(batch.campaign, lost, emptied)
     left_out = set().union(*lost.values())
+    if emptied:
+        batch.changes.append(
+            f"Leaves out {count_of(len(emptied), 'topic')} ({name_some(sort_topics(emptied))}) "
+            "with no text at all. When the text arrives, give the topics and runs again with it."
+        )
     if left_out:
         batch.changes.append(f"Leaves out {count_of(len(left_out), 'document')} for lack of text.")
     if topics.stored and (textless := sorted(missing - left_out)):

@@ -9,6 +9,7 @@ from judging.imports.uploads import StagedFile, select_role
 from judging.models import Import, Upload
 from qrelay.errors import InputError
 from qrelay.formats.inspection import preview_file
+from qrelay.formats.io.mapping import FieldMapping
 
 READ_AS: dict[str, str] = {
     Upload.Role.TOPICS: "topics",
@@ -25,12 +26,20 @@ def preview_files(batch: Import, files: Sequence[StagedFile]) -> None:
     # A pipe can be read only once.
     unseen = [file for file in files if not (file.upload.preview or file.path.is_fifo())]
     for file in with_progress(batch, "Looking at the files", unseen, len(unseen)):
-        upload = file.upload
-        upload.preview = asdict(preview_file(file.path, READ_AS[upload.role], file.fields))
-        # Not if it has been given another role or mapping meanwhile.
-        Upload.objects.filter(pk=upload.pk, batch__in=batch.unchanged()).update(
-            preview=upload.preview
-        )
+        store_preview(batch, file, file.fields)
+
+
+def store_preview(batch: Import, file: StagedFile, fields: FieldMapping | None) -> None:
+    upload = file.upload
+    upload.preview = asdict(preview_file(file.path, READ_AS[upload.role], fields))
+    # Not if it has been given another role or mapping meanwhile.
+    Upload.objects.filter(pk=upload.pk, batch__in=batch.unchanged()).update(preview=upload.preview)
+
+
+def correct_id_field(batch: Import, file: StagedFile, id_field: str) -> None:
+    """Preview documents again if the runs' ids chose another field than its name would."""
+    if file.upload.preview.get("mapping", {}).get("id", id_field) != id_field:
+        store_preview(batch, file, {**file.upload.fields, "id": id_field})
 
 
 def blame_files(batch: Import, files: Sequence[StagedFile], error: InputError) -> None:

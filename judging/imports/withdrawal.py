@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from judging.campaigns.imported import is_counted
@@ -172,7 +172,10 @@ def keep_one_text(campaign: Campaign, restored: Sequence[Upload]) -> None:
     """Delete the copies that restored documents got meanwhile, or refuse if their text differs."""
     own = campaign.documents.filter(upload__in=restored)
     namesakes = campaign.documents.filter(key=OuterRef("key")).exclude(pk=OuterRef("pk"))
-    if count := own.filter(Exists(namesakes.exclude(digest=OuterRef("digest")))).count():
+    # A copy that a worker made lacks what only a command downloads, and so has another digest.
+    is_partial_copy = Q(lacks_media=True, title=OuterRef("title"), text=OuterRef("text"))
+    different = namesakes.exclude(Q(digest=OuterRef("digest")) | is_partial_copy)
+    if count := own.filter(Exists(different)).count():
         raise InputError(
             f"Nothing was restored: another import has given other text for "
             f"{count_of(count, 'document')}. Withdraw that first, or restore single files."

@@ -7,7 +7,7 @@ import pytest
 
 from judging.desk.rendering import render_document
 from judging.imports.immediate import import_now, tidy_now
-from judging.imports.withdrawal import withdraw_files
+from judging.imports.withdrawal import restore_files, withdraw_files
 from judging.models import Campaign
 from tests.support.files import write, zipped
 from tests.support.media import PHOTOS, PRODUCTS, pdf, picture, serving, write_pool, write_shop
@@ -166,3 +166,44 @@ def test_a_preview_says_that_late_images_will_be_added(open_shop, colours, tmp_p
 
     assert "Adds the missing images or PDFs of 5 documents." in batch.changes
     assert colours(campaign, "C") == []
+
+
+def test_a_preview_shows_the_field_of_ids_that_the_runs_chose(db, tmp_path):
+    campaign = Campaign.objects.create(name="shop", targets=[8])
+    table = write(tmp_path, "id,code,name\n1,A,Bench\n2,B,Stool\n", "shop.csv")
+
+    batch = import_now(
+        campaign, write_pool(tmp_path, "AB") | {"documents": [table]}, is_preview=True
+    )
+
+    records = batch.uploads.get(role="documents").preview["records"]
+    assert [record["id"] for record in records] == ["A", "B"]
+
+
+@pytest.mark.parametrize("first", [{"notes.png": picture()}, PHOTOS])
+def test_a_late_run_finds_images_that_came_later_or_twice(upload_shop, colours, tmp_path, first):
+    files = [write(tmp_path, PRODUCTS, "shop.csv"), write(tmp_path, zipped(first), "first.zip")]
+    campaign = upload_shop(write_pool(tmp_path, "A") | {"documents": files})
+    import_now(campaign, {"documents": [write(tmp_path, zipped(PHOTOS), "photos.zip")]})
+
+    import_now(campaign, {"runs": [write(tmp_path, "1 Q0 C 1 1 late\n", "late.txt")]})
+
+    assert colours(campaign, "C") == ["blue"]
+
+
+def test_a_withdrawal_downloads_nothing_and_its_restore_returns_the_image(
+    open_shop, colours, tmp_path
+):
+    with serving({"b.png": picture("blue")}) as (address, asked):
+        table = write(tmp_path, f"sku,name,photo\nA,Bench,\nB,Stool,{address}/b.png", "shop.csv")
+        campaign = open_shop(write_pool(tmp_path, "A") | {"documents": [table]})
+        late = {"runs": [write(tmp_path, "1 Q0 B 1 1 late\n", "late.txt")], "documents": [table]}
+        files = import_now(campaign, late).uploads.filter(role="documents")
+
+        withdraw_files(campaign, files, "olga")
+        tidy_now(campaign)
+
+    assert "Stool" in render(campaign, "B")
+    assert asked == ["/b.png"]
+    restore_files(campaign, files, "olga")
+    assert colours(campaign, "B") == ["blue"]

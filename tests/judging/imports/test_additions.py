@@ -129,3 +129,17 @@ def test_a_release_is_refused_with_the_file_to_give_instead(campaign, tmp_path, 
 
     assert "release.zip: is a release" in batch.error
     assert "give its qrels.txt" in batch.error
+
+
+def test_topic_with_no_text_is_named_and_can_be_added_with_its_text(make_campaign, write):
+    files = {
+        "topics": write("t.tsv", "1\toak\n2\tpine\n"),
+        "runs": write("r.txt", "1 Q0 a 1 1 r\n2 Q0 b 1 1 r\n"),
+        "documents": write("a.tsv", "a\tOak\n"),
+    }
+    campaign = make_campaign(files=files, skip_missing=True)
+    assert "Leaves out 1 topic (2)" in " ".join(campaign.imports.get().changes)
+
+    import_now(campaign, files | {"documents": write("b.tsv", "b\tPine\n")})
+
+    assert campaign.topics.get(key="2").pool.documents == ["b"]
