@@ -32,7 +32,7 @@ def load_dataset(source: str, part: Part) -> Any:
     try:
         import ir_datasets
     except ImportError:
-        raise InputError(f"{source} needs ir_datasets: pip install 'qrelay[irds]'") from None
+        raise InputError(f"{source} needs ir_datasets: pip install '.[irds]'") from None
     name = source.removeprefix(PREFIX)
     try:
         dataset = ir_datasets.load(name)

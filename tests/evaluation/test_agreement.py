@@ -32,7 +32,7 @@ from tests.support.track import write_run, write_track
 from tests.support.visitors import with_token
 
 MEASURES = {
-    "adhoc": ["AP", "nDCG@5", "RR", "P@3", "R@10", "RBP(p=0.7)", "ERR@5"],
+    "adhoc": ["AP", "nDCG@5", "RR", "P@3", "R@10", "RBP(p=0.7)", "ERR@5", "Success@3"],
     "diversity": ["alpha_nDCG@5", "NRBP", "nDCG@5"],
     "session": ["nsDCG@5", "nDCG@5", "P@3"],
 }

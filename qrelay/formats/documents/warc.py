@@ -14,6 +14,8 @@ from qrelay.wording import count_of, name_some
 _VERSION = rb"WARC/\d\.\d{1,2}\r?\n"
 _RECORD_START = re.compile(_VERSION)
 _RECORD_END = re.compile(rb"[\r\n]+(?:%b|\Z)" % _VERSION)
+# The end of a record, and then a version line that is damaged or missing.
+_DAMAGED_VERSION = re.compile(rb"(?:\r?\n){2,}((?:[^\n:]{1,20}\n)?)(?=WARC-Type:)")
 # A URL in ClueWeb09 can hold line feeds, so a blank line ends the header only after its length.
 _HEADER_END = re.compile(rb"^Content-Length:.*?\n\r?\n|\n\r?\n(?=HTTP/)", re.I | re.M | re.S)
 _HEADER_LINE = re.compile(r"^([\w-]+):(.*)", re.MULTILINE)
@@ -81,13 +83,21 @@ class _RecordSplitter:
         length = int(declared) if re.fullmatch(r"[0-9]{1,15}", declared) else 0
         if length <= limits.DOCUMENT_BYTES:
             size = self._fill(length + _LOOKAHEAD)
-            if size == length or _RECORD_END.match(self._buffer, length):
+            if size == length or self._ends_record(length):
                 block = self._take(length)
                 self._take_to_next_record()
                 return _Record(headers, block, has_right_length=True)
         rest = self._take_to_next_record()
         is_short = rest is not None and len(rest) < length and not re.search(rb"\n\r?\n\Z", rest)
         return _Record(headers, rest, is_cut_short=is_short)
+
+    def _ends_record(self, position: int) -> bool:
+        """Return whether another record follows here, mending its version line if need be."""
+        if _RECORD_END.match(self._buffer, position):
+            return True
+        if damaged := _DAMAGED_VERSION.match(self._buffer, position):
+            self._buffer[slice(*damaged.span(1))] = b"WARC/1.0\n"
+        return bool(damaged)
 
     def _take_to_next_record(self) -> bytes | None:
         """Take all up to the next version line. Give None if that is too much for a document."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from qrelay.formats.io.delimited import (
@@ -36,7 +36,10 @@ def open_lines(file: InputFile, lines: list[str], mapped: FieldMapping) -> Recor
     delimiter = _find_delimiter(file, lines, mapped)
     if delimiter in DELIMITERS:
         return open_table_records(file, lines, delimiter, SCHEMA, mapped)
-    rows = [(n, line.strip()) for n, line in enumerate(lines, 1) if _has_content(line)]
+    texts: Iterable[tuple[int, str]] = enumerate(lines, 1)
+    if file.converted_from:  # A cell may hold line breaks.
+        texts = ((n, ",".join(filter(None, cells))) for n, cells in read_csv(file, lines, ","))
+    rows = [(n, text.strip().replace("\n", " ")) for n, text in texts if _has_content(text)]
     if not delimiter:
         return RecordSource(
             "List of queries", map_objects(file, _list_queries(file, rows), SCHEMA, mapped)
@@ -84,7 +87,7 @@ def _list_queries(file: InputFile, rows: list[tuple[int, str]]) -> Iterator[tupl
     # Below the first line, a word such as "text" is more likely to be a query than a heading.
     heading = find_roles(first, {"query": _PLAIN_HEADINGS})
     start = (heading or find_roles(first[:1], {"query": _LIST_HEADINGS})).get("query", -1) + 1
-    is_csv = _is_csv(file)
+    is_csv = _is_csv(file) and not file.converted_from
     for line, text in rows[start:]:
         if text.startswith('{"'):
             raise file.error("this line is JSON, but the first is not. Remove what is not.", line)

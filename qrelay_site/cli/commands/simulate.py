@@ -63,7 +63,7 @@ def check_plot(context: click.Context, option: click.Parameter, path: Path | Non
     "--measure",
     default="AP",
     show_default=True,
-    help="Aims the picks and scores the runs: AP, nDCG@k, P@k, RR, R@k, ERR or RBP.",
+    help="Aims the picks and scores the runs: AP, nDCG@k, P@k, RR, Success@k, R@k, ERR or RBP.",
 )
 @min_grade_option
 @click.option(

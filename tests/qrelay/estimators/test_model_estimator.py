@@ -17,7 +17,7 @@ from qrelay.measures import parse_measure
 from qrelay.relevance import fit_relevance
 from tests.support.sampling import invent_topic, judge_topic, open_topic, pool_of
 
-MEASURES = ["AP", "P@5", "nDCG@10", "RR", "R@10", "ERR@10", "RBP"]
+MEASURES = ["AP", "P@5", "nDCG@10", "RR", "R@10", "ERR@10", "RBP", "Success@3"]
 TRUTHS = [invent_topic(seed) for seed in range(12)]
 
 

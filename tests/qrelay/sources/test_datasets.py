@@ -80,7 +80,7 @@ def test_a_dataset_that_cannot_be_read_is_explained(tmp_path, monkeypatch):
     with pytest.raises(qrelay.InputError, match=r"could not read its qrels .*expected 4 columns"):
         qrelay.read_qrels(broken)
     monkeypatch.setitem(sys.modules, "ir_datasets", None)
-    with pytest.raises(qrelay.InputError, match=r"pip install 'qrelay\[irds\]'"):
+    with pytest.raises(qrelay.InputError, match=r"pip install '\.\[irds\]'"):
         qrelay.read_qrels(broken)
 
 

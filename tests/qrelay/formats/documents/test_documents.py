@@ -182,3 +182,12 @@ def test_the_images_of_a_table_are_not_documents_as_well(tmp_path, wanted):
     path = write(tmp_path, zipped({"A.png": picture(), "products.csv": PRODUCTS, **PHOTOS}))
 
     assert [document.id for document in read_documents([path], wanted)] == list("ABCDE")
+
+
+@pytest.mark.parametrize("version", [b"WARC/x\n", b"ARC/0.18\n", b""])
+def test_a_damaged_version_line_does_not_join_two_warc_records(tmp_path, version):
+    damaged = warc(("a", "Ash")) + version + warc(("b", "Beech")).partition(b"\n")[2]
+
+    found = read_documents([write(tmp_path, damaged)])
+
+    assert {each.id: each.shown_text for each in found} == {"a": "Ash", "b": "Beech"}

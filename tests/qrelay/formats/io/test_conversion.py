@@ -170,3 +170,9 @@ def test_parquet_that_unpacks_too_far_is_refused(tmp_path, monkeypatch, length, 
 
     with pytest.raises(InputError, match=r"unpacks to more than .* which is the limit"):
         read_topics(write(tmp_path, content))
+
+
+def test_each_cell_of_a_list_is_one_query(tmp_path):
+    path = write(tmp_path, as_xlsx([["query"], ["ash\noars"], ['"red" hats;']]))
+
+    assert [topic.id for topic in read_topics(path)] == ["ash oars", '"red" hats;']
