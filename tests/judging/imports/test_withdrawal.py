@@ -261,7 +261,7 @@ def test_unopened_topics_are_sampled_as_if_withdrawn_qrels_had_never_come(
 ):
     def list_samples(campaign):
         observe(campaign)
-        return [state.sample for state in states(campaign).values()]
+        return {key: state.sample for key, state in states(campaign).items()}
 
     unpooled = "".join(f"{t} 0 far-{n} 1\n" for t in range(1, 7) for n in range(20))
     design = {"strategy": strategy, "targets": [4]}
