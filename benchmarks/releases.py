@@ -20,6 +20,7 @@ from qrelay.data.runs import Run
 from qrelay.data.topic_state import TopicState
 from qrelay.formats import read_runs
 from qrelay.scoring.notes import measure_unjudged_share
+from qrelay.scoring.results import Results
 from qrelay.simulation import replay
 from qrelay.simulation.track import pooled_by
 from qrelay.strategies import STRATEGIES
@@ -103,10 +104,16 @@ def assess(
     campaign: Campaign, qrels: Qrels, pools: Pools, **options: Any
 ) -> Iterator[tuple[str, float, Outcome]]:
     """Score each new run. Yield each measure with the run's unpooled share and its outcome."""
-    real = campaign.real
-    results = qrelay.evaluate(qrels, campaign.new_runs, MEASURES, real.min_grade, **options)
+    min_grade = campaign.real.min_grade
+    results = qrelay.evaluate(qrels, campaign.new_runs, MEASURES, min_grade, **options)
+    return compare_with_truth(campaign, results, pools)
+
+
+def compare_with_truth(
+    campaign: Campaign, results: Results, pools: Pools
+) -> Iterator[tuple[str, float, Outcome]]:
     for run in campaign.new_runs:
-        for measure, truth in find_true_scores(real, pools, run).items():
+        for measure, truth in find_true_scores(campaign.real, pools, run).items():
             mean = results.means[run.name][measure]
             low, high = results.intervals.get(run.name, {}).get(measure, (mean, mean))
             outcome = Outcome(mean - truth, (high - low) / 2, low - 1e-6 <= truth <= high + 1e-6)

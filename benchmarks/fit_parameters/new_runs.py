@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.fit_parameters.replays import COVERAGE
+from benchmarks.fit_parameters.intervals import COVERAGE
 from benchmarks.real_tracks import RealTrack
-from benchmarks.releases import MEASURES, assess, replay_campaigns
-from qrelay.parameters import DEFAULT_PARAMETERS, Parameters
+from benchmarks.releases import MEASURES, compare_with_truth, replay_campaigns
+from qrelay.measures import parse_measure
+from qrelay.parameters import Parameters
+from qrelay.scoring.modelled import score_by_model
 
 BUDGET, NEW_RUNS = 32, 8
 # The benchmark of releases uses a lower seed.
@@ -24,21 +26,16 @@ class NewRunError(NamedTuple):
 
 
 def measure_errors(track: RealTrack, parameters: Parameters) -> Iterator[NewRunError]:
-    """Score new runs from the largest campaigns, as `evaluate` does with the library's constants.
-
-    The sizes are converted to the inflation of `parameters`.
-    """
-    present = DEFAULT_PARAMETERS
+    """Score new runs from the largest campaigns, as `evaluate` does."""
+    plain = parameters.replace(new_run_inflation=1.0, no_pool_inflation=1.0)
+    measures = {name: parse_measure(name).with_min_grade(track.min_grade) for name in MEASURES}
     for seed in SEEDS:
         *_, campaign = replay_campaigns(track, BUDGET, NEW_RUNS, seed)
         qrels, runs = campaign.qrels, campaign.runs
         for pool, pools in ((runs, campaign.pools), ([], qrels.grades)):
-            factor = present.new_run_inflation * (1 if pool else present.no_pool_inflation)
-            factor *= present.compute_inflation(len(pool) + 1)
-            factor /= parameters.compute_inflation(len(pool) + 1)
-            for measure, _, found in assess(campaign, qrels, pools, estimator="model", pool=pool):
-                size = factor * abs(found.error) / (found.half_width + 1e-6)
-                yield NewRunError(measure, bool(pool), size)
+            results = score_by_model(qrels, campaign.new_runs, measures, pool, parameters=plain)
+            for measure, _, found in compare_with_truth(campaign, results, pools):
+                yield NewRunError(measure, bool(pool), abs(found.error) / (found.half_width + 1e-6))
 
 
 def fit_new_runs(errors: Sequence[NewRunError], parameters: Parameters) -> Parameters:

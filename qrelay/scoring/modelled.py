@@ -16,7 +16,7 @@ from qrelay.estimators.model import estimate_many
 from qrelay.estimators.new_runs import JudgedPools
 from qrelay.imputation.imputer import replace_grades
 from qrelay.measures.inputs.matches import Floats
-from qrelay.parameters import DEFAULT_PARAMETERS
+from qrelay.parameters import DEFAULT_PARAMETERS, Parameters
 from qrelay.relevance import fit_relevance
 from qrelay.scoring.notes import NO_POOL_NOTE, describe_qrels, describe_run
 from qrelay.scoring.results import Results, RunEstimate, index_by_name
@@ -91,14 +91,15 @@ def score_by_model(
     pool: Iterable[Run] = (),
     machine_labels: ByPair[float] | None = None,
     progress: Callable[[], object] = lambda: None,
+    parameters: Parameters = DEFAULT_PARAMETERS,
 ) -> Results:
     """Estimate what each run would score if its top documents, and the pool's, were all judged."""
     if any(measure.definition.averages_by_target for measure in measures.values()):
         raise InputError("--estimator model gives no wMAP. Score a campaign's release.")
     with gather_rankings(pool, list(qrels.grades)) as gathered:
         topics = [_build_topic_state(t, lists, qrels.grades[t]) for t, lists in gathered]
-    factor = 1.0 if gathered.run_names else DEFAULT_PARAMETERS.no_pool_inflation
-    pools = JudgedPools(topics, parameters=DEFAULT_PARAMETERS.widen(factor))
+    factor = 1.0 if gathered.run_names else parameters.no_pool_inflation
+    pools = JudgedPools(topics, parameters=parameters.widen(factor))
     scorer = ModelScorer(pools, machine_labels=machine_labels)
     results = collect_estimates(
         lambda run: scorer.score(run, measures), runs, measures, scorer.pools, progress

@@ -14,7 +14,7 @@ from qrelay.estimators.model import (
     estimate_many,
 )
 from qrelay.measures import parse_measure
-from qrelay.relevance import fit_relevance
+from qrelay.relevance import DEFAULT_PARAMETERS, fit_relevance
 from tests.support.sampling import invent_topic, judge_topic, open_topic, pool_of
 
 MEASURES = ["AP", "P@5", "nDCG@10", "RR", "R@10", "ERR@10", "RBP", "Success@3"]
@@ -124,3 +124,20 @@ def test_one_run_with_judged_documents_that_it_does_not_rank():
 
     assert estimate.low < ESTIMATORS["judged"].estimate(truths).value < estimate.high
     assert estimate.high - estimate.low < 0.2
+
+
+@pytest.mark.parametrize(
+    ("source", "is_moved"), [("unjudged_sd", [True, True]), ("extrapolation_sd", [False, True])]
+)
+def test_discrepancy_widens_intervals_however_many_topics_there_are(source, is_moved):
+    # Rank 3 is the deepest that is judged. Run 1 has a hole above it, and run 2 one below.
+    pool = pool_of("abcd", "dbce")
+    topic = replace(TopicState.blank("1", pool), grades=np.array([-1, 1, 0, 1, -1], np.int16))
+    none = DEFAULT_PARAMETERS.replace(unjudged_sd=0.0, extrapolation_sd=0.0)
+
+    def added_variance(count):
+        models = (fit_relevance([topic] * count, p) for p in (none.replace(**{source: 0.5}), none))
+        return np.subtract(*(estimate_from(each, "P@4").covariance.diagonal() for each in models))
+
+    assert (added_variance(5) > 1e-4).tolist() == is_moved
+    assert added_variance(50) == pytest.approx(added_variance(5), rel=0.5, abs=1e-7)
