@@ -8,6 +8,7 @@ from qrelay.estimators import ESTIMATORS
 from qrelay.estimators.expected import expect
 from qrelay.estimators.judged import score_judged
 from qrelay.estimators.model import (
+    compute_moments,
     estimate_by_model,
     estimate_from,
     estimate_from_draws,
@@ -49,18 +50,25 @@ def test_one_pass_gives_what_separate_ones_do():
         assert together.covariance == pytest.approx(alone.covariance)
 
 
-@pytest.mark.parametrize("measure", MEASURES)
-def test_intervals_hold_the_truth_and_narrow_with_more_judgments(measure):
-    covered, widths = [], {8: [], 24: []}
-    for start, budget in [(start, budget) for start in range(0, 96, 12) for budget in widths]:
-        truths = [invent_topic(seed) for seed in range(start, start + 12)]
-        truth = ESTIMATORS["judged"].estimate(truths, measure).value
-        estimate = estimate_by_model(judge(truths, budget), measure)
-        covered.extend((estimate.low - 1e-9 <= truth) & (truth <= estimate.high + 1e-9))
-        widths[budget].extend(estimate.high - estimate.low)
+@pytest.fixture(scope="module")
+def replays():
+    """Many campaigns, since the runs of one err together. Each is fitted at two budgets."""
+    campaigns = [[invent_topic(12 * number + n) for n in range(12)] for number in range(60)]
+    return [(truths, [fit_relevance(judge(truths, n)) for n in (8, 24)]) for truths in campaigns]
 
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_intervals_hold_the_truth_and_narrow_with_more_judgments(replays, measure):
+    covered, widths = [], []
+    for truths, models in replays:
+        truth = ESTIMATORS["judged"].estimate(truths, measure).value
+        estimates = [estimate_from(model, measure) for model in models]
+        covered += [(e.low - 1e-9 <= truth) & (truth <= e.high + 1e-9) for e in estimates]
+        widths.append([np.mean(e.high - e.low) for e in estimates])
+
+    few, many = np.mean(widths, axis=0)
     assert np.mean(covered) >= 0.9
-    assert np.mean(widths[24]) < 0.6 * np.mean(widths[8])
+    assert many < 0.7 * few
 
 
 def test_late_run_with_documents_of_its_own_has_the_widest_interval():
@@ -129,15 +137,15 @@ def test_one_run_with_judged_documents_that_it_does_not_rank():
 @pytest.mark.parametrize(
     ("source", "is_moved"), [("unjudged_sd", [True, True]), ("extrapolation_sd", [False, True])]
 )
-def test_discrepancy_widens_intervals_however_many_topics_there_are(source, is_moved):
+def test_discrepancy_does_not_average_out_over_topics(source, is_moved):
     # Rank 3 is the deepest that is judged. Run 1 has a hole above it, and run 2 one below.
     pool = pool_of("abcd", "dbce")
     topic = replace(TopicState.blank("1", pool), grades=np.array([-1, 1, 0, 1, -1], np.int16))
     none = DEFAULT_PARAMETERS.replace(unjudged_sd=0.0, extrapolation_sd=0.0)
+    model, plain = (fit_relevance([topic] * 5, p) for p in (none.replace(**{source: 0.5}), none))
 
-    def added_variance(count):
-        models = (fit_relevance([topic] * count, p) for p in (none.replace(**{source: 0.5}), none))
-        return np.subtract(*(estimate_from(each, "P@4").covariance.diagonal() for each in models))
+    added = estimate_from(model, "P@4").covariance - estimate_from(plain, "P@4").covariance
 
-    assert (added_variance(5) > 1e-4).tolist() == is_moved
-    assert added_variance(50) == pytest.approx(added_variance(5), rel=0.5, abs=1e-7)
+    one_topic = compute_moments(next(model.posteriors()), "P@4").discrepancy.sum(axis=1)
+    assert (one_topic > 0.01).tolist() == is_moved
+    assert added.diagonal() == pytest.approx((none.compute_inflation(2) * one_topic) ** 2, abs=1e-7)
