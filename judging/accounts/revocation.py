@@ -77,8 +77,8 @@ def find_invited_organisers(chains: Collection[Credential]) -> list[Member]:
     ids = {credential.pk for credential in chains}
     holders = {credential.member_id for credential in chains if credential.member_id}
     organisers = Member.objects.filter(pk__in=holders, role=Member.Role.ORGANISER)
-    invited = organisers.annotate(invitation=Min("credentials")).filter(invitation__in=ids)
-    return [member for member in invited.order_by("name") if not member.is_owner]
+    members = organisers.annotate(first_link=Min("credentials")).order_by("name")
+    return [member for member in members if member.first_link in ids and not member.is_owner]
 
 
 def count_credentials(credentials: Collection[Credential]) -> str:
