@@ -77,8 +77,9 @@ def find_invited_organisers(chains: Collection[Credential]) -> list[Member]:
     ids = {credential.pk for credential in chains}
     holders = {credential.member_id for credential in chains if credential.member_id}
     organisers = Member.objects.filter(pk__in=holders, role=Member.Role.ORGANISER)
-    members = organisers.annotate(first_link=Min("credentials")).order_by("name")
-    return [member for member in members if member.first_link in ids and not member.is_owner]
+    first_links = dict(organisers.values_list("pk").annotate(Min("credentials")).order_by())
+    members = organisers.order_by("name")
+    return [each for each in members if first_links[each.pk] in ids and not each.is_owner]
 
 
 def count_credentials(credentials: Collection[Credential]) -> str:

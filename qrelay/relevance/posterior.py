@@ -93,14 +93,12 @@ class TopicPosterior:
         Judged documents are no random sample, so the model can be off on the others together, in a
         way that no judgment shows. That is most so below the deepest judged document.
         """
-        parameters = self.layout.parameters
+        sds = [self.layout.parameters.unjudged_sd, self.layout.parameters.extrapolation_sd]
         # A judged document that no run retrieves has the least gain, and says nothing of depth.
         judged = self._best_gain[self.topic.judged & (self._best_gain > -1)]
         is_deeper = self._best_gain <= (judged.min() if len(judged) else -np.inf)
         is_shifted = np.column_stack([~self.topic.judged, ~self.topic.judged & is_deeper])
-        return is_shifted * np.array(
-            [parameters.unjudged_sd, parameters.extrapolation_sd], np.float32
-        )
+        return to_single(np.where(is_shifted, sds, 0))
 
     def covary_sums(self, gains: LinearGains, coefficients: Floats) -> Floats:
         """Compute the covariance matrix of the sums `coefficients @ gains`."""
