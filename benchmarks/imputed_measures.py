@@ -117,7 +117,9 @@ def keep_judged(qrels: Qrels, topics: list[TopicState]) -> Qrels:
     return replace(qrels, **{name: select(getattr(qrels, name)) for name in fields})
 
 
-def replay_case(case: Case, strategy: str, seed: int) -> Iterator[tuple[str, int, Figures]]:
+def replay_case(
+    case: Case, strategy: str, seed: int, budgets: tuple[int, ...] = BUDGETS
+) -> Iterator[tuple[str, int, Figures]]:
     """Yield a measure, a budget and one run's figures."""
     grades, min_grade = case.qrels.second_grades or case.qrels.grades, case.min_grade
     track = load_track(Qrels(grades), case.runs, min_grade=min_grade)
@@ -129,7 +131,7 @@ def replay_case(case: Case, strategy: str, seed: int) -> Iterator[tuple[str, int
         return evaluate_pools(qrels, pools, rows, measures, min_grade).means
 
     truth = score(keep_judged(case.qrels, track.topics))
-    for budget in BUDGETS:
+    for budget in budgets:
         topics = replay(track, STRATEGIES[strategy], budget, seed=seed)
         qrels = keep_judged(case.qrels, topics)
         merged, judged = Qrels({}, qrels.kind), score(qrels)

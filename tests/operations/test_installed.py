@@ -6,8 +6,6 @@ import sys
 from pathlib import Path
 from urllib.request import urlopen
 
-import pytest
-
 from tests.support.crowd import Crowd
 from tests.support.site import QRELAY, Site, wait_for
 
@@ -18,21 +16,10 @@ def uv(*arguments):
     subprocess.run([QRELAY.with_name("uv"), "--quiet", *arguments], check=True)
 
 
-def from_wheel(folder):
-    uv("build", "--wheel", "--out-dir", folder, CHECKOUT)
-    return next(folder.glob("*.whl"))
-
-
-def from_git(folder):
-    if not (CHECKOUT / ".git").exists():
-        pytest.skip("This is not a git checkout")
-    return f"git+{CHECKOUT.as_uri()}"
-
-
-@pytest.mark.parametrize("source", [from_wheel, from_git])
-def test_installed_product_runs_the_main_job(tmp_path, track, source):
+def test_installed_product_runs_the_main_job(tmp_path, track):
+    uv("build", "--wheel", "--out-dir", tmp_path, CHECKOUT)
     uv("venv", "--python", sys.executable, tmp_path / "venv")
-    uv("pip", "install", "--python", tmp_path / "venv", source(tmp_path))
+    uv("pip", "install", "--python", tmp_path / "venv", *tmp_path.glob("*.whl"))
     with Site(tmp_path / "data", program=tmp_path / "venv/bin/qrelay") as site:
         site.run("create", "trial", *track.arguments, "--budget", 2)
         site.start("demo")

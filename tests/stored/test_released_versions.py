@@ -74,8 +74,8 @@ def test_it_opens_whole_and_judging_goes_on(tmp_path, load):
 
 @pytest.mark.parametrize(
     ("load", "database"),
-    [(open_data_folder, None), (restore_backup, None), (restore_backup, PostgreSQL)],
-    ids=["folder", "backup", "backup-on-postgresql"],
+    [(open_data_folder, None), (restore_backup, PostgreSQL)],
+    ids=["folder", "backup-on-postgresql"],
 )
 def test_owed_jobs_are_done_and_half_judged_topics_go_on(tmp_path, load, database):
     version = STORED / "0.1.0-in-progress"

@@ -93,18 +93,16 @@ def site(tmp_path):
 
 
 def test_the_outbox_of_version_0_1_0_is_stored_once(site, page):
-    expected = []
     for kind, entries in ENTRIES.items():
         desk = Desk(site, page, site.links[kind]).sign_in().start()
         items = {KEY_PREFIXES[kind] + json.loads(text)["submission_id"]: text for text in entries}
-        expected += STORED[kind]
 
         # The second time is a resend, as after an acknowledgement that was lost.
         for _ in range(2):
             page.evaluate("items => { Object.assign(localStorage, items) }", items)
             page.reload()
 
-            assert desk.saved(COLUMNS) == expected
+            assert desk.saved(COLUMNS) == STORED[kind]
             assert page.evaluate("localStorage.length") == 0
             assert page.locator("#rejections").is_hidden()
 

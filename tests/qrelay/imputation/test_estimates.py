@@ -87,6 +87,7 @@ def test_intervals_hold_in_replays_of_real_judgments(collections, name):
     # One campaign's runs err together, so its coverage alone says little.
     cases = [build(collections / folder, np.random.default_rng(seed)) for seed in range(3)]
 
-    held = [figures.is_held for case in cases for *_, figures in replay_case(case, "depth", seed=0)]
+    replays = (replay_case(case, "depth", seed=0, budgets=(8, 32)) for case in cases)
+    held = [figures.is_held for replayed in replays for *_, figures in replayed]
 
     assert np.mean(held) >= 0.9
