@@ -29,8 +29,9 @@ class ChildWorker:
         spawn = multiprocessing.get_context("spawn")
         self.waiting: dict[tuple[str, int], Future[None]] = {}
         self.pool = ProcessPoolExecutor(1, spawn, prepare_child, (self.queue,))
-        # The child starts with its first task; no assessor should be behind that one.
-        self.pool.submit(int)
+        # A child starts with its first task, and no assessor should wait for that.
+        if self.queue == "picks":
+            self.pool.submit(int)
 
     def send(self, name: str, subject_id: int) -> None:
         message = (name, subject_id)

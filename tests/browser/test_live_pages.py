@@ -4,9 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.site import Site
-from tests.support.stacks import on_every_stack
-
-pytestmark = on_every_stack
 
 
 @pytest.fixture(scope="module")

@@ -1,16 +1,21 @@
 """The product as users run it: real processes on loopback, with their own data folder."""
 
 import os
+import shutil
 import signal
 import socket
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
 
 QRELAY = Path(sys.executable).with_name("qrelay")
+DATABASE = "qrelay.sqlite3"
+MIGRATE = "from qrelay_site.operations.startup import *; load_site(); migrate_database()"
 
 
 def free_port():
@@ -38,6 +43,14 @@ def kill_group(process):
     process.wait()
 
 
+@cache
+def empty_site_folder():
+    """Migrate a database once, since that takes longer than most commands do."""
+    site = Site(tempfile.mkdtemp(dir=os.environ.get("QRELAY_DATA")))
+    subprocess.run([sys.executable, "-c", MIGRATE], env=site.environment, check=True)
+    return site.folder
+
+
 class Site:
     def __init__(self, folder, program=QRELAY, **environment):
         self.folder = Path(folder)
@@ -62,7 +75,14 @@ class Site:
         for process in self.processes:
             kill_group(process)
 
+    def skip_migrating(self, command):
+        """Give a new site on SQLite its tables. An installed program must make its own."""
+        is_plain = self.program == QRELAY and "DATABASE_URL" not in self.environment
+        if is_plain and command in ("create", "serve") and not (self.folder / DATABASE).exists():
+            shutil.copy(empty_site_folder() / DATABASE, self.folder)
+
     def attempt(self, *arguments):
+        self.skip_migrating(arguments[0])
         command = [self.program, *map(str, arguments)]
         return subprocess.run(
             command, env=self.environment, cwd=self.folder, capture_output=True, text=True
@@ -88,6 +108,7 @@ class Site:
         return process
 
     def start(self, command="serve"):
+        self.skip_migrating(command)
         self.server = self.spawn(command, "--port", self.port)
         wait_for(lambda: self.server.poll() is not None or accepts_connections(self.port))
         assert self.server.poll() is None, self.log.read_text()
@@ -114,6 +135,6 @@ class Site:
             with psycopg.connect(url) as database:
                 cursor = database.execute(sql.replace("?", "%s"), parameters)
                 return cursor.fetchall() if cursor.description else []
-        path = self.folder / "qrelay.sqlite3"
+        path = self.folder / DATABASE
         with closing(sqlite3.connect(path, timeout=30)) as database, database:
             return database.execute(sql, parameters).fetchall()
