@@ -31,7 +31,6 @@ class Kind(NamedTuple):
     budget: int
     # A wide pool has a live campaign's long tail. A judged one has exact true scores.
     is_wide: bool = True
-    has_labels: bool = False
 
     def count_replays(self, draws: int) -> int:
         """Count the replays for `draws`. Few runs give few intervals, and so get more."""
@@ -47,9 +46,6 @@ KINDS = {
     "30 runs, AP, judged pools": Kind(30, 100, "AP", "adaptive", 16, is_wide=False),
     "12 runs, AP, depth": Kind(12, 100, "AP", "depth", 48),
     "12 runs, AP, mtc": Kind(12, 100, "AP", "mtc", 24),
-    "40 runs, AP, depth, judged pools": Kind(40, 100, "AP", "depth", 64, is_wide=False),
-    "The same, with machine labels": Kind(40, 100, "AP", "depth", 64, False, has_labels=True),
-    "12 runs, RBP": Kind(12, 100, "RBP", "adaptive", 8),
 }
 
 
@@ -78,19 +74,15 @@ def replay_kinds(
     group: str,
     parameters: ParameterFile,
     kinds: dict[str, Kind],
-    labels: str,
     draws: int,
     first_seed: int = 0,
 ) -> Iterator[ReplayedCampaign]:
     strategies = STRATEGIES | {"adaptive": Adaptive(parameters)}
     for number, (name, kind) in enumerate(kinds.items()):
-        runs, depth, measure, strategy, budget, is_wide, has_labels = kind
-        if has_labels and not (track.folder / "machine-labels" / labels).exists():
-            continue
-        layout = {"wide": is_wide, "depth": depth, "labels": labels if has_labels else None}
+        runs, depth, measure, strategy, budget, is_wide = kind
         for seed in range(first_seed, first_seed + kind.count_replays(draws)):
             rng = np.random.default_rng([seed, number])
-            laid_out = track.lay_out(track.draw_runs(rng, runs), rng, **layout)
+            laid_out = track.lay_out(track.draw_runs(rng, runs), rng, wide=is_wide, depth=depth)
             topics = replay(laid_out, strategies[strategy], budget, measure=measure, seed=seed)
             truth = ESTIMATORS["judged"].estimate(laid_out.topics, measure).value
             yield ReplayedCampaign(name, group, measure, topics, truth)

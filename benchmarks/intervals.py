@@ -1,6 +1,6 @@
 """The coverage of the relevance model's 95% intervals, by kind of campaign and by measure.
 
-python -m benchmarks.intervals --machine-labels NAME [--draws N]
+python -m benchmarks.intervals [--draws N]
 """
 
 from collections import defaultdict
@@ -12,13 +12,13 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.campaigns import KINDS, Kind, group_tracks, replay_kinds
 from benchmarks.folds import fitted_without
-from benchmarks.real_tracks import collections_option, labels_option
+from benchmarks.real_tracks import collections_option
 from qrelay.simulation.outcome import ROUNDING
 
 # Campaigns for the measures that no constant was fitted on.
 OTHER_KINDS = {
     f"12 runs, {measure}": Kind(12, 100, measure, "adaptive", 8)
-    for measure in ("RR", "R@100", "ERR@20")
+    for measure in ("RR", "R@100", "ERR@20", "RBP")
 }
 # The fit of the constants uses lower seeds.
 FIRST_SEED = 100
@@ -26,16 +26,15 @@ FIRST_SEED = 100
 
 @click.command()
 @collections_option
-@labels_option
 @click.option("--draws", default=2, help="Random choices of each track's runs and topics.")
-def main(collections: Path, labels: str, draws: int) -> None:
+def main(collections: Path, draws: int) -> None:
     """Cells are coverage / mean half-width / RMSE."""
     groups = group_tracks(collections)
     kinds = KINDS | OTHER_KINDS
     rows = defaultdict(list)
     for group, track in [(group, track) for group, tracks in groups.items() for track in tracks]:
         parameters = fitted_without(track.name)
-        for campaign in replay_kinds(track, group, parameters, kinds, labels, draws, FIRST_SEED):
+        for campaign in replay_kinds(track, group, parameters, kinds, draws, FIRST_SEED):
             found = campaign.estimate(parameters.relevance)
             covered = (found.low - ROUNDING <= campaign.truth) & (
                 campaign.truth <= found.high + ROUNDING

@@ -25,9 +25,6 @@ collections_option = click.option(
     envvar="QRELAY_COLLECTIONS",
     required=True,
 )
-labels_option = click.option(
-    "--machine-labels", "labels", required=True, help="A reliable judge's file."
-)
 wide_option = click.option(
     "--wide", is_flag=True, help="Pool all that the runs retrieve; what has no grade counts as 0."
 )

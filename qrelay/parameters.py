@@ -68,12 +68,6 @@ class Parameters(Section):
 
     # The share of a latent score's variance that shrinks its probability towards 0.5.
     moderation: Share
-    # The same for the probabilities at which the scores' errors are linearised.
-    error_moderation: Share = 1.0
-    # The model's discrepancy: the sd, in probits, of a shift common to all unjudged documents, and
-    # of another common to those that lie deeper than their topic's judgments.
-    unjudged_sd: NonNegative = 0.0
-    extrapolation_sd: NonNegative = 0.0
     # No model is quite true, so standard deviations are widened: more so with few runs.
     inflation: Positive
     few_runs_inflation: NonNegative

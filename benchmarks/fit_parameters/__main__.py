@@ -12,17 +12,11 @@ import click
 from threadpoolctl import threadpool_limits
 
 from benchmarks.campaigns import KINDS, group_tracks, replay_kinds
-from benchmarks.fit_parameters import analysis, intervals, new_runs, picks, priors, statap
+from benchmarks.fit_parameters import analysis, new_runs, priors, replays, statap
 from benchmarks.fit_parameters.priors import Campaign
-from benchmarks.fit_parameters.search import Fold, choose, choose_if_clear, keep
+from benchmarks.fit_parameters.search import Fold, choose, keep
 from benchmarks.folds import FOLDS_FILE
-from benchmarks.real_tracks import (
-    RealTrack,
-    collections_option,
-    find_baseline_tracks,
-    find_tracks,
-    labels_option,
-)
+from benchmarks.real_tracks import RealTrack, collections_option, find_baseline_tracks, find_tracks
 from qrelay.parameters import (
     PARAMETER_FILE,
     AdaptiveParameters,
@@ -40,7 +34,7 @@ SHAPE_GRID = {
     "norm_exponent": (0.5, 0.65, 0.8),
     "kernel_decay": (3.5, 7.0, 14.0),
 }
-MODERATIONS = (0.3, 0.45)
+MODERATIONS = (0.3, 0.45, 0.6)
 PICK_GRID = {"common_error_tolerance": (0.06, 0.12, 0.24), "indirect_discount": (0.3, 0.6, 0.9)}
 # A fold starts from the fit to all tracks, and so takes fewer steps.
 STEPS, FOLD_STEPS, ADAPTING_STEPS, LABEL_STEPS = 10, 4, 2, 6
@@ -59,7 +53,6 @@ def make_start() -> ParameterFile:
         name: vague if field.annotation is Prior else 0.5 for name, field in fields.items()
     }
     values |= {name: grid[1] for name, grid in SHAPE_GRID.items()} | {"inflation": 1.2}
-    values |= {"error_moderation": 0.3, "unjudged_sd": 0.2, "extrapolation_sd": 0.2}
     return ParameterFile(
         relevance=Parameters(**values),
         adaptive=AdaptiveParameters(**{name: grid[1] for name, grid in PICK_GRID.items()}),
@@ -103,42 +96,40 @@ def fit_picks(fits: Fits, tracks: Sequence[RealTrack]) -> None:
     }
     losses = {
         setting: [
-            (track.name, picks.measure_picks(track, fits[track.name].replace(adaptive=setting)))
+            (track.name, replays.measure_picks(track, fits[track.name].replace(adaptive=setting)))
             for track in tracks
         ]
         for setting in {setting for by in settings.values() for setting in by.values()}
     }
-    # Replays are chaotic, so a small difference in their loss is noise.
     for fold, fit in fits.items():
         chosen = {
-            name: choose_if_clear(
-                {value: losses[setting] for value, setting in by.items()},
-                fold,
-                getattr(start, name),
-            )
+            name: choose({value: losses[setting] for value, setting in by.items()}, fold)
             for name, by in settings.items()
         }
         fits[fold] = fit.replace(adaptive=start.replace(**chosen))
 
 
-def fit_intervals(fits: Fits, groups: dict[str, list[RealTrack]], labels: str) -> None:
-    """Choose the moderation and the widths. Each track is replayed with its own fold's fit."""
+def fit_intervals(fits: Fits, groups: dict[str, list[RealTrack]]) -> None:
+    """Choose the moderation and the inflations. Each track is replayed with its own fold's fit."""
     replayed = [
         (track.name, campaign)
         for group, tracks in groups.items()
         for track in tracks
-        for campaign in replay_kinds(track, group, fits[track.name], KINDS, labels, INTERVAL_DRAWS)
+        for campaign in replay_kinds(track, group, fits[track.name], KINDS, INTERVAL_DRAWS)
     ]
     errors = {
         value: [
-            (name, intervals.measure_errors(each, fits[name].relevance, value))
+            (name, replays.measure_errors(each, fits[name].relevance.replace(moderation=value)))
             for name, each in replayed
         ]
         for value in MODERATIONS
     }
+    losses = {value: replays.summarise_errors(found) for value, found in errors.items()}
     for fold, fit in fits.items():
-        kept = {value: keep(found, fold) for value, found in errors.items()}
-        fits[fold] = fit.replace(relevance=intervals.fit_widths(kept, fit.relevance))
+        moderated = fit.relevance.replace(moderation=(value := choose(losses, fold)))
+        fits[fold] = fit.replace(
+            relevance=replays.fit_inflation(keep(errors[value], fold), moderated)
+        )
 
 
 def fit_new_runs(fits: Fits, tracks: Sequence[RealTrack]) -> None:
@@ -197,13 +188,13 @@ def _try_values(
 
 @click.command()
 @collections_option
-@labels_option
+@click.option("--machine-labels", "labels", required=True, help="A reliable judge's file.")
 def main(collections: Path, labels: str) -> None:
     tracks = find_tracks(collections)
     fits = fit_priors(tracks + find_baseline_tracks(collections))
     fit_labels(fits, find_tracks(collections, f"machine-labels/{labels}"), labels)
     fit_picks(fits, tracks)
-    fit_intervals(fits, group_tracks(collections), labels)
+    fit_intervals(fits, group_tracks(collections))
     fit_new_runs(fits, tracks)
     fit_statap(fits, tracks)
     fit_analysis(fits, tracks)

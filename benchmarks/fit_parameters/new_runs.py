@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.fit_parameters.intervals import COVERAGE
+from benchmarks.fit_parameters.replays import COVERAGE
 from benchmarks.real_tracks import RealTrack
 from benchmarks.releases import MEASURES, compare_with_truth, replay_campaigns
 from qrelay.measures import parse_measure

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.fit_parameters.intervals import COVERAGE
+from benchmarks.fit_parameters.replays import COVERAGE
 from benchmarks.real_tracks import RealTrack
 from qrelay.estimators import ESTIMATORS
 from qrelay.estimators.sampled_topic import BIAS_FACTORS, split_relative_variance

@@ -1,8 +1,7 @@
 """Expected scores under the relevance model, with their covariance.
 
-The covariance is the delta method's, from four sources: each document's own grade, each topic's
-weights, the campaign's weights, and the model's discrepancy on unjudged documents. The last two do
-not average out over topics.
+The covariance is the delta method's, from three sources: each document's own grade, each topic's
+weights, and the campaign's weights. The last does not average out over topics.
 """
 
 from collections.abc import Sequence
@@ -38,8 +37,6 @@ class TopicMoments(NamedTuple):
     covariance: Floats
     # Runs by features: the derivative of the scores with respect to those weights.
     jacobian: Floats
-    # Runs by sources of discrepancy: what one standard deviation of each does to the scores.
-    discrepancy: Floats
 
 
 class MomentAccumulator:
@@ -49,19 +46,18 @@ class MomentAccumulator:
         self._model = model
         self._shares = _normalise(weights, len(model.topics))
         self._by_topic: list[Floats] = []
-        self._covariance = self._jacobian = self.discrepancy = np.zeros(())
+        self._covariance = self._jacobian = np.zeros(())
 
     def add(self, moments: TopicMoments) -> None:
         share = self._shares[len(self._by_topic)]
         self._by_topic.append(moments.scores)
         self._covariance = self._covariance + share**2 * moments.covariance
         self._jacobian = self._jacobian + share * moments.jacobian
-        self.discrepancy = self.discrepancy + share * moments.discrepancy
 
     def estimate(self) -> Estimate:
         campaign = self._jacobian @ self._model.weights.covariance @ self._jacobian.T
-        covariance = self._covariance + campaign + self.discrepancy @ self.discrepancy.T
-        return _summarise(np.array(self._by_topic, float), self._shares, covariance, self._model)
+        by_topic, covariance = np.array(self._by_topic, float), self._covariance + campaign
+        return _summarise(by_topic, self._shares, covariance, self._model)
 
 
 def estimate_by_model(
@@ -108,12 +104,7 @@ def linearise_scores(posterior: TopicPosterior, measure: str) -> LinearScores:
 
 def compute_moments(posterior: TopicPosterior, measure: str) -> TopicMoments:
     scores, gradient, gains = linearise_scores(posterior, measure)
-    return TopicMoments(
-        scores,
-        covariance=posterior.covary_sums(gains, gradient),
-        jacobian=gradient @ gains.jacobian,
-        discrepancy=gradient @ (gains.slopes.sum(axis=1)[:, None] * posterior.discrepancy),
-    )
+    return TopicMoments(scores, posterior.covary_sums(gains, gradient), gradient @ gains.jacobian)
 
 
 def _normalise(weights: Floats | None, count: int) -> Floats:

@@ -49,7 +49,6 @@ class TopicPosterior:
         self._mean = features.fixed @ to_single(weights.mean) + self._projected @ to_single(mean)
 
         size = len(topic.pool)
-        self._best_gain = features.fixed[:size, layout.columns.index("best_gain")]
         variances = dot_rows(self._random, self._random) - dot_rows(self._reduced, self._projected)
         with_thresholds = self._covary(self._random[size:], self._projected[size:])
         self._latent_variance, self._threshold_covariance = variances[:size], with_thresholds.T
@@ -73,8 +72,7 @@ class TopicPosterior:
     def linearise(self, gains: Floats) -> LinearGains:
         """Approximate the documents' gains, given the gain of each of the layout's grades."""
         size, steps = len(self.topic.pool), np.diff(gains, prepend=0)
-        share = self.layout.parameters.error_moderation
-        reached, sd = self._reach(share), np.sqrt(1 + share * self._margin_variance)
+        reached, sd = self._reach(1), np.sqrt(1 + self._margin_variance)
         variance = reached @ np.diff(gains**2, prepend=0) - (reached @ steps) ** 2
         densities = np.exp(log_density(self._margins / sd)) / sd
         slopes = to_single(densities * steps * ~self.topic.judged[:, None])
@@ -85,20 +83,6 @@ class TopicPosterior:
         explained += dot_rows(slopes @ covariance[size:], slopes)
         jacobian = total[:, None] * self._jacobian[:size] - slopes @ self._jacobian[size:]
         return LinearGains(slopes, to_single(np.maximum(variance, explained)), explained, jacobian)
-
-    @property
-    def discrepancy(self) -> Floats:
-        """How far each latent score moves with one sd of each discrepancy, as two columns.
-
-        Judged documents are no random sample, so the model can be off on the others together, in a
-        way that no judgment shows. That is most so below the deepest judged document.
-        """
-        sds = [self.layout.parameters.unjudged_sd, self.layout.parameters.extrapolation_sd]
-        # A judged document that no run retrieves has the least gain, and says nothing of depth.
-        judged = self._best_gain[self.topic.judged & (self._best_gain > -1)]
-        is_deeper = self._best_gain <= (judged.min() if len(judged) else -np.inf)
-        is_shifted = np.column_stack([~self.topic.judged, ~self.topic.judged & is_deeper])
-        return to_single(np.where(is_shifted, sds, 0))
 
     def covary_sums(self, gains: LinearGains, coefficients: Floats) -> Floats:
         """Compute the covariance matrix of the sums `coefficients @ gains`."""
@@ -116,13 +100,14 @@ class TopicPosterior:
     def draw_grades(self, count: int, seed: int) -> NDArray[np.int16]:
         """Draw the whole pool's grades `count` times, a row each. Judged documents keep theirs.
 
-        With the same count and seed, a row shares its campaign-wide terms across topics.
+        With the same count and seed, a row has the same campaign weights in every topic.
         """
         size, latent = len(self.topic.pool), self._draw_latent(count, seed)
         noise = topic_rng(seed, self.topic.topic, -2).standard_normal((count, size), np.float32)
-        shifts = np.random.default_rng([seed, 1]).standard_normal((count, 2), np.float32)
-        noisy = latent[:, :size] + noise + shifts @ self.discrepancy.T
-        thresholds = np.maximum.accumulate(latent[:, size:], axis=1)
+        noisy, thresholds = (
+            latent[:, :size] + noise,
+            np.maximum.accumulate(latent[:, size:], axis=1),
+        )
         passed = (noisy > thresholds.T[:, :, None]).sum(axis=0)
         drawn = np.array([0, *self.layout.grades], np.int16)[passed]
         return np.where(self.topic.judged, self.topic.grades, drawn)

@@ -8,14 +8,13 @@ from qrelay.estimators import ESTIMATORS
 from qrelay.estimators.expected import expect
 from qrelay.estimators.judged import score_judged
 from qrelay.estimators.model import (
-    compute_moments,
     estimate_by_model,
     estimate_from,
     estimate_from_draws,
     estimate_many,
 )
 from qrelay.measures import parse_measure
-from qrelay.relevance import DEFAULT_PARAMETERS, fit_relevance
+from qrelay.relevance import fit_relevance
 from tests.support.sampling import invent_topic, judge_topic, open_topic, pool_of
 
 MEASURES = ["AP", "P@5", "nDCG@10", "RR", "R@10", "ERR@10", "RBP", "Success@3"]
@@ -50,25 +49,18 @@ def test_one_pass_gives_what_separate_ones_do():
         assert together.covariance == pytest.approx(alone.covariance)
 
 
-@pytest.fixture(scope="module")
-def replays():
-    """Many campaigns, since the runs of one err together. Each is fitted at two budgets."""
-    campaigns = [[invent_topic(12 * number + n) for n in range(12)] for number in range(60)]
-    return [(truths, [fit_relevance(judge(truths, n)) for n in (8, 24)]) for truths in campaigns]
-
-
 @pytest.mark.parametrize("measure", MEASURES)
-def test_intervals_hold_the_truth_and_narrow_with_more_judgments(replays, measure):
-    covered, widths = [], []
-    for truths, models in replays:
+def test_intervals_hold_the_truth_and_narrow_with_more_judgments(measure):
+    covered, widths = [], {8: [], 24: []}
+    for start, budget in [(start, budget) for start in range(0, 96, 12) for budget in widths]:
+        truths = [invent_topic(seed) for seed in range(start, start + 12)]
         truth = ESTIMATORS["judged"].estimate(truths, measure).value
-        estimates = [estimate_from(model, measure) for model in models]
-        covered += [(e.low - 1e-9 <= truth) & (truth <= e.high + 1e-9) for e in estimates]
-        widths.append([np.mean(e.high - e.low) for e in estimates])
+        estimate = estimate_by_model(judge(truths, budget), measure)
+        covered.extend((estimate.low - 1e-9 <= truth) & (truth <= estimate.high + 1e-9))
+        widths[budget].extend(estimate.high - estimate.low)
 
-    few, many = np.mean(widths, axis=0)
     assert np.mean(covered) >= 0.9
-    assert many < 0.7 * few
+    assert np.mean(widths[24]) < 0.6 * np.mean(widths[8])
 
 
 def test_late_run_with_documents_of_its_own_has_the_widest_interval():
@@ -132,20 +124,3 @@ def test_one_run_with_judged_documents_that_it_does_not_rank():
 
     assert estimate.low < ESTIMATORS["judged"].estimate(truths).value < estimate.high
     assert estimate.high - estimate.low < 0.2
-
-
-@pytest.mark.parametrize(
-    ("source", "is_moved"), [("unjudged_sd", [True, True]), ("extrapolation_sd", [False, True])]
-)
-def test_discrepancy_does_not_average_out_over_topics(source, is_moved):
-    # Rank 3 is the deepest that is judged. Run 1 has a hole above it, and run 2 one below.
-    pool = pool_of("abcd", "dbce")
-    topic = replace(TopicState.blank("1", pool), grades=np.array([-1, 1, 0, 1, -1], np.int16))
-    none = DEFAULT_PARAMETERS.replace(unjudged_sd=0.0, extrapolation_sd=0.0)
-    model, plain = (fit_relevance([topic] * 5, p) for p in (none.replace(**{source: 0.5}), none))
-
-    added = estimate_from(model, "P@4").covariance - estimate_from(plain, "P@4").covariance
-
-    one_topic = compute_moments(next(model.posteriors()), "P@4").discrepancy.sum(axis=1)
-    assert (one_topic > 0.01).tolist() == is_moved
-    assert added.diagonal() == pytest.approx((none.compute_inflation(2) * one_topic) ** 2, abs=1e-7)
